@@ -1,0 +1,38 @@
+//! How a command ends.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+/// The status of a process that Ctrl-C ended, by the shells' convention.
+pub const INTERRUPTED: u8 = 130;
+
+pub type Outcome<T = ()> = Result<T, Failure>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error(transparent)]
+    Library(#[from] palama::Error),
+    /// Standard input or output failed.
+    #[error(transparent)]
+    Stream(#[from] io::Error),
+    /// Options that clap cannot tell are at odds.
+    #[error("{0}")]
+    Usage(String),
+    /// The alignment's verdict is `failed`.
+    #[error("{0}")]
+    Alignment(String),
+}
+
+pub fn exit_code(outcome: Outcome) -> ExitCode {
+    let Err(failure) = outcome else { return ExitCode::SUCCESS };
+    let status = match &failure {
+        // The reader has all that it wants, as with `| head`.
+        Failure::Stream(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+        Failure::Library(palama::Error::Cancelled) => INTERRUPTED,
+        Failure::Library(_) | Failure::Stream(_) => 1,
+        Failure::Usage(_) => 2,
+        Failure::Alignment(_) => 3,
+    };
+    let _ = writeln!(io::stderr(), "error: {failure}");
+    ExitCode::from(status)
+}

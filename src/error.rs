@@ -1,0 +1,68 @@
+//! The one error type of the library.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// The result of every fallible call in this crate.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What went wrong, worded for the person who has to fix it.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The operating system refused a read or a write.
+    #[error("{}: {source}", path.display())]
+    Io {
+        /// The file concerned.
+        path: PathBuf,
+        /// The system's own error.
+        source: io::Error,
+    },
+    /// A file's content is not what its format requires.
+    #[error("{}{}: {message}", path.display(), line.map(|n| format!(", line {n}")).unwrap_or_default())]
+    Format {
+        /// The file concerned.
+        path: PathBuf,
+        /// The line, counted from 1, where the format has lines.
+        line: Option<u64>,
+        /// The cause and its remedy.
+        message: String,
+    },
+    /// A store's payload turned out to be damaged after it was opened.
+    #[error("the store is damaged ({0}); copy or build it again")]
+    Damaged(String),
+    /// An argument or a combination of inputs cannot be used.
+    #[error("{0}")]
+    Invalid(String),
+    /// A word is not in the vocabulary.
+    #[error("\"{0}\" is not in the vocabulary")]
+    UnknownWord(String),
+    /// The memory for a matrix could not be had.
+    #[error("not enough memory for {0} more bytes; use fewer words")]
+    OutOfMemory(usize),
+    /// The caller cancelled the job.
+    #[error("cancelled")]
+    Cancelled,
+}
+
+impl Error {
+    /// For `map_err`: names the file that an I/O error is about.
+    pub(crate) fn io(path: &Path) -> impl Fn(io::Error) -> Self + Copy + '_ {
+        move |source| Self::Io { path: path.to_owned(), source }
+    }
+
+    pub(crate) fn format(path: &Path, line: Option<u64>, message: impl Into<String>) -> Self {
+        Self::Format { path: path.to_owned(), line, message: message.into() }
+    }
+}
+
+/// Returns [`Error::Invalid`] with a formatted message unless the condition holds.
+macro_rules! ensure {
+    ($condition:expr, $($message:tt)+) => {
+        let holds: bool = $condition;
+        if !holds {
+            return Err($crate::Error::Invalid(format!($($message)+)));
+        }
+    };
+}
+pub(crate) use ensure;

@@ -1,0 +1,170 @@
+//! The best `k` matches of each row: the heaps that collect them and the sorted result.
+
+use std::slice::ChunksExact;
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::algebra::zeroed;
+use crate::{Error, Result};
+
+/// A row and its score.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Match {
+    /// The row, which is also the word's frequency rank.
+    pub row: u32,
+    /// Higher is better.
+    pub score: f32,
+}
+
+impl Match {
+    /// An integer that orders matches by score, ties going to the lower row. The order is total,
+    /// so the best `k` do not depend on the order in which threads find them.
+    #[inline]
+    pub(crate) fn key(self) -> u64 {
+        let bits = (self.score + 0.0).to_bits();
+        let ordered = bits ^ (((bits as i32 >> 31) as u32) | 1 << 31);
+        u64::from(ordered) << 32 | u64::from(!self.row)
+    }
+
+    #[inline]
+    fn from_key(key: u64) -> Self {
+        let ordered = (key >> 32) as u32;
+        let bits = ordered ^ (((!ordered as i32 >> 31) as u32) | 1 << 31);
+        Self { row: !(key as u32), score: f32::from_bits(bits) }
+    }
+
+    /// Sorts matches best first.
+    pub(crate) fn sort(matches: &mut [Self]) {
+        matches.sort_unstable_by_key(|found| !found.key());
+    }
+}
+
+/// The same number of matches for each query, best first.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Ranking {
+    width: usize,
+    queries: usize,
+    matches: Vec<Match>,
+}
+
+impl Ranking {
+    pub(crate) fn zeros(queries: usize, width: usize) -> Result<Self> {
+        Ok(Self { width, queries, matches: zeroed(queries.saturating_mul(width))? })
+    }
+
+    /// The number of queries.
+    pub fn len(&self) -> usize {
+        self.queries
+    }
+
+    /// Whether there are no queries.
+    pub fn is_empty(&self) -> bool {
+        self.queries == 0
+    }
+
+    /// Matches per query: the `k` asked for, or fewer if there are not that many candidates.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// The matches of one query. Panics if it is out of range.
+    #[inline]
+    pub fn of(&self, query: usize) -> &[Match] {
+        &self.matches[query * self.width..][..self.width]
+    }
+
+    /// The matches of each query in turn.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[Match]> + Clone {
+        (0..self.queries).map(|query| self.of(query))
+    }
+
+    /// Rewrites each query's matches in parallel.
+    pub(crate) fn update(
+        &mut self,
+        context: &crate::Context,
+        update: impl Fn(usize, &mut [Match]) + Sync,
+    ) -> Result<()> {
+        const QUERIES_PER_TASK: usize = 64;
+        let width = self.width.max(1);
+        context.for_each(self.matches.chunks_mut(QUERIES_PER_TASK * width).enumerate(), |(task, block)| {
+            for (offset, matches) in block.chunks_exact_mut(width).enumerate() {
+                update(task * QUERIES_PER_TASK + offset, matches);
+            }
+        })
+    }
+}
+
+/// A min-heap of `width` keys for each of a block of rows.
+pub(super) struct Heaps {
+    width: usize,
+    keys: Vec<u64>,
+    /// The score at each heap's root, kept together for the kernels.
+    pub floors: Vec<f32>,
+}
+
+const VACANT: Match = Match { row: u32::MAX, score: f32::NEG_INFINITY };
+
+impl Heaps {
+    /// With a width of 0, every floor is infinite and nothing is ever offered.
+    pub fn new(rows: usize, width: usize) -> Self {
+        let floor = if width == 0 { f32::INFINITY } else { VACANT.score };
+        Self { width, keys: vec![VACANT.key(); rows * width], floors: vec![floor; rows] }
+    }
+
+    #[inline]
+    pub fn offer(&mut self, row: usize, found: Match) {
+        if found.score >= self.floors[row] {
+            self.insert(row, found.key());
+        }
+    }
+
+    #[inline]
+    fn insert(&mut self, row: usize, key: u64) {
+        let heap = &mut self.keys[row * self.width..][..self.width];
+        if heap.first().is_none_or(|&root| key <= root) {
+            return;
+        }
+        let mut parent = 0;
+        while let Some(&left) = heap.get(2 * parent + 1) {
+            let right = heap.get(2 * parent + 2).copied().unwrap_or(u64::MAX);
+            if left.min(right) >= key {
+                break;
+            }
+            heap[parent] = left.min(right);
+            parent = 2 * parent + 1 + usize::from(right < left);
+        }
+        heap[parent] = key;
+        self.floors[row] = Match::from_key(heap[0]).score;
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        for (row, keys) in other.heaps().enumerate() {
+            keys.iter().for_each(|&key| self.insert(row, key));
+        }
+    }
+
+    fn heaps(&self) -> ChunksExact<'_, u64> {
+        self.keys.chunks_exact(self.width.max(1))
+    }
+
+    /// Sorts blocks of `block_rows` heaps into one ranking.
+    pub fn finish(
+        blocks: &[Self],
+        block_rows: usize,
+        width: usize,
+        context: &crate::Context,
+    ) -> Result<Ranking> {
+        let mut ranking = Ranking::zeros(blocks.iter().map(|block| block.floors.len()).sum(), width)?;
+        if blocks.iter().flat_map(|block| &block.keys).any(|&key| key == VACANT.key()) {
+            return Err(Error::Damaged("it holds values that are not numbers".into()));
+        }
+        ranking.update(context, |row, matches| {
+            let keys: &mut [u64] =
+                &mut blocks[row / block_rows].keys[row % block_rows * width..][..width].to_vec();
+            keys.sort_unstable();
+            matches.iter_mut().zip(keys.iter().rev()).for_each(|(slot, &key)| *slot = Match::from_key(key));
+        })?;
+        Ok(ranking)
+    }
+}

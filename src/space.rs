@@ -1,0 +1,261 @@
+//! Words with their vectors.
+
+use std::fmt;
+use std::sync::OnceLock;
+
+use bstr::BStr;
+use serde::{Deserialize, Serialize};
+
+use crate::algebra::{Matrix, MatrixView};
+use crate::error::ensure;
+use crate::similarity::{self, Codes, Match, Operand, Precision, Ranking};
+use crate::store::{Buffer, Store, StoreWriter, Vocabulary};
+use crate::{Context, Result};
+
+/// The most dimensions that a vector may have.
+pub const MAX_DIMENSION: usize = 16_384;
+/// The largest magnitude of a value: squared lengths must stay within `f32`.
+pub const MAX_VALUE: f32 = 1e15;
+
+/// Whether a value is a finite number within [`MAX_VALUE`].
+#[inline]
+pub(crate) fn is_usable(value: f32) -> bool {
+    value.abs() <= MAX_VALUE
+}
+
+/// Fails unless `vectors` have `dimension` usable values each.
+pub(crate) fn check_vectors(vectors: MatrixView, dimension: usize) -> Result<()> {
+    ensure!(
+        vectors.dimension() == dimension,
+        "the vectors have {} dimensions and should have {dimension}",
+        vectors.dimension()
+    );
+    let unusable =
+        vectors.iter().position(|row| !row.iter().fold(true, |usable, &value| usable & is_usable(value)));
+    ensure!(
+        unusable.is_none(),
+        "vector {} holds NaN, infinity or a value beyond {MAX_VALUE:e}",
+        unusable.unwrap_or(0)
+    );
+    Ok(())
+}
+
+/// A word with a score.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ScoredWord<'a> {
+    /// The word.
+    pub word: &'a BStr,
+    /// Its row in its space.
+    pub row: usize,
+    /// Higher is better.
+    pub score: f32,
+}
+
+/// Words in frequency order with their vectors: owned, memory-mapped or borrowed from the caller.
+///
+/// Cloning is cheap and shares the data.
+///
+/// ```
+/// use palama::{MatrixView, Space, Vocabulary};
+///
+/// let values = [1.0, 0.0, 0.9, 0.1, 0.0, 1.0];
+/// let space = Space::borrowed(Vocabulary::new(["cat", "dog", "car"])?, MatrixView::new(&values, 2)?)?;
+/// assert_eq!(space.neighbors("cat", 1)?[0].word, "dog");
+/// # Ok::<(), palama::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Space<'a> {
+    words: Vocabulary,
+    values: Buffer<'a, f32>,
+    dimension: usize,
+    language: Option<String>,
+    codes: OnceLock<Codes>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Description {
+    words: usize,
+    dimension: usize,
+    language: Option<String>,
+}
+
+impl<'a> Space<'a> {
+    /// A space that owns its vectors, one row per word.
+    pub fn new(words: Vocabulary, vectors: Matrix) -> Result<Self> {
+        let dimension = vectors.dimension();
+        Self::checked(words, vectors.into_values().into(), dimension)
+    }
+
+    /// A space over the caller's vectors, which are not copied.
+    pub fn borrowed(words: Vocabulary, vectors: MatrixView<'a>) -> Result<Self> {
+        Self::checked(words, Buffer::Borrowed(vectors.values()), vectors.dimension())
+    }
+
+    fn checked(words: Vocabulary, values: Buffer<'a, f32>, dimension: usize) -> Result<Self> {
+        let space = Self { words, values, dimension, language: None, codes: OnceLock::new() };
+        let rows = space.vectors().rows();
+        ensure!(rows > 0, "a space needs at least one word");
+        ensure!(rows == space.len(), "there are {} words but {rows} vectors", space.len());
+        ensure!(
+            dimension <= MAX_DIMENSION,
+            "vectors have at most {MAX_DIMENSION} dimensions, not {dimension}"
+        );
+        check_vectors(space.vectors(), dimension)?;
+        Ok(space)
+    }
+
+    /// The same words and language with other vectors.
+    pub(crate) fn with_vectors(&self, vectors: Matrix) -> Result<Space<'static>> {
+        Ok(Space { language: self.language.clone(), ..Space::new(self.words.clone(), vectors)? })
+    }
+
+    /// The most frequent `words` words; a copy unless that is all of them.
+    pub fn truncated(self, words: usize) -> Result<Self> {
+        if words >= self.len() {
+            return Ok(self);
+        }
+        let top = Space::new(
+            Vocabulary::new(self.words.iter().take(words))?,
+            self.vectors().top(words).to_matrix()?,
+        )?;
+        Ok(Self { language: self.language, ..top })
+    }
+
+    /// Sets the language tag, such as `si`.
+    #[must_use]
+    pub fn with_language(self, tag: impl Into<String>) -> Self {
+        Self { language: Some(tag.into()), ..self }
+    }
+
+    /// The language tag, if one was set.
+    pub fn language(&self) -> Option<&str> {
+        self.language.as_deref()
+    }
+
+    /// The number of words, which is never 0.
+    #[allow(clippy::len_without_is_empty)]
+    pub fn len(&self) -> usize {
+        self.words.len()
+    }
+
+    /// The length of a vector.
+    pub fn dimension(&self) -> usize {
+        self.dimension
+    }
+
+    /// The words and their index.
+    pub fn words(&self) -> &Vocabulary {
+        &self.words
+    }
+
+    /// All vectors, one row per word.
+    #[inline]
+    pub fn vectors(&self) -> MatrixView<'_> {
+        MatrixView::shaped(&self.values, self.dimension)
+    }
+
+    /// The vector of a word, found as by [`Vocabulary::find`].
+    #[inline]
+    pub fn vector(&self, word: impl AsRef<[u8]>) -> Option<&[f32]> {
+        self.words.find(word).map(|row| self.vectors().row(row))
+    }
+
+    /// The `k` words with the highest cosine to `word`, other than itself.
+    pub fn neighbors(&self, word: impl AsRef<[u8]>, k: usize) -> Result<Vec<ScoredWord<'_>>> {
+        self.name(self.neighbors_of_rows(&[self.words.require(word)?], k, &Context::new())?.of(0))
+    }
+
+    /// [`neighbors`](Self::neighbors) for many words at once, which is far faster per word.
+    pub fn neighbors_of_rows(&self, rows: &[usize], k: usize, context: &Context) -> Result<Ranking> {
+        let with_self = self.search(self.gather(rows)?.view(), k.saturating_add(1), context)?;
+        let mut ranking = Ranking::zeros(rows.len(), with_self.width() - 1)?;
+        ranking.update(context, |query, matches| {
+            let others = with_self.of(query).iter().filter(|found| found.row as usize != rows[query]);
+            matches.iter_mut().zip(others).for_each(|(slot, found)| *slot = *found);
+        })?;
+        Ok(ranking)
+    }
+
+    /// The `k` words with the highest cosine to each query vector. The search is exact.
+    pub fn search(&self, queries: MatrixView, k: usize, context: &Context) -> Result<Ranking> {
+        check_vectors(queries, self.dimension)?;
+        let codes = Codes::encode(queries, context)?;
+        similarity::nearest(
+            Operand::new(queries, &codes).unit(),
+            self.operand(context)?.unit(),
+            k,
+            Precision::Exact,
+            context,
+        )
+    }
+
+    /// Attaches this space's words to matches.
+    pub fn name(&self, matches: &[Match]) -> Result<Vec<ScoredWord<'_>>> {
+        let named = |found: &Match| {
+            let row = found.row as usize;
+            Ok(ScoredWord { word: self.words.word(row)?, row, score: found.score })
+        };
+        matches.iter().map(named).collect()
+    }
+
+    /// Copies the vectors of rows that a caller named.
+    pub(crate) fn gather(&self, rows: &[usize]) -> Result<Matrix> {
+        let last = rows.iter().max().copied().unwrap_or(0);
+        ensure!(last < self.len(), "row {last} is out of range: the space has {} words", self.len());
+        self.vectors().gather(rows.iter().copied())
+    }
+
+    /// The space as one side of a search by dot product.
+    pub(crate) fn operand(&self, context: &Context) -> Result<Operand<'_>> {
+        Ok(Operand::new(self.vectors(), self.codes(context)?))
+    }
+
+    fn codes(&self, context: &Context) -> Result<&Codes> {
+        if let Some(codes) = self.codes.get() {
+            return Ok(codes);
+        }
+        let codes = Codes::encode(self.vectors(), context)?;
+        Ok(self.codes.get_or_init(|| codes))
+    }
+
+    pub(crate) fn write<'s>(
+        &'s self,
+        store: &mut StoreWriter<'s>,
+        prefix: &str,
+        context: &Context,
+    ) -> Result<()> {
+        store.add_json(
+            prefix,
+            &Description { words: self.len(), dimension: self.dimension, language: self.language.clone() },
+        )?;
+        self.words.write(store, prefix);
+        store.add(format!("{prefix}.vectors"), &self.values);
+        self.codes(context)?.write(store, prefix);
+        Ok(())
+    }
+
+    pub(crate) fn read(store: &Store, prefix: &str) -> Result<Self> {
+        let Description { words, dimension, language } = store.json(prefix)?;
+        if words == 0 || !(1..=MAX_DIMENSION).contains(&dimension) {
+            return Err(store.damaged("a space has an impossible size"));
+        }
+        Ok(Self {
+            words: Vocabulary::read(store, prefix, words)?,
+            values: store.table(&format!("{prefix}.vectors"), words, dimension)?,
+            dimension,
+            language,
+            codes: Codes::read(store, prefix, words, dimension)?.into(),
+        })
+    }
+}
+
+impl fmt::Debug for Space<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Space");
+        fields
+            .field("words", &self.len())
+            .field("dimension", &self.dimension)
+            .field("language", &self.language)
+            .finish()
+    }
+}

@@ -1,0 +1,35 @@
+//! One type for owned, borrowed and memory-mapped arrays.
+
+use std::ops::{Deref, Range};
+use std::sync::Arc;
+
+use bytemuck::Pod;
+use memmap2::Mmap;
+
+/// An immutable array that is cheap to clone.
+#[derive(Clone)]
+pub(crate) enum Buffer<'a, T> {
+    Owned(Arc<Vec<T>>),
+    Borrowed(&'a [T]),
+    /// A range of bytes whose bounds, alignment and length were checked on opening.
+    Mapped(Arc<Mmap>, Range<usize>),
+}
+
+impl<T> From<Vec<T>> for Buffer<'_, T> {
+    fn from(values: Vec<T>) -> Self {
+        Self::Owned(Arc::new(values))
+    }
+}
+
+impl<T: Pod> Deref for Buffer<'_, T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        match self {
+            Self::Owned(values) => values,
+            Self::Borrowed(values) => values,
+            Self::Mapped(map, range) => bytemuck::cast_slice(&map[range.clone()]),
+        }
+    }
+}

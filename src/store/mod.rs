@@ -1,0 +1,13 @@
+//! The `.plm` format, the mapping of files, and the word index.
+
+mod atomic;
+mod buffer;
+mod container;
+mod vocabulary;
+
+pub use atomic::{check_writable, write_atomically};
+pub(crate) use buffer::Buffer;
+pub use container::Access;
+pub(crate) use container::{MAGIC, Store, StoreWriter};
+pub(crate) use vocabulary::fold;
+pub use vocabulary::{MAX_WORDS, Vocabulary};
