@@ -2,7 +2,7 @@
 
 mod algebra;
 mod error;
-mod formats;
+pub mod formats;
 mod lexicon;
 mod random;
 mod runtime;
@@ -13,6 +13,7 @@ mod store;
 pub use algebra::{Matrix, MatrixView};
 pub use bstr::{BStr, BString};
 pub use error::{Error, Result};
+pub use formats::{ReadOptions, WriteOptions};
 pub use lexicon::{Entry, Lexicon};
 pub use runtime::{Cancellation, Context, Event, Progress};
 pub use similarity::{Match, Ranking, kernel_name};

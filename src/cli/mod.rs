@@ -1,7 +1,10 @@
 //! The command line: argument handling and printing, with no logic of its own.
 
 mod console;
+mod convert;
 mod failure;
+mod info;
+mod input;
 
 use std::process::ExitCode;
 
@@ -25,12 +28,18 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Convert(convert::Convert),
+    Info(info::Info),
+}
 
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let console = Console::new(arguments.threads, arguments.quiet);
-    let outcome: Outcome = match arguments.command {};
+    let outcome: Outcome = match arguments.command {
+        Command::Convert(command) => command.run(&console),
+        Command::Info(command) => command.run(&console),
+    };
     console.clear();
     failure::exit_code(outcome)
 }

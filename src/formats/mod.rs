@@ -1,1 +1,23 @@
-//! Other tools' files, a module each.
+//! Other tools' files, a module each. `docs/formats.md` describes what they accept.
+//!
+//! The ways in are [`Space::open`](crate::Space::open), [`Space::save`](crate::Space::save),
+//! [`Lexicon::open`](crate::Lexicon::open) and [`Lexicon::save`](crate::Lexicon::save).
+
+mod binary;
+mod blocks;
+mod decimal;
+mod detect;
+mod dictionary;
+mod input;
+mod npy;
+mod open;
+mod output;
+mod rows;
+mod save;
+mod text;
+
+pub use decimal::Digits;
+pub use input::{Input, MAX_EXPANSION, MAX_LINE_LENGTH, open_bytes, open_text};
+pub use open::ReadOptions;
+pub use rows::MAX_WORD_LENGTH;
+pub use save::{Format, WriteOptions};

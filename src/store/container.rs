@@ -145,7 +145,12 @@ pub(crate) struct Store {
 
 impl Store {
     pub fn open(path: &Path, access: Access) -> Result<Self> {
-        let map = Arc::new(map_file(path, access).map_err(Error::io(path))?);
+        Self::from_file(File::open(path).map_err(Error::io(path))?, path, access)
+    }
+
+    /// Opens a file that holds what `path` does.
+    pub fn from_file(file: File, path: &Path, access: Access) -> Result<Self> {
+        let map = Arc::new(map_file(file, access).map_err(Error::io(path))?);
         let mut store = Self { path: path.to_owned(), map, entries: Vec::new() };
         store.entries = store.read_table()?;
         if access != Access::Mapped {
@@ -247,8 +252,7 @@ impl Store {
 }
 
 #[allow(unsafe_code)]
-fn map_file(path: &Path, access: Access) -> std::io::Result<Mmap> {
-    let mut file = File::open(path)?;
+fn map_file(mut file: File, access: Access) -> std::io::Result<Mmap> {
     let metadata = file.metadata()?;
     if metadata.is_dir() {
         return Err(std::io::ErrorKind::IsADirectory.into());

@@ -1,0 +1,12 @@
+//! Dictionaries: a pair on each line, typed by hand or saved by a spreadsheet.
+
+mod columns;
+mod read;
+mod table;
+mod write;
+
+/// What a spreadsheet takes for the start of a formula.
+fn starts_formula(cell: &[u8]) -> bool {
+    let unguarded = cell.iter().find(|&&byte| byte != b'\'');
+    unguarded.is_some_and(|first| b"=+-@".contains(first))
+}
