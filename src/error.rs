@@ -37,6 +37,9 @@ pub enum Error {
     /// A word is not in the vocabulary.
     #[error("\"{0}\" is not in the vocabulary")]
     UnknownWord(String),
+    /// An alignment was learned and judged to be no better than chance. Holds the verdict.
+    #[error("{0}")]
+    AlignmentFailed(String),
     /// The memory for a matrix could not be had.
     #[error("not enough memory for {0} more bytes; use fewer words")]
     OutOfMemory(usize),

@@ -2,6 +2,10 @@
 
 use bstr::BString;
 
+use crate::Result;
+use crate::error::ensure;
+use crate::store::{Vocabulary, fold};
+
 /// One translation.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
@@ -34,4 +38,51 @@ impl<S: AsRef<[u8]>, T: AsRef<[u8]>> FromIterator<(S, T)> for Lexicon {
         };
         Self { entries: pairs.into_iter().map(entry).collect() }
     }
+}
+
+impl Lexicon {
+    /// The same entries from target to source.
+    #[must_use]
+    pub fn reversed(mut self) -> Self {
+        self.entries.iter_mut().for_each(|entry| std::mem::swap(&mut entry.source, &mut entry.target));
+        self
+    }
+
+    /// The source and target row of each entry. Fails if no entry has both, or if the columns are the
+    /// wrong way round.
+    pub(crate) fn locate(&self, words: [&Vocabulary; 2]) -> Result<Vec<[Option<usize>; 2]>> {
+        ensure!(!self.entries.is_empty(), "the dictionary is empty");
+        let look_up = |[first, second]: [&Vocabulary; 2]| -> Vec<_> {
+            self.entries.iter().map(|entry| [first.find(&entry.source), second.find(&entry.target)]).collect()
+        };
+        let rows = look_up(words);
+        let (usable, total) = (complete(&rows).count(), self.entries.len());
+        if usable <= total / 2 {
+            // Words spelt alike match either way round, so they say nothing about the order.
+            let telling = |rows: &[[Option<usize>; 2]]| {
+                let found =
+                    rows.iter().zip(&self.entries).filter(|(rows, _)| rows.iter().all(Option::is_some));
+                found.filter(|(_, entry)| fold(&entry.source) != fold(&entry.target)).count()
+            };
+            let swapped = look_up([words[1], words[0]]);
+            ensure!(
+                telling(&swapped) <= 2 * telling(&rows),
+                "the dictionary's columns look swapped: {usable} of its {total} entries have vectors as given, \
+                 and {} the other way round; swap its columns or the two languages",
+                complete(&swapped).count()
+            );
+        }
+        let Entry { source, target, .. } = &self.entries[0];
+        ensure!(
+            usable > 0,
+            "coverage is 0: none of the dictionary's {total} entries has vectors for both words (the first is \
+             \"{source}\", \"{target}\"); check that it is for these two languages"
+        );
+        Ok(rows)
+    }
+}
+
+/// The located entries that have both rows.
+pub(crate) fn complete(rows: &[[Option<usize>; 2]]) -> impl Iterator<Item = [usize; 2]> {
+    rows.iter().filter_map(|[source, target]| Some([(*source)?, (*target)?]))
 }

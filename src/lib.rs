@@ -1,21 +1,31 @@
 //! Bilingual dictionaries from monolingual word embeddings.
 
 mod algebra;
+mod align;
+mod alignment;
 mod error;
+mod evaluate;
 pub mod formats;
 mod lexicon;
+mod names;
 mod random;
 mod runtime;
 mod similarity;
 mod space;
+mod spelling;
 mod store;
+mod transform;
 
 pub use algebra::{Matrix, MatrixView};
+pub use align::{AlignOptions, Method, align};
+pub use alignment::{Alignment, Evidence, Rating, Report, Retrieval, Side, Translator, Verdict};
 pub use bstr::{BStr, BString};
 pub use error::{Error, Result};
+pub use evaluate::{Evaluation, WordResult, evaluate};
 pub use formats::{ReadOptions, WriteOptions};
 pub use lexicon::{Entry, Lexicon};
 pub use runtime::{Cancellation, Context, Event, Progress};
 pub use similarity::{Match, Ranking, kernel_name};
 pub use space::{MAX_DIMENSION, MAX_VALUE, ScoredWord, Space};
 pub use store::{Access, MAX_WORDS, Vocabulary, check_writable, write_atomically};
+pub use transform::{Step, Transform};

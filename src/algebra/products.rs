@@ -5,7 +5,7 @@ use faer::linalg::matmul::matmul;
 use faer::{Accum, Mat, MatMut, MatRef, Par};
 
 use super::matrix::ROWS_PER_TASK;
-use super::{Matrix, MatrixView, Small, add_scaled};
+use super::{Matrix, MatrixView, Small};
 use crate::{Context, Result};
 
 /// The most partial sums that a reduction keeps.
@@ -73,18 +73,4 @@ pub(crate) fn cross(left: MatrixView, right: MatrixView, context: &Context) -> R
         a.copy_from_slice(left.row(row));
         b.copy_from_slice(right.row(row));
     })
-}
-
-/// The mean of each column.
-pub(crate) fn column_means(rows: MatrixView, context: &Context) -> Result<Vec<f32>> {
-    let sums = context.map(rows.rows().div_ceil(ROWS_PER_TASK), |task| {
-        let mut sum = vec![0.0; rows.dimension()];
-        let block = rows.slice(task * ROWS_PER_TASK..(task + 1) * ROWS_PER_TASK);
-        block.iter().for_each(|row| add_scaled(&mut sum, 1.0, row));
-        sum
-    })?;
-    let mean = |column: usize| {
-        sums.iter().map(|sum| f64::from(sum[column])).sum::<f64>() / rows.rows().max(1) as f64
-    };
-    Ok((0..rows.dimension()).map(|column| mean(column) as f32).collect())
 }

@@ -18,9 +18,6 @@ pub enum Failure {
     /// Options that clap cannot tell are at odds.
     #[error("{0}")]
     Usage(String),
-    /// The alignment's verdict is `failed`.
-    #[error("{0}")]
-    Alignment(String),
 }
 
 pub fn exit_code(outcome: Outcome) -> ExitCode {
@@ -29,9 +26,9 @@ pub fn exit_code(outcome: Outcome) -> ExitCode {
         // The reader has all that it wants, as with `| head`.
         Failure::Stream(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
         Failure::Library(palama::Error::Cancelled) => INTERRUPTED,
+        Failure::Library(palama::Error::AlignmentFailed(_)) => 3,
         Failure::Library(_) | Failure::Stream(_) => 1,
         Failure::Usage(_) => 2,
-        Failure::Alignment(_) => 3,
     };
     let _ = writeln!(io::stderr(), "error: {failure}");
     ExitCode::from(status)

@@ -1,17 +1,24 @@
 //! The command line: argument handling and printing, with no logic of its own.
 
+mod align;
 mod console;
 mod convert;
+mod evaluate;
 mod failure;
 mod info;
 mod input;
+mod model;
+mod neighbors;
+mod query;
+mod translate;
 
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
 use console::Console;
-use failure::Outcome;
+use failure::{Failure, Outcome};
 
 /// Bilingual dictionaries from monolingual word embeddings.
 #[derive(Parser)]
@@ -29,6 +36,11 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Align(align::Arguments),
+    Translate(translate::Arguments),
+    Evaluate(evaluate::Arguments),
+    Neighbors(neighbors::Arguments),
+
     Convert(convert::Convert),
     Info(info::Info),
 }
@@ -37,9 +49,26 @@ pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let console = Console::new(arguments.threads, arguments.quiet);
     let outcome: Outcome = match arguments.command {
+        Command::Align(command) => command.run(&console),
+        Command::Translate(command) => command.run(&console),
+        Command::Evaluate(command) => command.run(&console),
+        Command::Neighbors(command) => command.run(&console),
+
         Command::Convert(command) => command.run(&console),
         Command::Info(command) => command.run(&console),
     };
     console.clear();
     failure::exit_code(outcome)
+}
+
+/// Fails if `output` is one of the `inputs`, which a slip of the keyboard would otherwise destroy.
+fn refuse_overwriting<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Outcome {
+    let Ok(existing) = output.canonicalize() else { return Ok(()) };
+    if inputs.into_iter().any(|input| input.canonicalize().is_ok_and(|input| input == existing)) {
+        return Err(Failure::Usage(format!(
+            "{} is one of the inputs; choose another output",
+            output.display()
+        )));
+    }
+    Ok(())
 }

@@ -30,3 +30,59 @@ pub(crate) fn penalties(
 ) -> Result<[Vec<f32>; 2]> {
     Ok(nearest_both(sides, k, precision, context)?.map(|ranking| penalties_from(&ranking, k)))
 }
+
+/// Each word's likeliest translations in both directions, with the penalties that they imply.
+#[derive(Clone, Default)]
+pub(crate) struct Shortlists {
+    /// Scored by similarity less the candidate's penalty, best first.
+    pub lists: [Ranking; 2],
+    pub penalties: [Vec<f32>; 2],
+}
+
+impl Shortlists {
+    /// Makes the lists in one estimated pass, where exact CSLS takes two.
+    ///
+    /// Candidates are drawn at half the penalties of `earlier` lists, if any, so that one list holds
+    /// both the nearest words, from which the new penalties come, and the best by CSLS.
+    pub fn new(sides: [Operand; 2], width: usize, earlier: Option<Self>, context: &Context) -> Result<Self> {
+        let earlier = earlier.map(|earlier| earlier.penalties).unwrap_or_default();
+        let biases = [0, 1].map(|side| {
+            let mut biases: Vec<f32> = earlier[side].iter().map(|penalty| penalty / 2.0).collect();
+            let typical = biases.iter().sum::<f32>() / biases.len().max(1) as f32;
+            biases.resize(sides[side].rows(), typical);
+            biases
+        });
+        let biased = [0, 1].map(|side| sides[side].penalized(&biases[side]));
+        let mut shortlists =
+            Self { lists: nearest_both(biased, width, Precision::Estimated, context)?, ..Self::default() };
+        shortlists.score(context, |side, _, found| found.score + biases[1 - side][found.row as usize])?;
+        Ok(shortlists)
+    }
+
+    /// Scores the same candidates again in `f32`, after the vectors have moved a little.
+    pub fn rescore(&mut self, sides: [Operand; 2], context: &Context) -> Result<()> {
+        self.score(context, |side, word, found| {
+            sides[side].similarity(word, &sides[1 - side], found.row as usize)
+        })
+    }
+
+    fn score(
+        &mut self,
+        context: &Context,
+        similarity: impl Fn(usize, usize, Match) -> f32 + Sync,
+    ) -> Result<()> {
+        for (side, lists) in self.lists.iter_mut().enumerate() {
+            lists.revise(context, |word, found| similarity(side, word, found))?;
+            self.penalties[side] = penalties_from(lists, NEIGHBORHOOD);
+        }
+        for (lists, penalties) in self.lists.iter_mut().zip(self.penalties.iter().rev()) {
+            lists.revise(context, |_, found| found.score - penalties[found.row as usize])?;
+        }
+        Ok(())
+    }
+
+    /// The plain similarity of a candidate in a list of `side`.
+    pub fn similarity(&self, side: usize, found: Match) -> f32 {
+        found.score + self.penalties[1 - side][found.row as usize]
+    }
+}

@@ -17,6 +17,7 @@ pub(crate) use codes::Codes;
 pub(crate) use dense::map_similarities;
 use kernels::Kernel;
 pub(crate) use operand::Operand;
+pub(crate) use ranking::Heaps;
 pub use ranking::{Match, Ranking};
 
 use crate::{Context, Result};
@@ -84,22 +85,6 @@ pub(crate) fn nearest_both(
     context: &Context,
 ) -> Result<[Ranking; 2]> {
     Ok(Search::new(sides[0], sides[1], [k, k], precision).run(context)?.into())
-}
-
-/// Replaces the scores of `ranking` by `f32` ones, penalties included, and sorts it again.
-pub(crate) fn rescore(
-    ranking: &mut Ranking,
-    queries: Operand,
-    rows: Operand,
-    context: &Context,
-) -> Result<()> {
-    ranking.update(context, |query, matches| {
-        for found in matches.iter_mut() {
-            found.score =
-                queries.similarity(query, &rows, found.row as usize) - rows.penalty(found.row as usize);
-        }
-        Match::sort(matches);
-    })
 }
 
 /// The name of the 8-bit kernel that this processor runs, such as `avx2`.

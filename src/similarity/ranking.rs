@@ -5,7 +5,7 @@ use std::slice::ChunksExact;
 use bytemuck::{Pod, Zeroable};
 
 use crate::algebra::zeroed;
-use crate::{Error, Result};
+use crate::{Context, Error, Result};
 
 /// A row and its score.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -36,7 +36,12 @@ impl Match {
 
     /// Sorts matches best first.
     pub(crate) fn sort(matches: &mut [Self]) {
-        matches.sort_unstable_by_key(|found| !found.key());
+        // Sorting the keys in place is several times faster than computing them per comparison.
+        let to_bytes = |found: Self| (!found.key()).to_ne_bytes();
+        let keys: &mut [[u8; 8]] = bytemuck::cast_slice_mut(matches);
+        keys.iter_mut().for_each(|key| *key = to_bytes(bytemuck::cast(*key)));
+        keys.sort_unstable_by_key(|&key| u64::from_ne_bytes(key));
+        keys.iter_mut().for_each(|key| *key = bytemuck::cast(Self::from_key(!u64::from_ne_bytes(*key))));
     }
 }
 
@@ -79,10 +84,22 @@ impl Ranking {
         (0..self.queries).map(|query| self.of(query))
     }
 
+    /// Gives every match a new score and sorts again.
+    pub(crate) fn revise(
+        &mut self,
+        context: &Context,
+        score: impl Fn(usize, Match) -> f32 + Sync,
+    ) -> Result<()> {
+        self.update(context, |query, matches| {
+            matches.iter_mut().for_each(|found| found.score = score(query, *found));
+            Match::sort(matches);
+        })
+    }
+
     /// Rewrites each query's matches in parallel.
     pub(crate) fn update(
         &mut self,
-        context: &crate::Context,
+        context: &Context,
         update: impl Fn(usize, &mut [Match]) + Sync,
     ) -> Result<()> {
         const QUERIES_PER_TASK: usize = 64;
@@ -96,7 +113,7 @@ impl Ranking {
 }
 
 /// A min-heap of `width` keys for each of a block of rows.
-pub(super) struct Heaps {
+pub(crate) struct Heaps {
     width: usize,
     keys: Vec<u64>,
     /// The score at each heap's root, kept together for the kernels.
@@ -149,12 +166,7 @@ impl Heaps {
     }
 
     /// Sorts blocks of `block_rows` heaps into one ranking.
-    pub fn finish(
-        blocks: &[Self],
-        block_rows: usize,
-        width: usize,
-        context: &crate::Context,
-    ) -> Result<Ranking> {
+    pub fn finish(blocks: &[Self], block_rows: usize, width: usize, context: &Context) -> Result<Ranking> {
         let mut ranking = Ranking::zeros(blocks.iter().map(|block| block.floors.len()).sum(), width)?;
         if blocks.iter().flat_map(|block| &block.keys).any(|&key| key == VACANT.key()) {
             return Err(Error::Damaged("it holds values that are not numbers".into()));

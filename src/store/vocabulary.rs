@@ -142,8 +142,8 @@ impl Vocabulary {
         self.find(word.as_ref()).ok_or_else(|| Error::UnknownWord(BStr::new(word.as_ref()).to_string()))
     }
 
-    /// The most frequent word with the same folded form, even if `word` itself is present.
-    pub(crate) fn find_folded(&self, word: &[u8]) -> Option<usize> {
+    /// The most frequent word with the same folded form.
+    fn find_folded(&self, word: &[u8]) -> Option<usize> {
         let key = fold(word);
         let variant =
             probe(&self.folded, xxh3_64(&key), |row| self.get(row).is_some_and(|found| fold(found) == key));

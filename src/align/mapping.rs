@@ -1,0 +1,77 @@
+//! Linear maps fitted to a dictionary (Artetxe, Labaka and Agirre 2018).
+
+use super::pairs::Pair;
+use super::working::both;
+use crate::algebra::{Eigen, MatrixView, Small, Svd, add_scaled, chain, outer_sum, scale_columns};
+use crate::{Context, Result};
+
+/// `Xᵀ Z` over the pairs. A source word's targets are summed first, which saves repeated products.
+pub(crate) fn cross_moment(vectors: [MatrixView; 2], pairs: &[Pair], context: &Context) -> Result<Small> {
+    let mut sorted = pairs.to_vec();
+    sorted.sort_by_key(|pair| pair.rows[0]);
+    let groups: Vec<&[Pair]> = sorted.chunk_by(|a, b| a.rows[0] == b.rows[0]).collect();
+    outer_sum(
+        groups.len(),
+        (vectors[0].dimension(), vectors[1].dimension()),
+        context,
+        |group, source, targets| {
+            source.copy_from_slice(vectors[0].row(groups[group][0].row(0)));
+            groups[group]
+                .iter()
+                .for_each(|pair| add_scaled(targets, pair.weight, vectors[1].row(pair.row(1))));
+        },
+    )
+}
+
+/// `Xᵀ X` over one side of the pairs.
+fn own_moment(vectors: MatrixView, pairs: &[Pair], side: usize, context: &Context) -> Result<Small> {
+    let doubled: Vec<Pair> = pairs.iter().map(|pair| Pair { rows: [pair.rows[side]; 2], ..*pair }).collect();
+    cross_moment([vectors; 2], &doubled, context)
+}
+
+/// The rotation of the source that brings the pairs closest.
+pub(crate) fn procrustes(vectors: [MatrixView; 2], pairs: &[Pair], context: &Context) -> Result<Small> {
+    Ok(Svd::of(cross_moment(vectors, pairs, context)?.as_ref())?.polar())
+}
+
+/// Whitening, rotation, re-weighting and de-whitening, which move both languages.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Reweighting {
+    /// For each side, the power of the canonical correlations that scales its axes.
+    pub exponents: [f64; 2],
+    /// The share of the mean variance that is added to every direction before whitening.
+    pub ridge: f64,
+    /// How much of the whitening is undone, from 0 (none) to 1.
+    pub dewhitening: f64,
+}
+
+impl Reweighting {
+    /// VecMap's recommended settings.
+    pub const SYMMETRIC: Self = Self { exponents: [0.5; 2], ridge: 0.0, dewhitening: 1.0 };
+
+    /// A matrix for each side. Directions that the pairs do not span are dropped.
+    pub fn fit(&self, vectors: [MatrixView; 2], pairs: &[Pair], context: &Context) -> Result<[Small; 2]> {
+        let moments = both(|side| own_moment(vectors[side], pairs, side, context))?;
+        let roots = context.map_jobs(2, |side, _| {
+            let mut spectrum = Eigen::of(moments[side].as_ref())?;
+            let lift = self.ridge * spectrum.values.iter().sum::<f64>() / spectrum.values.len() as f64;
+            spectrum.values.iter_mut().for_each(|value| *value += lift);
+            Ok([-0.5, 0.5 * self.dewhitening].map(|exponent| spectrum.power(exponent)))
+        })?;
+        let cross = cross_moment(vectors, pairs, context)?;
+        let svd = Svd::of(chain(&[roots[0][0].as_ref(), cross.as_ref(), roots[1][0].as_ref()]).as_ref())?;
+        let maps = context.map(2, |side| {
+            let [whitening, colouring] = &roots[side];
+            let rotation = [&svd.left, &svd.right][side].as_ref();
+            let weighted = scale_columns(rotation, |axis| svd.values[axis].powf(self.exponents[side]));
+            chain(&[
+                whitening.as_ref(),
+                weighted.as_ref(),
+                rotation.transpose(),
+                colouring.as_ref(),
+                rotation,
+            ])
+        })?;
+        both(|side| Ok(maps[side].clone()))
+    }
+}

@@ -1,0 +1,125 @@
+//! Ranking one language's words as translations of the other's.
+
+use super::{Half, inverted};
+use crate::algebra::MatrixView;
+use crate::error::ensure;
+use crate::names::named;
+use crate::similarity::{self, Codes, Operand, Precision, Ranking, csls};
+use crate::{Context, Result, ScoredWord, Space};
+
+named! {
+    /// A rule for ranking translations, which also decides what the score means.
+    pub enum Retrieval {
+        /// CSLS candidates ranked again by spelling, frequency and rivalry; the score is a confidence in [0, 1].
+        #[default]
+        Rerank = "rerank",
+        /// Cosine corrected for hubness; the score is the CSLS value.
+        Csls = "csls",
+        /// Nearest neighbour; the score is the cosine.
+        Nearest = "nn",
+        /// The word that ranks the query best; the score is the cosine over 2, minus that rank.
+        InvertedNearest = "invnn",
+        /// Inverted softmax; the score is the log probability that the word would choose the query.
+        InvertedSoftmax = "invsoftmax",
+    }
+}
+
+/// Translation in one direction. Every search is exact.
+#[derive(Clone, Copy)]
+pub struct Translator<'a> {
+    from: &'a Half,
+    to: &'a Half,
+    retrieval: Retrieval,
+    inverse_temperature: f32,
+}
+
+impl<'a> Translator<'a> {
+    /// The inverted softmax's β unless one is set. It is VecMap's; about 30 is usually more accurate.
+    pub const DEFAULT_INVERSE_TEMPERATURE: f32 = 1.0;
+
+    pub(super) fn new(from: &'a Half, to: &'a Half) -> Self {
+        Self {
+            from,
+            to,
+            retrieval: Retrieval::default(),
+            inverse_temperature: Self::DEFAULT_INVERSE_TEMPERATURE,
+        }
+    }
+
+    /// Sets the retrieval rule.
+    #[must_use]
+    pub fn with_retrieval(self, retrieval: Retrieval) -> Self {
+        Self { retrieval, ..self }
+    }
+
+    /// Sets the inverted softmax's β.
+    #[must_use]
+    pub fn with_inverse_temperature(self, inverse_temperature: f32) -> Self {
+        Self { inverse_temperature, ..self }
+    }
+
+    /// The language that queries are in.
+    pub fn from(&self) -> &'a Space<'static> {
+        &self.from.space
+    }
+
+    /// The language that translations are in.
+    pub fn to(&self) -> &'a Space<'static> {
+        &self.to.space
+    }
+
+    /// The `k` best translations of a word.
+    pub fn word(&self, word: impl AsRef<[u8]>, k: usize) -> Result<Vec<ScoredWord<'a>>> {
+        self.to().name(self.rows(&[self.from().words().require(word)?], k, &Context::new())?.of(0))
+    }
+
+    /// The `k` best translations of many words, given by row. Far faster per word than one by one.
+    pub fn rows(&self, rows: &[usize], k: usize, context: &Context) -> Result<Ranking> {
+        self.rank(self.from().gather(rows)?.view(), Some(rows), k, context)
+    }
+
+    /// The `k` best translations of vectors in the query language's original, unmapped space.
+    pub fn vectors(&self, vectors: MatrixView, k: usize, context: &Context) -> Result<Ranking> {
+        self.rank(self.from.transform.apply(vectors, context)?.view(), None, k, context)
+    }
+
+    /// Ranks mapped vectors, which are words of the vocabulary if `rows` names them.
+    fn rank(
+        &self,
+        mapped: MatrixView,
+        rows: Option<&[usize]>,
+        k: usize,
+        context: &Context,
+    ) -> Result<Ranking> {
+        let codes = Codes::encode(mapped, context)?;
+        let queries = Operand::new(mapped, &codes).unit();
+        let (sources, targets) = (self.from.operand(context)?, self.to.operand(context)?);
+        let nearest =
+            |targets: Operand, k: usize| similarity::nearest(queries, targets, k, Precision::Exact, context);
+        match self.retrieval {
+            Retrieval::Nearest => nearest(targets, k),
+            Retrieval::InvertedNearest => inverted::nearest(queries, sources, targets, k, context),
+            Retrieval::InvertedSoftmax => {
+                let beta = self.inverse_temperature;
+                ensure!(
+                    (1e-3..=1e4).contains(&beta),
+                    "the inverse temperature must lie between 0.001 and 10000"
+                );
+                inverted::softmax(queries, sources, targets, beta, k, context)
+            }
+            Retrieval::Csls | Retrieval::Rerank => {
+                let own_penalties = match rows {
+                    Some(rows) => rows.iter().map(|&row| self.from.penalties[row]).collect(),
+                    None => csls::penalties_from(&nearest(targets, csls::NEIGHBORHOOD)?, csls::NEIGHBORHOOD),
+                };
+                let mut ranking = nearest(targets.penalized(&self.to.penalties), k)?;
+                ranking.update(context, |query, matches| {
+                    matches
+                        .iter_mut()
+                        .for_each(|found| found.score = 2.0 * (found.score - own_penalties[query]));
+                })?;
+                Ok(ranking)
+            }
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! `palama align`.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use palama::{AlignOptions, Error, Lexicon, Method, Rating, Space, check_writable};
+
+use super::console::Console;
+use super::failure::{Failure, Outcome};
+use super::input::InputArguments;
+
+/// Learn to translate between two sets of word vectors, with or without a dictionary
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  palama align en.vec si.vec -o en-si.plm
+  palama align en.vec si.vec -o en-si.plm --dictionary known.tsv
+  palama align en.vec fr.vec -o en-fr.plm --method vecmap")]
+pub struct Arguments {
+    /// Vectors of the source language, most frequent word first
+    source: PathBuf,
+    /// Vectors of the target language
+    target: PathBuf,
+    /// Where to store the model
+    #[arg(short, long, value_name = "OUT.plm")]
+    output: PathBuf,
+    /// Known translations to start from, a source and a target word per line
+    #[arg(short, long, value_name = "FILE")]
+    dictionary: Option<PathBuf>,
+    /// How to learn the alignment
+    #[arg(short, long, default_value_t, ignore_case = true)]
+    method: Method,
+    /// The seed of all random choices
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Take the words that both vocabularies hold as the dictionary
+    #[arg(long)]
+    identical: bool,
+    /// Fit the dictionary alone, and induce no further pairs
+    #[arg(long)]
+    no_self_learning: bool,
+    /// Make no use of spelling
+    #[arg(long)]
+    structure_only: bool,
+    /// Leave the target vectors as they are, so that several languages can share them
+    #[arg(long)]
+    fix_target: bool,
+    /// Store the model even if its verdict is `failed`; the exit status is still 3
+    #[arg(long)]
+    keep_failed: bool,
+    /// The source's language tag, such as en
+    #[arg(long, value_name = "TAG")]
+    source_language: Option<String>,
+    /// The target's language tag
+    #[arg(long, value_name = "TAG")]
+    target_language: Option<String>,
+    /// Print the run's report as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    input: InputArguments,
+}
+
+impl Arguments {
+    pub fn run(self, console: &Console) -> Outcome {
+        let started = Instant::now();
+        let context = console.writing_context();
+        let mut options = AlignOptions::default().with_method(self.method).with_seed(self.seed);
+        options.dictionary =
+            self.dictionary.as_ref().map(|path| Lexicon::open_with(path, &context)).transpose()?;
+        options.identical = self.identical;
+        options.self_learning = !self.no_self_learning;
+        options.structure_only = self.structure_only;
+        options.fix_target = self.fix_target;
+        options.keep_failed = true;
+        options.check().map_err(|error| Failure::Usage(error.to_string()))?;
+        super::refuse_overwriting(
+            &self.output,
+            [&self.source, &self.target].into_iter().chain(&self.dictionary),
+        )?;
+        check_writable(&self.output)?;
+
+        let open = |path: &PathBuf, language: Option<String>| -> Outcome<Space> {
+            let space = self.input.open(path, &context)?;
+            Ok(match language {
+                Some(tag) => space.with_language(tag),
+                None => space,
+            })
+        };
+        let alignment = {
+            let source = open(&self.source, self.source_language)?;
+            let target = open(&self.target, self.target_language)?;
+            palama::align(&source, &target, &options, &context)?
+        };
+
+        let verdict = alignment.verdict();
+        let stored = verdict.rating != Rating::Failed || self.keep_failed;
+        if stored {
+            alignment.save_with(&self.output, &context)?;
+        }
+        if self.json {
+            console.print_json(alignment.report())?;
+        }
+        match verdict.rating {
+            Rating::Failed => {
+                let fate =
+                    if stored { "The model was stored all the same." } else { "No model was written." };
+                return Err(Error::AlignmentFailed(format!("the alignment failed\n{verdict}\n{fate}")).into());
+            }
+            Rating::Good => console.say(verdict),
+            _ => console.warn(verdict),
+        }
+        console.say(format_args!(
+            "wrote {} in {:.1} s",
+            self.output.display(),
+            started.elapsed().as_secs_f32()
+        ));
+        Ok(())
+    }
+}

@@ -1,0 +1,54 @@
+//! The arguments that choose a model, a direction and a retrieval rule.
+
+use std::path::{Path, PathBuf};
+
+use palama::{Access, Alignment, Retrieval, Side, Translator};
+
+use super::failure::Outcome;
+
+/// Stores up to this size are checked whole even for one look-up, which takes a few milliseconds.
+const CHEAP_TO_VERIFY: u64 = 16 << 20;
+
+/// How a command that may read very little of a store opens it.
+pub fn quick_access(path: &Path) -> Access {
+    if path.metadata().is_ok_and(|file| file.len() <= CHEAP_TO_VERIFY) {
+        Access::Verified
+    } else {
+        Access::Mapped
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Model {
+    /// A model from `palama align`
+    #[arg(value_name = "MODEL")]
+    pub path: PathBuf,
+    /// Translate from the target language to the source language
+    #[arg(long)]
+    pub reverse: bool,
+    /// How translations are ranked and scored
+    #[arg(long, value_name = "RULE", default_value_t, ignore_case = true)]
+    retrieval: Retrieval,
+    /// The inverted softmax's beta
+    #[arg(long, value_name = "BETA", default_value_t = Translator::DEFAULT_INVERSE_TEMPERATURE)]
+    inverse_temperature: f32,
+}
+
+impl Model {
+    /// Opens the model, with a warning if it is one that failed and was kept.
+    pub fn open(&self, access: Access, console: &super::Console) -> Outcome<Alignment> {
+        let alignment = Alignment::open_with(&self.path, access)?;
+        if alignment.verdict().rating == palama::Rating::Failed {
+            console.warn("warning: this model's verdict is `failed`, so its translations are likely wrong");
+        }
+        Ok(alignment)
+    }
+
+    pub fn translator<'a>(&self, alignment: &'a Alignment) -> Translator<'a> {
+        let from = if self.reverse { Side::Target } else { Side::Source };
+        alignment
+            .translator(from)
+            .with_retrieval(self.retrieval)
+            .with_inverse_temperature(self.inverse_temperature)
+    }
+}

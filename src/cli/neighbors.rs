@@ -1,0 +1,33 @@
+//! `palama neighbors`.
+
+use std::path::PathBuf;
+
+use palama::{ReadOptions, Space};
+
+use super::console::Console;
+use super::failure::Outcome;
+use super::input::InputArguments;
+use super::model::quick_access;
+use super::query::Query;
+
+/// Print the nearest words in one language: word, neighbour and cosine
+#[derive(clap::Args)]
+#[command(mut_arg("k", |k| k.help("Neighbours per word [default: 10]")))]
+#[command(after_help = "Example:\n  palama neighbors en.vec bridge -k 5")]
+pub struct Arguments {
+    /// Word vectors in any supported format; a .plm store opens at once
+    space: PathBuf,
+    #[command(flatten)]
+    query: Query,
+    #[command(flatten)]
+    input: InputArguments,
+}
+
+impl Arguments {
+    pub fn run(self, console: &Console) -> Outcome {
+        let context = console.context();
+        let options = ReadOptions { access: quick_access(&self.space), ..self.input.options() };
+        let space = Space::open_with(&self.space, &options, &context)?;
+        self.query.answer([&space; 2], 10, console, |rows, k| space.neighbors_of_rows(rows, k, &context))
+    }
+}

@@ -1,0 +1,105 @@
+//! What `translate` and `neighbors` share: words in, ranked lines out.
+
+use std::ffi::OsString;
+use std::io::{BufRead, BufReader, Write};
+use std::num::NonZeroUsize;
+
+use bstr::{BString, ByteSlice};
+use palama::{Error, Ranking, Space};
+use serde_json::json;
+
+use super::console::Console;
+use super::failure::Outcome;
+
+/// The most words searched at once, which bounds memory however long the input is.
+const BATCH: usize = 8192;
+
+#[derive(clap::Args)]
+pub struct Query {
+    /// The words to look up [default: one per line from standard input]
+    #[arg(value_name = "WORD")]
+    words: Vec<OsString>,
+    /// Results per word
+    #[arg(short, value_name = "N")]
+    k: Option<NonZeroUsize>,
+    /// Print a JSON object per word
+    #[arg(long)]
+    json: bool,
+}
+
+impl Query {
+    /// Prints what `search` finds in `to` for each word of `from`. Unknown words are named on
+    /// stderr and do not stop the others; it is an error only if no word is known.
+    pub fn answer(
+        &self,
+        [from, to]: [&Space; 2],
+        default_k: usize,
+        console: &Console,
+        search: impl Fn(&[usize], usize) -> palama::Result<Ranking>,
+    ) -> Outcome {
+        let k = self.k.map_or(default_k, NonZeroUsize::get);
+        let mut out = console.stdout();
+        let (mut known, mut unknown) = (0, 0);
+        let mut answer = |words: &[BString]| -> Outcome {
+            let found: Vec<_> = words.iter().map(|word| from.words().require(word)).collect();
+            let ranking = search(&found.iter().flatten().copied().collect::<Vec<_>>(), k)?;
+            let mut lists = ranking.iter();
+            for (word, row) in words.iter().zip(found) {
+                let results = match row {
+                    Ok(_) => to.name(lists.next().unwrap_or_default())?,
+                    Err(error) => {
+                        console.warn(format_args!("note: {error}"));
+                        unknown += 1;
+                        Vec::new()
+                    }
+                };
+                if self.json {
+                    let results = results
+                        .iter()
+                        .map(|found| json!({"word": found.word.to_string(), "score": found.score}));
+                    writeln!(
+                        out,
+                        "{}",
+                        json!({"word": word.to_string(), "results": results.collect::<Vec<_>>()})
+                    )?;
+                    continue;
+                }
+                for found in results {
+                    [word.as_slice(), b"\t", found.word]
+                        .into_iter()
+                        .try_for_each(|part| out.write_all(part))?;
+                    writeln!(out, "\t{:.4}", found.score)?;
+                }
+            }
+            known += ranking.len();
+            Ok(out.flush()?)
+        };
+        if self.words.is_empty() {
+            for_each_batch_of_stdin(&mut answer)?;
+        } else {
+            answer(&self.words.iter().map(|word| word.as_encoded_bytes().into()).collect::<Vec<_>>())?;
+        }
+        if known == 0 && unknown > 0 {
+            return Err(Error::Invalid("none of the words is in the vocabulary".into()).into());
+        }
+        Ok(())
+    }
+}
+
+/// Passes on the lines that have arrived, so that a person or a program can ask one word at a time.
+fn for_each_batch_of_stdin(answer: &mut impl FnMut(&[BString]) -> Outcome) -> Outcome {
+    let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
+    let mut input = BufReader::with_capacity(
+        1 << 16,
+        decoder.utf8_passthru(true).strip_bom(true).build(std::io::stdin()),
+    );
+    let (mut words, mut line) = (Vec::new(), Vec::new());
+    while input.read_until(b'\n', &mut line)? > 0 {
+        words.extend(Some(line.trim_ascii().as_bstr().to_owned()).filter(|word| !word.is_empty()));
+        line.clear();
+        if words.len() == BATCH || (!words.is_empty() && !input.buffer().contains(&b'\n')) {
+            answer(&std::mem::take(&mut words))?;
+        }
+    }
+    Ok(())
+}

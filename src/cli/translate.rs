@@ -1,0 +1,29 @@
+//! `palama translate`.
+
+use super::console::Console;
+use super::failure::Outcome;
+use super::model::{Model, quick_access};
+use super::query::Query;
+
+/// Print the best translations of words: source, target and score
+#[derive(clap::Args)]
+#[command(mut_arg("k", |k| k.help("Translations per word [default: 1]")))]
+#[command(after_help = "Examples:
+  palama translate en-fr.plm bridge house -k 3
+  palama translate en-fr.plm --reverse < french-words.txt")]
+pub struct Arguments {
+    #[command(flatten)]
+    model: Model,
+    #[command(flatten)]
+    query: Query,
+}
+
+impl Arguments {
+    pub fn run(self, console: &Console) -> Outcome {
+        let alignment = self.model.open(quick_access(&self.model.path), console)?;
+        let (translator, context) = (self.model.translator(&alignment), console.context());
+        self.query.answer([translator.from(), translator.to()], 1, console, |rows, k| {
+            translator.rows(rows, k, &context)
+        })
+    }
+}

@@ -1,0 +1,93 @@
+//! The primitive operations that every fitted transform is made of.
+
+use faer::MatRef;
+use serde::{Deserialize, Serialize};
+
+use crate::Result;
+use crate::algebra::{MatrixView, add_scaled, as_faer, multiply_into, narrow, normalize};
+use crate::store::{Buffer, Store, StoreWriter};
+
+#[derive(Clone)]
+pub(crate) enum Operation {
+    /// Scales each vector to length 1.
+    Unit,
+    /// Subtracts from each vector the mean of its own values.
+    CenterRow,
+    /// Adds a vector.
+    Shift(Buffer<'static, f32>),
+    /// Multiplies each column by its own factor.
+    Scale(Buffer<'static, f32>),
+    /// Multiplies by a row-major matrix with this many columns.
+    Linear(Buffer<'static, f32>, usize),
+}
+
+/// An operation without its numbers, which have a section of their own.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Layout {
+    Unit,
+    CenterRow,
+    Shift,
+    Scale,
+    Linear(usize),
+}
+
+impl Operation {
+    pub fn linear(matrix: MatRef<f64>) -> Result<Self> {
+        Ok(Self::Linear(narrow(matrix)?.into_values().into(), matrix.ncols()))
+    }
+
+    pub(super) fn output_dimension(&self, input_dimension: usize) -> usize {
+        if let Self::Linear(_, columns) = self { *columns } else { input_dimension }
+    }
+
+    /// Transforms the rows in `values`.
+    pub(super) fn apply(&self, values: &mut Vec<f32>, dimension: usize) {
+        let rows = values.chunks_exact_mut(dimension);
+        match self {
+            Self::Unit => rows.for_each(|row| _ = normalize(row)),
+            Self::CenterRow => rows.for_each(|row| {
+                let mean = row.iter().sum::<f32>() / dimension as f32;
+                row.iter_mut().for_each(|value| *value -= mean);
+            }),
+            Self::Shift(offset) => rows.for_each(|row| add_scaled(row, 1.0, offset)),
+            Self::Scale(factors) => {
+                rows.for_each(|row| {
+                    row.iter_mut().zip(factors.iter()).for_each(|(value, factor)| *value *= factor)
+                });
+            }
+            Self::Linear(matrix, columns) => {
+                let mut product = vec![0.0; rows.len() * columns];
+                let matrix = as_faer(MatrixView::shaped(matrix, *columns));
+                multiply_into(&mut product, MatrixView::shaped(values, dimension), matrix);
+                *values = product;
+            }
+        }
+    }
+
+    pub(super) fn write<'s>(&'s self, store: &mut StoreWriter<'s>, name: String) -> Layout {
+        if let Self::Shift(values) | Self::Scale(values) | Self::Linear(values, _) = self {
+            store.add(name, values);
+        }
+        match self {
+            Self::Unit => Layout::Unit,
+            Self::CenterRow => Layout::CenterRow,
+            Self::Shift(_) => Layout::Shift,
+            Self::Scale(_) => Layout::Scale,
+            Self::Linear(_, columns) => Layout::Linear(*columns),
+        }
+    }
+
+    pub(super) fn read(store: &Store, name: &str, layout: Layout, dimension: usize) -> Result<Self> {
+        if !(1..=crate::MAX_DIMENSION).contains(&dimension) {
+            return Err(store.damaged("a transform has an impossible size"));
+        }
+        Ok(match layout {
+            Layout::Unit => Self::Unit,
+            Layout::CenterRow => Self::CenterRow,
+            Layout::Shift => Self::Shift(store.table(name, 1, dimension)?),
+            Layout::Scale => Self::Scale(store.table(name, 1, dimension)?),
+            Layout::Linear(columns) => Self::Linear(store.table(name, dimension, columns)?, columns),
+        })
+    }
+}
