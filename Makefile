@@ -1,0 +1,9 @@
+CARGO ?= cargo
+
+.PHONY: test lint
+
+test:
+	$(CARGO) test --release --locked --workspace
+
+lint:
+	.ci/lint
