@@ -14,10 +14,16 @@ use crate::{Error, Result};
 /// Whether `body`, the start of what follows a header, is binary. Nothing in the format says so.
 pub(super) fn is_binary(body: &[u8], dimension: usize) -> bool {
     let first_row = body.lines().find(|line| !line.trim_ascii().is_empty()).unwrap_or_default();
-    // Words may hold any bytes, so only what follows them counts.
-    let mut vectors = body[..body.len().min(4096)].lines().flat_map(|line| text::fields(line).skip(1));
-    text::trailing_numbers(first_row) < dimension
-        && vectors.any(|field| has_control(field) || !field.is_utf8())
+    if text::trailing_numbers(first_row) >= dimension {
+        return false;
+    }
+    // Words may hold any bytes, so only what follows them counts, by either reading.
+    let after_word = body.split_once_str(" ").unwrap_or_default().1;
+    let first_vector = &after_word[..after_word.len().min(dimension * size_of::<f32>())];
+    let mut numbers = body.lines().take(100).flat_map(|line| text::fields(line).skip(1));
+    let is_text =
+        |bytes| !has_control(bytes) && !str::from_utf8(bytes).is_err_and(|error| error.error_len().is_some());
+    !is_text(first_vector) || !numbers.all(is_text)
 }
 
 /// Reads the rows that follow the header.

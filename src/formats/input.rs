@@ -17,6 +17,9 @@ pub const MAX_LINE_LENGTH: usize = 1 << 20;
 /// Vectors and text expand 2 to 10 times.
 pub const MAX_EXPANSION: usize = 200;
 const FREE_EXPANSION: usize = 64 << 20;
+/// Small enough that a block and what is made of it stay in cache.
+const BLOCK_LENGTH: usize = 1 << 18;
+const BUFFER_LENGTH: usize = 1 << 15;
 const GZIP_MAGIC: [u8; 3] = [0x1f, 0x8b, 8];
 
 type Stream = Box<dyn Read + Send>;
@@ -79,7 +82,7 @@ pub fn open_text(path: impl AsRef<Path>) -> Result<Input> {
 }
 
 fn buffered(stream: impl Read + Send + 'static) -> BufReader<Stream> {
-    BufReader::with_capacity(1 << 15, Box::new(stream))
+    BufReader::with_capacity(BUFFER_LENGTH, Box::new(stream))
 }
 
 impl Input {
@@ -103,6 +106,19 @@ impl Input {
     /// Reads through the next `end` byte, or through one byte more than `most` if that comes first.
     pub(crate) fn read_through(&mut self, end: u8, most: usize, into: &mut Vec<u8>) -> io::Result<usize> {
         self.take(most as u64 + 1).read_until(end, into)
+    }
+
+    /// The rest in blocks. Each ends with a line, unless that is longer than [`MAX_LINE_LENGTH`].
+    pub(crate) fn blocks(self) -> impl Iterator<Item = io::Result<Vec<u8>>> + Send {
+        let mut unread = Some(self);
+        std::iter::from_fn(move || {
+            let mut input = unread.take()?;
+            let mut block = Vec::with_capacity(BLOCK_LENGTH + BUFFER_LENGTH);
+            let read = input.by_ref().take(BLOCK_LENGTH as u64).read_to_end(&mut block);
+            let read = read.and_then(|_| input.read_through(b'\n', MAX_LINE_LENGTH, &mut block));
+            unread = matches!(read, Ok(1..)).then_some(input);
+            Some(read.map(|_| block))
+        })
     }
 }
 

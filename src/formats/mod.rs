@@ -4,7 +4,6 @@
 //! [`Lexicon::open`](crate::Lexicon::open) and [`Lexicon::save`](crate::Lexicon::save).
 
 mod binary;
-mod blocks;
 mod decimal;
 mod detect;
 mod dictionary;
@@ -12,6 +11,7 @@ mod input;
 mod npy;
 mod open;
 mod output;
+mod pipeline;
 mod rows;
 mod save;
 mod text;

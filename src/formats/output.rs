@@ -1,16 +1,18 @@
 //! Writing a file from pieces that every thread prepares, gzipped if its name says so.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use flate2::Compression;
-use flate2::bufread::GzEncoder;
+use flate2::write::GzEncoder;
 
+use super::pipeline;
 use crate::{Context, Error, Result};
 
-/// Pieces per thread that are held in memory at a time.
-const ROUND: usize = 8;
-/// On digits, higher levels take several times as long to save a few percent.
+/// Room for a usual piece.
+const PIECE_CAPACITY: usize = 1 << 19;
+/// Higher levels are much slower on digits, for little gain.
 const GZIP_LEVEL: u32 = 2;
 
 /// Whether `path` has this extension, in any letter case.
@@ -24,35 +26,26 @@ pub(super) fn without_gz(path: &Path) -> PathBuf {
 
 /// Writes what `fill` makes of each of `0..count`, in order, to `out`, which is the file `path`.
 pub(super) fn write_pieces(
-    out: &mut dyn Write,
+    out: &mut (dyn Write + Send),
     path: &Path,
     count: usize,
     context: &Context,
     fill: impl Fn(usize, &mut Vec<u8>) + Sync,
 ) -> Result<()> {
-    let mut pieces: Vec<(Vec<u8>, io::Result<()>)> = Vec::new();
-    let round = ROUND * context.threads();
-    for first in (0..count).step_by(round) {
-        context.report("writing", first, count)?;
-        pieces.resize_with(round.min(count - first), || (Vec::new(), Ok(())));
-        context.for_each(pieces.iter_mut().enumerate(), |(offset, (bytes, outcome))| {
-            bytes.clear();
-            fill(first + offset, bytes);
-            if has_extension(path, "gz") {
-                *outcome = compress(bytes);
-            }
-        })?;
-        for (bytes, outcome) in &mut pieces {
-            std::mem::replace(outcome, Ok(()))
-                .and_then(|()| out.write_all(bytes))
-                .map_err(Error::io(path))?;
-        }
-    }
-    Ok(())
+    let prepare = |piece| {
+        let mut bytes = Vec::with_capacity(PIECE_CAPACITY);
+        fill(piece, &mut bytes);
+        if has_extension(path, "gz") { compress(&bytes) } else { Ok(bytes) }
+    };
+    let write = |bytes: io::Result<Vec<u8>>| {
+        bytes.and_then(|bytes| out.write_all(&bytes)).map(ControlFlow::Continue).map_err(Error::io(path))
+    };
+    pipeline::run(0..count, prepare, write, |done| context.report("writing", done, count), context)
 }
 
-/// Makes `bytes` one gzip member. A gzip file is any number of them, end to end.
-fn compress(bytes: &mut Vec<u8>) -> io::Result<()> {
-    let plain = std::mem::take(bytes);
-    GzEncoder::new(&plain[..], Compression::new(GZIP_LEVEL)).read_to_end(bytes).map(drop)
+/// One gzip member. A gzip file is any number of them, end to end.
+fn compress(bytes: &[u8]) -> io::Result<Vec<u8>> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::new(GZIP_LEVEL));
+    encoder.write_all(bytes)?;
+    encoder.finish()
 }

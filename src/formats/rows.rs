@@ -114,7 +114,8 @@ impl Rows {
         let space = Space::new(Vocabulary::new(words.iter())?, Matrix::new(values, shape.dimension)?)?;
         let note = |message: String| context.note(format!("{}: {message}", path.display()));
         if let Some(promised) = shape.rows.filter(|&rows| rows.min(limit) != count) {
-            note(format!("the header says {promised} words, but {count} were read"));
+            let at_least = if count == limit { "at least " } else { "" };
+            note(format!("the header says {promised} words, but the file has {at_least}{count}"));
         }
         oddities(&space).for_each(note);
         Ok(space)

@@ -134,7 +134,7 @@ type RowWriter<'a> = &'a (dyn Fn(&[u8], &[f32], &mut Vec<u8>) + Sync);
 
 fn write_rows(
     space: &Space,
-    out: &mut dyn Write,
+    out: &mut (dyn Write + Send),
     path: &Path,
     header: &[u8],
     write_row: RowWriter,

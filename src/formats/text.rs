@@ -1,14 +1,14 @@
 //! Vectors as text: word2vec and fastText with a header, GloVe without.
 
+use std::io;
 use std::ops::ControlFlow;
 
 use bstr::ByteSlice;
 
-use super::blocks::parse_blocks;
-use super::decimal;
 use super::detect::excerpt;
 use super::input::{Input, MAX_LINE_LENGTH};
 use super::rows::{self, Reading, Rows, Shape, Words};
+use super::{decimal, pipeline};
 use crate::{Error, Result};
 
 /// Only ASCII separates: published words hold no-break spaces and other Unicode blanks.
@@ -78,7 +78,7 @@ fn parse_odd_row<'l>(line: &'l [u8], vector: &mut [f32]) -> Result<&'l [u8], Str
     let dimension = vector.len();
     let miscounted = |remedy| {
         let found = trailing_numbers(line);
-        format!("{} has {found} numbers and should have {dimension}; {remedy}", excerpt(line))
+        format!("{} has {found} numbers and should have {dimension}; {remedy}", excerpt(line.trim_ascii()))
     };
     let mut rest = line;
     for slot in vector.iter_mut().rev() {
@@ -140,7 +140,8 @@ fn parse_block(block: &[u8], dimension: usize) -> Parsed {
 pub(super) fn read(input: Input, shape: Shape, mut lines: u64, reading: Reading) -> Result<Rows> {
     let Reading { path, limit, context } = reading;
     let mut rows = Rows::new(shape);
-    let take = |block: Parsed| {
+    let take = |block: io::Result<Parsed>| {
+        let block = block.map_err(Error::io(path))?;
         let wanted = block.words.len().min(limit - rows.len());
         rows.extend(&block.values[..wanted * shape.dimension])?;
         block.words.iter().take(wanted).for_each(|word| rows.words.push(word));
@@ -154,7 +155,9 @@ pub(super) fn read(input: Input, shape: Shape, mut lines: u64, reading: Reading)
             None => Ok(ControlFlow::Continue(())),
         }
     };
-    parse_blocks(input, path, context, |block| parse_block(block, shape.dimension), take)?;
+    let parse = |block: io::Result<Vec<u8>>| Ok(parse_block(&block?, shape.dimension));
+    let meter = input.meter();
+    pipeline::run(input.blocks(), parse, take, |_| meter.report("reading", context), context)?;
     if rows.words.iter().filter(|word| trailing_numbers(word) > 0).count() > rows.len() / 2 {
         let message =
             format!("most lines have more than the {} numbers that the header says", shape.dimension);

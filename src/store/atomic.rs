@@ -12,10 +12,13 @@ use crate::{Error, Result};
 ///
 /// A symbolic link is followed and an existing file keeps its permissions. A device or a pipe, such
 /// as `/dev/stdout`, cannot be replaced and is written directly.
-pub fn write_atomically<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+pub fn write_atomically<T>(
+    path: &Path,
+    write: impl FnOnce(&mut (dyn Write + Send)) -> Result<T>,
+) -> Result<T> {
     let failed = Error::io(path);
     let buffered = |file: &File| {
-        let mut writer = BufWriter::with_capacity(1 << 16, file);
+        let mut writer = BufWriter::with_capacity(1 << 16, EagerFile { file, unsent: 0 });
         let value = write(&mut writer)?;
         writer.flush().map_err(failed)?;
         Ok(value)
@@ -29,6 +32,38 @@ pub fn write_atomically<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Re
     // The file is in place by now, and some file systems cannot sync a directory.
     let _ = File::open(directory_of(&destination)).and_then(|directory| directory.sync_all());
     Ok(value)
+}
+
+/// A file whose content starts for the disk while more is being made, so the final sync is short.
+struct EagerFile<'a> {
+    file: &'a File,
+    unsent: usize,
+}
+
+impl Write for EagerFile<'_> {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        let count = self.file.write(bytes)?;
+        self.unsent += count;
+        if self.unsent >= 1 << 22 {
+            self.unsent = 0;
+            #[cfg(target_os = "linux")]
+            #[allow(unsafe_code)]
+            // SAFETY: the descriptor is open and no memory is passed. It is only a hint, so it may fail.
+            unsafe {
+                libc::sync_file_range(
+                    std::os::fd::AsRawFd::as_raw_fd(self.file),
+                    0,
+                    0,
+                    libc::SYNC_FILE_RANGE_WRITE,
+                );
+            }
+        }
+        Ok(count)
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        self.file.flush()
+    }
 }
 
 /// Fails now if writing `path` is bound to fail, so that no long job runs in vain.

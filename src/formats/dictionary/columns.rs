@@ -6,7 +6,7 @@ use super::table::Row;
 use crate::formats::decimal;
 
 /// How many rows may stand above the entries.
-pub(super) const MAX_PREAMBLE: usize = 10;
+const MAX_PREAMBLE: usize = 10;
 
 const SOURCE_LABELS: &str = "source src sourceword srcword sourceterm sourcelanguage sourcetext headword \
     l1 lang1 language1 word1 term1";
@@ -44,8 +44,12 @@ pub(super) fn find(rows: &[Row]) -> (Columns, usize) {
     };
     let above = rows.iter().take(MAX_PREAMBLE).enumerate();
     let titles = above.clone().take_while(|&(index, row)| is_title(row) || is_caption(index, row)).count();
-    // Further down, only the labels that no dictionary has as a pair make a header.
-    let header = above.clone().find_map(|(index, row)| Some((from_header(row, index == titles)?, index + 1)));
+    // Further down, only "source" and "target" make a header, and only below a title.
+    let searched = if titles > 0 { MAX_PREAMBLE } else { 1 };
+    let header = above
+        .clone()
+        .take(searched)
+        .find_map(|(index, row)| Some((from_header(row, index == titles)?, index + 1)));
     header.unwrap_or_else(|| {
         let titles = if titles == above.len() { 0 } else { titles };
         (from_entries(&rows[titles..]), titles)

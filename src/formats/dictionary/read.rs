@@ -29,8 +29,8 @@ impl Lexicon {
     /// [`open`](Self::open), telling the context of lines that were left out.
     pub fn open_with(path: impl AsRef<Path>, context: &Context) -> Result<Self> {
         let path = path.as_ref();
-        let text = read_text(path, context)?;
-        let mut rows = table::rows(&text);
+        let mut text = read_text(path, context)?;
+        let mut rows = table::rows(&mut text);
         let mut top: Vec<Row> = rows.by_ref().take(SAMPLE).collect();
         let (columns, preamble) = columns::find(&top);
         let heading = top.drain(..preamble).next_back();
@@ -73,7 +73,7 @@ impl Lexicon {
 fn entry(row: &Row, columns: Columns) -> Result<Option<Entry>, String> {
     let cell = |column: usize| row.cells.get(column).filter(|cell| !cell.is_empty());
     let words = [cell(columns.source), cell(columns.target)];
-    if words.iter().flatten().any(|word| word.contains(&b'\n')) {
+    if row.is_unclosed || words.iter().flatten().any(|word| word.contains(&b'\n')) {
         return Err(format!("a quoted word in {} runs past its line; close the quote", excerpt(row.text)));
     }
     let [Some(source), Some(target)] = words else { return Ok(None) };
@@ -117,7 +117,7 @@ fn read_text(path: &Path, context: &Context) -> Result<Vec<u8>> {
         }
     }
     // Excel for Mac ends lines with CR alone.
-    if !text.trim_ascii_end().contains(&b'\n') {
+    if !text.trim_ascii_end().contains(&b'\n') && !text.ends_with(b"\r\n") {
         text.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
     }
     // A few words cut in mid-character are kept as they are, to match the vectors that they came from.

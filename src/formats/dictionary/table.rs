@@ -20,19 +20,30 @@ pub(super) struct Row<'t> {
     /// Empty if the row cannot be split with certainty.
     pub cells: Vec<Cow<'t, [u8]>>,
     pub is_csv: bool,
+    /// Whether a quote that is never closed has swallowed the rest of the file.
+    pub is_unclosed: bool,
 }
 
 /// The rows of a text whose lines end in LF or CRLF.
-pub(super) fn rows(text: &[u8]) -> Box<dyn Iterator<Item = Row<'_>> + '_> {
-    let sample: Vec<&[u8]> = text.lines().filter(|line| !line.trim_ascii().is_empty()).take(SAMPLE).collect();
-    let rows: Box<dyn Iterator<Item = Row>> = match delimiter(&sample) {
-        Some(delimiter) => Box::new(csv_rows(text, delimiter)),
-        None => Box::new(plain_rows(text, &sample)),
+pub(super) fn rows(text: &mut Vec<u8>) -> impl Iterator<Item = Row<'_>> {
+    let rows: Box<dyn Iterator<Item = Row>> = match delimiter(&sample(text)) {
+        Some(delimiter) => {
+            // People type a space after the delimiter, where CSV would make the quote part of the word.
+            if !text.contains_str([delimiter, b'"']) {
+                *text = text.replace([delimiter, b' ', b'"'], [delimiter, b'"']);
+            }
+            Box::new(csv_rows(text, delimiter))
+        }
+        None => Box::new(plain_rows(text)),
     };
-    Box::new(rows.filter(|row| match &row.cells[..] {
+    rows.filter(|row| match &row.cells[..] {
         [] => !row.text.trim_ascii().is_empty(),
         cells => cells.iter().any(|cell| !cell.is_empty()),
-    }))
+    })
+}
+
+fn sample(text: &[u8]) -> Vec<&[u8]> {
+    text.lines().filter(|line| !line.trim_ascii().is_empty()).take(SAMPLE).collect()
 }
 
 fn most(sample: &[&[u8]], holds: impl Fn(&[u8]) -> bool) -> bool {
@@ -62,20 +73,22 @@ fn csv_rows(text: &[u8], delimiter: u8) -> impl Iterator<Item = Row<'_>> {
         let (line, start) = record.position().map_or((1, 0), |at| (at.line(), at.byte() as usize));
         // A record's position lies before any blank lines that precede it.
         let gap = &text[start..][..text[start..].find_not_byteset(b"\r\n").unwrap_or(0)];
+        let last = record.iter().next_back().unwrap_or_default();
         Row {
             line: line + gap.find_iter("\n").count() as u64,
             text: text[start + gap.len()..].lines().next().unwrap_or_default(),
             cells: record.iter().take(MAX_COLUMNS).map(|cell| cell.trim_ascii().to_vec().into()).collect(),
             is_csv: true,
+            is_unclosed: last.trim_ascii().contains(&b'\n') && text.ends_with(last),
         }
     })
 }
 
 /// Splits each line at its tabs or, if it has none, at its spaces. Quotes are part of the words.
-fn plain_rows<'t>(text: &'t [u8], sample: &[&[u8]]) -> impl Iterator<Item = Row<'t>> + use<'t> {
+fn plain_rows(text: &[u8]) -> impl Iterator<Item = Row<'_>> {
     let is_scored =
         |line: &[u8]| text::fields(line).nth(2).and_then(decimal::parse).is_some_and(f32::is_finite);
-    let width = if most(sample, is_scored) { 3 } else { 2 };
+    let width = if most(&sample(text), is_scored) { 3 } else { 2 };
     text.lines().zip(1..).map(move |(text, line)| {
         let tabbed = text.trim_ascii().contains(&b'\t');
         let cells: Vec<Cow<[u8]>> = match tabbed {
@@ -84,6 +97,6 @@ fn plain_rows<'t>(text: &'t [u8], sample: &[&[u8]]) -> impl Iterator<Item = Row<
             false => text::fields(text).take(width + 1).map(Cow::Borrowed).collect(),
         };
         let certain = tabbed || cells.len() <= 2 || cells.len() == width && is_scored(text);
-        Row { line, text, cells: if certain { cells } else { Vec::new() }, is_csv: false }
+        Row { line, text, cells: if certain { cells } else { Vec::new() }, is_csv: false, is_unclosed: false }
     })
 }
