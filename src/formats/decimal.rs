@@ -123,7 +123,8 @@ fn append_six(batch: &[f32], out: &mut Vec<u8>) {
         text[..8].copy_from_slice(&(if whole > 0 { digits } else { 0 } | ZEROS).to_le_bytes());
         text[point] = b'.';
         text[point + 1 + zeros..][..8].copy_from_slice(&(fraction | ZEROS).to_le_bytes());
-        let decimals = 8 - fraction.leading_zeros() as usize / 8;
+        // Counted from the low end, as baseline x86-64 counts leading zeros slowly.
+        let decimals = 8 - fraction.swap_bytes().trailing_zeros() as usize / 8;
         end += point + zeros + decimals + usize::from(decimals > 0);
     }
     out.truncate(end);

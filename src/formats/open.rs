@@ -82,6 +82,9 @@ fn read_rows(input: Input, reading: Reading) -> Result<Rows> {
     let Some(first) = head[start..].lines_with_terminator().next() else {
         return Err(Error::format(path, None, "the file is empty"));
     };
+    if first.trim_ascii().split_once_str("\r").is_some_and(|(start, _)| text::trailing_numbers(start) > 0) {
+        return Err(Error::format(path, Some(line), "lines end in CR alone; convert them to LF or CRLF"));
+    }
     let Some(shape) = text::header(first) else {
         let shape = Shape { rows: None, dimension: text::infer_dimension(&head) };
         let found = match shape.dimension {

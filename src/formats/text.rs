@@ -76,15 +76,14 @@ fn parse_row<'l>(line: &'l [u8], vector: &mut [f32]) -> Result<&'l [u8], String>
 /// Takes the last fields as the vector and all before them as the word, which may hold spaces.
 fn parse_odd_row<'l>(line: &'l [u8], vector: &mut [f32]) -> Result<&'l [u8], String> {
     let dimension = vector.len();
-    let miscounted = |remedy| {
-        let found = trailing_numbers(line);
-        format!("{} has {found} numbers and should have {dimension}; {remedy}", excerpt(line.trim_ascii()))
-    };
     let mut rest = line;
     for slot in vector.iter_mut().rev() {
         let end = rest.iter().rposition(|byte| !is_separator(byte)).map_or(0, |last| last + 1);
         let Some(gap) = rest[..end].iter().rposition(is_separator) else {
-            return Err(miscounted("the file may be cut off"));
+            let (found, line) = (trailing_numbers(line), excerpt(line.trim_ascii()));
+            return Err(format!(
+                "{line} has {found} numbers and should have {dimension}; the file may be cut off"
+            ));
         };
         let field = &rest[gap + 1..end];
         *slot = decimal::parse(field).ok_or_else(|| {
@@ -93,13 +92,17 @@ fn parse_odd_row<'l>(line: &'l [u8], vector: &mut [f32]) -> Result<&'l [u8], Str
         rest = &rest[..gap];
     }
     let word = if rest.trim_ascii().is_empty() { rest } else { rest.trim_ascii() };
-    // "route 66" and "web 2.0" are words; "cat -0.25" is a word and a number too many.
-    let last = fields(word).next_back().unwrap_or_default();
-    let decimals = last.find_byte(b'.').map_or(0, |point| last.len() - point - 1);
-    if trailing_numbers(word) > 0 && (decimals > 2 || last.starts_with(b"-") || last.starts_with(b"0.")) {
-        return Err(miscounted("check the header and this line"));
+    if let Some(surplus) = fields(word).skip(1).find(|field| looks_like_component(field)) {
+        let (line, surplus) = (excerpt(line.trim_ascii()), excerpt(surplus));
+        return Err(format!("{line} has more than {dimension} numbers, from {surplus} on; check the header"));
     }
     Ok(word)
+}
+
+/// "route 66" and "web 2.0" are words; "cat -0.25" is a word and a number too many.
+fn looks_like_component(field: &[u8]) -> bool {
+    let decimals = field.find_byte(b'.').map_or(0, |point| field.len() - point - 1);
+    decimal::parse(field).is_some() && (decimals > 2 || field.starts_with(b"-") || field.starts_with(b"0."))
 }
 
 /// Whether a row with this word reads back with the same word.

@@ -12,8 +12,9 @@ use crate::formats::detect::{excerpt, has_control, mistaken_file};
 use crate::formats::{MAX_LINE_LENGTH, MAX_WORD_LENGTH, open_text};
 use crate::{Context, Entry, Error, Lexicon, Result};
 
-/// The most text that a dictionary may hold: some fifty million pairs.
+/// The most bytes and pairs that a dictionary may hold.
 const MAX_SIZE: usize = 1 << 30;
+const MAX_ENTRIES: usize = 20_000_000;
 /// How many rows decide the columns.
 const SAMPLE: usize = 1000;
 const ROWS_PER_POLL: u64 = 1 << 16;
@@ -40,6 +41,10 @@ impl Lexicon {
                 context.poll()?;
             }
             match entry(&row, columns).map_err(|fault| Error::format(path, Some(row.line), fault))? {
+                Some(_) if entries.len() == MAX_ENTRIES => {
+                    let message = format!("a dictionary holds at most {MAX_ENTRIES} pairs");
+                    return Err(Error::format(path, Some(row.line), message));
+                }
                 Some(entry) => entries.push(entry),
                 None => {
                     skipped += 1;

@@ -108,9 +108,11 @@ fn bad_rows_are_refused_with_their_line() {
     );
     assert_refused(
         space(CLEAN.replace(" 2\n", " 2 0.75\n")).0,
-        "line 2: \"cat 0.5 -1.25 2 0.75\" has 4 numbers",
+        "line 2: \"cat 0.5 -1.25 2 0.75\" has more than 3 numbers",
     );
     assert_refused(space(CLEAN.replace("0.25", "0,25")).0, "line 3: \"0,25\" is not a number");
+    assert_refused(space(CLEAN.replace("2\nd", "2d")).0, "line 2");
+    assert_refused(space(CLEAN.replace('\n', "\r")).0, "CR alone");
     assert_refused(space("2 2\na 1 2 3\nb 4 5 6\n").0, "more than the 2 numbers");
 }
 
