@@ -1,11 +1,11 @@
 """Time reading and writing text vectors beside gensim and a checkout of VecMap.
 
-palama is timed as a whole process by the clock. The peers use one core, and are charged
-only the processor time of their calls.
+palama is timed as a whole process, its sync to disk included; the peers only within their calls.
 """
 
 import argparse
 import importlib
+import os
 import subprocess
 import sys
 import tempfile
@@ -18,13 +18,15 @@ import numpy as np
 WORDS, DIMENSION = 50_000, 300
 
 
-def best(job: Callable[[], object], clock: Callable[[], float], runs: int) -> float:
-    times = []
+def best(job: Callable[[], object], runs: int) -> tuple[float, float]:
+    """The least elapsed time and the least processor time, over all threads and children."""
+    elapsed, used = [], []
     for _ in range(runs):
-        start = clock()
+        start, before = time.perf_counter(), sum(os.times()[:4])
         job()
-        times.append(clock() - start)
-    return min(times)
+        elapsed.append(time.perf_counter() - start)
+        used.append(sum(os.times()[:4]) - before)
+    return min(elapsed), min(used)
 
 
 def main(palama: Path, checkout: Path, folder: Path) -> None:
@@ -32,9 +34,9 @@ def main(palama: Path, checkout: Path, folder: Path) -> None:
     vecmap = importlib.import_module("embeddings")
     gensim = importlib.import_module("gensim.models").KeyedVectors
 
-    def ours(*arguments: str | Path) -> float:
+    def ours(*arguments: str | Path) -> tuple[float, float]:
         command = [palama, "--quiet", *arguments]
-        return best(lambda: subprocess.run(command, check=True, capture_output=True), time.perf_counter, 7)
+        return best(lambda: subprocess.run(command, check=True, capture_output=True), 7)
 
     random = np.random.default_rng(1)
     words = [f"word{number}" for number in random.permutation(WORDS)]
@@ -53,15 +55,15 @@ def main(palama: Path, checkout: Path, folder: Path) -> None:
             vecmap.read(file, dtype="float32")
 
     seconds = {
-        "write, VecMap": best(vecmap_write, time.process_time, 1),
+        "write, VecMap": best(vecmap_write, 1),
         "write, palama": ours("convert", store, copy),
         "write, palama --digits six": ours("convert", store, copy, "--digits", "six"),
         "read, palama": ours("info", text),
-        "read, VecMap": best(vecmap_read, time.process_time, 2),
-        "read, gensim": best(lambda: gensim.load_word2vec_format(text), time.process_time, 1),
+        "read, VecMap": best(vecmap_read, 2),
+        "read, gensim": best(lambda: gensim.load_word2vec_format(text), 1),
     }
-    for job, taken in seconds.items():
-        print(f"{job:28}{taken:7.3f} s")
+    for job, (elapsed, used) in seconds.items():
+        print(f"{job:28}{elapsed:6.2f} s elapsed {used:6.2f} s of processor")
     print(
         f"{text.stat().st_size / 1e6:.0f} MB; same bytes as VecMap: {text.read_bytes() == copy.read_bytes()}"
     )
