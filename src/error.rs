@@ -43,6 +43,9 @@ pub enum Error {
     /// The memory for a matrix could not be had.
     #[error("not enough memory for {0} more bytes; use fewer words")]
     OutOfMemory(usize),
+    /// The GPU that was asked for is missing or has failed. Holds the cause.
+    #[error("cannot use the GPU: {0}; choose the device cpu or auto")]
+    Device(String),
     /// The caller cancelled the job.
     #[error("cancelled")]
     Cancelled,
@@ -52,6 +55,11 @@ impl Error {
     /// For `map_err`: names the file that an I/O error is about.
     pub(crate) fn io(path: &Path) -> impl Fn(io::Error) -> Self + Copy + '_ {
         move |source| Self::Io { path: path.to_owned(), source }
+    }
+
+    /// For a search that was left with vacancies, which only a damaged store can cause.
+    pub(crate) fn not_numbers() -> Self {
+        Self::Damaged("it holds values that are not numbers".into())
     }
 
     pub(crate) fn format(path: &Path, line: Option<u64>, message: impl Into<String>) -> Self {

@@ -6,6 +6,8 @@ mod alignment;
 mod error;
 mod evaluate;
 pub mod formats;
+#[cfg(feature = "cuda")]
+mod gpu;
 mod lexicon;
 mod names;
 mod random;
@@ -24,7 +26,7 @@ pub use error::{Error, Result};
 pub use evaluate::{Evaluation, WordResult, evaluate};
 pub use formats::{ReadOptions, WriteOptions};
 pub use lexicon::{Entry, Lexicon};
-pub use runtime::{Cancellation, Context, Event, Progress};
+pub use runtime::{Cancellation, Context, Device, Event, Progress};
 pub use similarity::{Match, Ranking, kernel_name};
 pub use space::{MAX_DIMENSION, MAX_VALUE, ScoredWord, Space};
 pub use store::{Access, MAX_WORDS, Vocabulary, check_writable, write_atomically};

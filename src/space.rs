@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use bstr::BStr;
 use serde::{Deserialize, Serialize};
 
-use crate::algebra::{Matrix, MatrixView};
+use crate::algebra::{Matrix, MatrixView, ROWS_PER_TASK};
 use crate::error::ensure;
 use crate::similarity::{self, Codes, Match, Operand, Precision, Ranking};
 use crate::store::{Buffer, Store, StoreWriter, Vocabulary};
@@ -24,14 +24,20 @@ pub(crate) fn is_usable(value: f32) -> bool {
 }
 
 /// Fails unless `vectors` have `dimension` usable values each.
-pub(crate) fn check_vectors(vectors: MatrixView, dimension: usize) -> Result<()> {
+pub(crate) fn check_vectors(vectors: MatrixView, dimension: usize, context: &Context) -> Result<()> {
     ensure!(
         vectors.dimension() == dimension,
         "the vectors have {} dimensions and should have {dimension}",
         vectors.dimension()
     );
+    let first_unusable = |task: usize| {
+        let mut rows = vectors.slice(task * ROWS_PER_TASK..(task + 1) * ROWS_PER_TASK).iter();
+        let offset =
+            rows.position(|row| !row.iter().fold(true, |usable, &value| usable & is_usable(value)))?;
+        Some(task * ROWS_PER_TASK + offset)
+    };
     let unusable =
-        vectors.iter().position(|row| !row.iter().fold(true, |usable, &value| usable & is_usable(value)));
+        context.map(vectors.rows().div_ceil(ROWS_PER_TASK), first_unusable)?.into_iter().flatten().next();
     ensure!(
         unusable.is_none(),
         "vector {} holds NaN, infinity or a value beyond {MAX_VALUE:e}",
@@ -100,7 +106,7 @@ impl<'a> Space<'a> {
             dimension <= MAX_DIMENSION,
             "vectors have at most {MAX_DIMENSION} dimensions, not {dimension}"
         );
-        check_vectors(space.vectors(), dimension)?;
+        check_vectors(space.vectors(), dimension, &Context::new().with_threads(1))?;
         Ok(space)
     }
 
@@ -178,7 +184,7 @@ impl<'a> Space<'a> {
 
     /// The `k` words with the highest cosine to each query vector. The search is exact.
     pub fn search(&self, queries: MatrixView, k: usize, context: &Context) -> Result<Ranking> {
-        check_vectors(queries, self.dimension)?;
+        check_vectors(queries, self.dimension, context)?;
         let codes = Codes::encode(queries, context)?;
         similarity::nearest(
             Operand::new(queries, &codes).unit(),

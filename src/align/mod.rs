@@ -1,5 +1,6 @@
 //! Learning an alignment: seeds, self-learning, mappings, the named methods and the verdict.
 
+mod inducer;
 mod mapping;
 mod options;
 mod pairs;

@@ -8,13 +8,11 @@
 
 use rand::RngExt;
 
-use super::mapping::procrustes;
+use super::inducer::{self, Choice};
 use super::pairs::Pair;
-use super::working::Searchable;
-use crate::algebra::{MatrixView, Small, multiply, narrow};
+use super::working::both;
+use crate::algebra::{MatrixView, Small};
 use crate::random::Random;
-use crate::similarity::csls::Shortlists;
-use crate::similarity::{Codes, Match, Operand};
 use crate::{Context, Result};
 
 /// The mean squared movement of a unit vector after which candidate lists are made anew.
@@ -48,8 +46,9 @@ impl Schedule {
         random: &mut Random,
         context: &Context,
     ) -> Result<(Vec<Pair>, Vec<f32>)> {
-        let mut inducer =
-            Inducer { vectors: searched, target_codes: Codes::encode(searched[1], context)?, state: None };
+        let mut inducer = inducer::new(all, searched, width(self.initial), self.patience, context)?;
+        // The rotation that the lists were made with, and the iterations that they have served.
+        let mut listed: Option<(Small, usize)> = None;
         let (mut keep, mut best, mut stalled) = (self.initial, f64::NEG_INFINITY, 0);
         let mut objectives = Vec::new();
         loop {
@@ -60,9 +59,22 @@ impl Schedule {
                 (keep, stalled) = ((keep * self.multiplier).min(1.0), 0);
             }
             context.report("self-learning", objectives.len(), 0)?;
-            let shortlists = inducer.update(procrustes(all, &pairs, context)?, keep, context)?;
-            let objective = objective(shortlists);
-            pairs = draw(shortlists, keep, random);
+            let rotation = inducer.rotate(&pairs, context)?;
+            match &mut listed {
+                Some((origin, age)) if *age < MAX_AGE && drift(origin, &rotation) < MAX_DRIFT => *age += 1,
+                _ => {
+                    inducer.list(width(keep), context)?;
+                    listed = Some((rotation, 1));
+                }
+            }
+            inducer.rescore(context)?;
+            let choices = both(|side| inducer.choose(side, &dropped(searched[side].rows(), keep, random)))?;
+            pairs.clear();
+            for (side, choices) in choices.iter().enumerate() {
+                let pair = |(word, &(row, _)): (usize, &Choice)| Pair::from_side(side, word, row as usize);
+                pairs.extend(choices.iter().enumerate().map(pair));
+            }
+            let objective = objective(&choices);
             objectives.push(objective as f32);
             stalled += 1;
             if objective - best >= self.threshold {
@@ -72,57 +84,25 @@ impl Schedule {
     }
 }
 
-/// Each word's candidates under the current rotation.
-struct Inducer<'a> {
-    vectors: [MatrixView<'a>; 2],
-    target_codes: Codes,
-    /// The lists, the rotation that they were made with, and the iterations that they have served.
-    state: Option<(Shortlists, Small, usize)>,
+/// Candidates per word: enough for all but one draw in two hundred.
+fn width(keep: f64) -> usize {
+    16 + (3.2 / keep).min(64.0) as usize
 }
 
-impl Inducer<'_> {
-    fn update(&mut self, rotation: Small, keep: f64, context: &Context) -> Result<&Shortlists> {
-        let mapped =
-            Searchable::new(multiply(self.vectors[0], narrow(rotation.as_ref())?.view(), context)?, context)?;
-        let sides = [mapped.operand(), Operand::new(self.vectors[1], &self.target_codes)];
-        let drift = |origin: &Small| {
-            (origin - &rotation).squared_norm_l2() / rotation.nrows().min(rotation.ncols()) as f64
-        };
-        let mut state = match self.state.take() {
-            Some((lists, origin, age)) if age < MAX_AGE && drift(&origin) < MAX_DRIFT => {
-                (lists, origin, age + 1)
-            }
-            stale => {
-                // Wide enough for all but one draw in two hundred.
-                let width = 16 + (3.2 / keep).min(64.0) as usize;
-                (Shortlists::new(sides, width, stale.map(|state| state.0), context)?, rotation, 1)
-            }
-        };
-        state.0.rescore(sides, context)?;
-        Ok(&self.state.insert(state).0)
-    }
+fn drift(origin: &Small, rotation: &Small) -> f64 {
+    (origin - rotation).squared_norm_l2() / rotation.nrows().min(rotation.ncols()) as f64
+}
+
+/// For each word, how many of its best candidates the dropout removes.
+fn dropped(words: usize, keep: f64, random: &mut Random) -> Vec<u32> {
+    let scale = (1.0 - keep).ln();
+    (0..words).map(|_| ((1.0 - random.random::<f64>()).ln() / scale) as u32).collect()
 }
 
 /// The mean similarity of each word to its nearest foreign word, averaged over both directions.
-fn objective(shortlists: &Shortlists) -> f64 {
-    let mean = |side: usize| {
-        let best = |list: &[Match]| {
-            list.iter().map(|&found| shortlists.similarity(side, found)).fold(f32::MIN, f32::max)
-        };
-        shortlists.lists[side].iter().map(|list| f64::from(best(list))).sum::<f64>()
-            / shortlists.lists[side].len() as f64
+fn objective(choices: &[Vec<Choice>; 2]) -> f64 {
+    let mean = |choices: &[Choice]| {
+        choices.iter().map(|&(_, nearest)| f64::from(nearest)).sum::<f64>() / choices.len() as f64
     };
-    (mean(0) + mean(1)) / 2.0
-}
-
-/// Pairs every word of both sides with its best candidate by CSLS that survives the dropout.
-pub(super) fn draw(shortlists: &Shortlists, keep: f64, random: &mut Random) -> Vec<Pair> {
-    let mut pairs = Vec::new();
-    for (side, lists) in shortlists.lists.iter().enumerate() {
-        pairs.extend(lists.iter().enumerate().map(|(word, list)| {
-            let dropped = ((1.0 - random.random::<f64>()).ln() / (1.0 - keep).ln()) as usize;
-            Pair::from_side(side, word, list[dropped % list.len()].row as usize)
-        }));
-    }
-    pairs
+    (mean(&choices[0]) + mean(&choices[1])) / 2.0
 }

@@ -6,7 +6,7 @@ use std::sync::Once;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use palama::{Cancellation, Context, Event, Progress};
+use palama::{Cancellation, Context, Device, Event, Progress};
 use serde::Serialize;
 
 use super::failure::{INTERRUPTED, Outcome};
@@ -17,28 +17,28 @@ const GRACE: Duration = Duration::from_secs(3);
 pub struct Console {
     bar: ProgressBar,
     threads: usize,
+    device: Device,
     quiet: bool,
     cancellation: Cancellation,
 }
 
 impl Console {
-    pub fn new(threads: Option<usize>, quiet: bool) -> Self {
+    pub fn new(threads: Option<usize>, device: Device, quiet: bool) -> Self {
         let bar = if quiet { ProgressBar::hidden() } else { ProgressBar::no_length() };
-        Self { bar, threads: threads.unwrap_or(0), quiet, cancellation: Cancellation::default() }
+        Self { bar, threads: threads.unwrap_or(0), device, quiet, cancellation: Cancellation::default() }
     }
 
     /// A context that shows progress and notes. Ctrl-C ends the process at once.
     pub fn context(&self) -> Context<'_> {
-        Context::new().with_threads(self.threads).with_cancellation(self.cancellation.clone()).with_observer(
-            |event| {
-                match event {
-                    Event::Progress(progress) => self.show(progress),
-                    Event::Note(note) => self.say(format_args!("note: {note}")),
-                    _ => {}
-                }
-                ControlFlow::Continue(())
-            },
-        )
+        let context = Context::new().with_threads(self.threads).with_device(self.device);
+        context.with_cancellation(self.cancellation.clone()).with_observer(|event| {
+            match event {
+                Event::Progress(progress) => self.show(progress),
+                Event::Note(note) => self.say(format_args!("note: {note}")),
+                _ => {}
+            }
+            ControlFlow::Continue(())
+        })
     }
 
     /// A context for commands that write files: Ctrl-C lets the job clean up first.

@@ -22,13 +22,19 @@ use failure::{Failure, Outcome};
 
 /// Bilingual dictionaries from monolingual word embeddings.
 #[derive(Parser)]
-#[command(version, after_help = "Exit status: 0 done, 1 bad input, 2 bad usage, 3 the alignment failed.")]
+#[command(
+    version,
+    after_help = "Exit status: 0 done, 1 bad input or a missing device, 2 bad usage, 3 the alignment failed."
+)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
     /// Threads to use [default: every core]
     #[arg(long, global = true, value_name = "N", help_heading = "General")]
     threads: Option<usize>,
+    /// Where large searches and self-learning run
+    #[arg(long, global = true, default_value_t, ignore_case = true, help_heading = "General")]
+    device: palama::Device,
     /// Print no progress and no notes
     #[arg(long, short, global = true, help_heading = "General")]
     quiet: bool,
@@ -47,7 +53,10 @@ enum Command {
 
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    let console = Console::new(arguments.threads, arguments.quiet);
+    if let Err(error) = arguments.device.check() {
+        return failure::exit_code(Err(error.into()));
+    }
+    let console = Console::new(arguments.threads, arguments.device, arguments.quiet);
     let outcome: Outcome = match arguments.command {
         Command::Align(command) => command.run(&console),
         Command::Translate(command) => command.run(&console),

@@ -1,5 +1,6 @@
-//! How a job runs: its threads, its progress reports and its cancellation.
+//! How a job runs: its threads and device, its progress reports and its cancellation.
 
+mod device;
 mod pool;
 
 use std::cell::{Cell, RefCell};
@@ -7,6 +8,8 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
+
+pub use device::Device;
 
 use crate::{Error, Result};
 
@@ -53,7 +56,7 @@ impl Cancellation {
 
 type Observer<'a> = Box<dyn FnMut(Event<'_>) -> ControlFlow<()> + 'a>;
 
-/// The threads, observer and cancellation flag of a job.
+/// The threads, device, observer and cancellation flag of a job.
 ///
 /// A context is cheap to make and stays on one thread, so its observer is only ever called on the
 /// thread that started the job. Results do not depend on the number of threads.
@@ -70,6 +73,7 @@ type Observer<'a> = Box<dyn FnMut(Event<'_>) -> ControlFlow<()> + 'a>;
 #[derive(Default)]
 pub struct Context<'a> {
     threads: usize,
+    device: Device,
     cancellation: Cancellation,
     observer: Option<RefCell<Observer<'a>>>,
     progress: Cell<Progress>,
@@ -86,6 +90,13 @@ impl<'a> Context<'a> {
     #[must_use]
     pub fn with_threads(mut self, threads: usize) -> Self {
         self.threads = threads.min(MAX_THREADS);
+        self
+    }
+
+    /// Sets where large searches and self-learning run.
+    #[must_use]
+    pub fn with_device(mut self, device: Device) -> Self {
+        self.device = device;
         self
     }
 
@@ -106,6 +117,11 @@ impl<'a> Context<'a> {
     /// The number of threads that a job will use, the calling one included.
     pub fn threads(&self) -> usize {
         if self.threads == 0 { pool::cores() } else { self.threads }
+    }
+
+    /// The device that was asked for.
+    pub fn device(&self) -> Device {
+        self.device
     }
 
     /// Records progress, and fails if the job has been cancelled.
@@ -165,8 +181,9 @@ impl<'a> Context<'a> {
         count: usize,
         job: impl Fn(usize, &Context) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let cancellation = &self.cancellation;
-        let inline = || Context::new().with_threads(1).with_cancellation(cancellation.clone());
+        let (device, cancellation) = (self.device, &self.cancellation);
+        let inline =
+            || Context::new().with_threads(1).with_device(device).with_cancellation(cancellation.clone());
         self.map(count, |index| job(index, &inline()))?.into_iter().collect()
     }
 

@@ -18,6 +18,8 @@ pub(super) const GROUP: usize = 4;
 const MAX_SQUARED_LENGTH: f32 = i16::MAX as f32;
 /// One less than the limit, since both values of a pair may round up.
 const MAX_PAIR_SUM: f32 = 126.9;
+/// The most length that a row can lose when the squares of its values underflow.
+const UNDERFLOW: f32 = 1e-20;
 
 /// What it takes to turn a row's codes back into scores with a known error.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -81,7 +83,7 @@ fn encode_row(row: &[f32], bytes: &mut [u8], rounded: &mut [f32]) -> RowScale {
     bytes.fill(ZERO);
     let norm = norm(row);
     if !norm.is_normal() {
-        return RowScale { step: 0.0, error: norm, norm };
+        return RowScale { step: 0.0, error: norm + UNDERFLOW, norm };
     }
     // The bits of non-negative floats order like the floats, and an integer maximum vectorises.
     let (pairs, last) = row.as_chunks::<2>();
@@ -102,5 +104,5 @@ fn encode_row(row: &[f32], bytes: &mut [u8], rounded: &mut [f32]) -> RowScale {
         *byte = (*code + ROUNDER).to_bits() as u8 ^ ZERO;
         *code = value - *code * step;
     }
-    RowScale { step, error: dot(rounded, rounded).sqrt(), norm }
+    RowScale { step, error: dot(rounded, rounded).sqrt() + UNDERFLOW, norm }
 }

@@ -10,6 +10,9 @@ use crate::{Context, Result};
 /// The number of neighbours in `r` that the literature uses throughout.
 pub(crate) const NEIGHBORHOOD: usize = 10;
 
+/// The share of the earlier penalties that candidates are drawn at; see [`Shortlists::new`].
+pub(crate) const LISTING_SHARE: f32 = 0.5;
+
 /// The penalty of a word whose nearest foreign words are `matches`, best first.
 pub(crate) fn penalty(matches: &[Match], k: usize) -> f32 {
     let nearest = &matches[..k.min(matches.len())];
@@ -47,7 +50,7 @@ impl Shortlists {
     pub fn new(sides: [Operand; 2], width: usize, earlier: Option<Self>, context: &Context) -> Result<Self> {
         let earlier = earlier.map(|earlier| earlier.penalties).unwrap_or_default();
         let biases = [0, 1].map(|side| {
-            let mut biases: Vec<f32> = earlier[side].iter().map(|penalty| penalty / 2.0).collect();
+            let mut biases: Vec<f32> = earlier[side].iter().map(|penalty| penalty * LISTING_SHARE).collect();
             let typical = biases.iter().sum::<f32>() / biases.len().max(1) as f32;
             biases.resize(sides[side].rows(), typical);
             biases

@@ -7,6 +7,8 @@ mod codes;
 pub(crate) mod csls;
 mod dense;
 mod kernels;
+#[cfg(feature = "cuda")]
+mod offload;
 mod operand;
 mod ranking;
 mod scan;
@@ -62,6 +64,11 @@ impl<'a> Search<'a> {
     }
 
     fn run(&self, context: &Context) -> Result<(Ranking, Ranking)> {
+        context.device().check()?;
+        #[cfg(feature = "cuda")]
+        if let Some(rankings) = offload::run(self, context)? {
+            return Ok(rankings);
+        }
         scan::scan(self, Kernel::best(self.queries.rows()), context)
     }
 }

@@ -28,7 +28,7 @@ impl Match {
     }
 
     #[inline]
-    fn from_key(key: u64) -> Self {
+    pub(super) fn from_key(key: u64) -> Self {
         let ordered = (key >> 32) as u32;
         let bits = ordered ^ (((!ordered as i32 >> 31) as u32) | 1 << 31);
         Self { row: !(key as u32), score: f32::from_bits(bits) }
@@ -169,7 +169,7 @@ impl Heaps {
     pub fn finish(blocks: &[Self], block_rows: usize, width: usize, context: &Context) -> Result<Ranking> {
         let mut ranking = Ranking::zeros(blocks.iter().map(|block| block.floors.len()).sum(), width)?;
         if blocks.iter().flat_map(|block| &block.keys).any(|&key| key == VACANT.key()) {
-            return Err(Error::Damaged("it holds values that are not numbers".into()));
+            return Err(Error::not_numbers());
         }
         ranking.update(context, |row, matches| {
             let keys: &mut [u64] =

@@ -9,7 +9,7 @@ use crate::algebra::Matrix;
 use crate::random::{self, Random};
 
 /// Rows of one of the kinds that strain 8-bit codes.
-fn awkward_matrix(rows: usize, dimension: usize, kind: u8, random: &mut Random) -> Matrix {
+pub(super) fn awkward_matrix(rows: usize, dimension: usize, kind: u8, random: &mut Random) -> Matrix {
     let mut matrix = Matrix::zeros(rows, dimension).unwrap();
     for row in matrix.iter_mut() {
         let size = 10f32.powf(random.random_range(-2.0..2.0));
@@ -89,6 +89,12 @@ proptest! {
         for kernel in Kernel::available() {
             for (search, expected) in [exact, estimated].iter().zip(&expected) {
                 prop_assert_eq!(&scan::scan(search, kernel, &context).unwrap(), expected, "{:?}", kernel);
+            }
+        }
+        #[cfg(feature = "cuda")]
+        if let Ok(gpu) = crate::gpu::Gpu::get() {
+            for (search, expected) in [exact, estimated].iter().zip(&expected) {
+                prop_assert_eq!(&offload::scan(search, gpu, 1 << 30, &context).unwrap(), expected, "gpu");
             }
         }
         prop_assert_eq!(&nearest(queries, rows, k, Precision::Exact, &context).unwrap(), &expected[0].0);

@@ -51,7 +51,7 @@ impl Transform {
 
     /// Transforms each row.
     pub fn apply(&self, vectors: MatrixView, context: &Context) -> Result<Matrix> {
-        check_vectors(vectors, self.input_dimension)?;
+        check_vectors(vectors, self.input_dimension, context)?;
         self.apply_unchecked(vectors, context)
     }
 

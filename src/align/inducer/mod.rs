@@ -1,0 +1,96 @@
+//! The steps of a self-learning iteration, on the processor or with the data resident on a GPU.
+
+#[cfg(feature = "cuda")]
+mod resident;
+
+use super::mapping::procrustes;
+use super::pairs::Pair;
+use super::working::Searchable;
+use crate::algebra::{Matrix, MatrixView, Small, multiply, narrow};
+use crate::similarity::csls::Shortlists;
+use crate::similarity::{Codes, Match, Operand};
+use crate::{Context, Result};
+
+/// The row that a word is paired with, and the word's similarity to its nearest foreign word.
+pub(super) type Choice = (u32, f32);
+
+/// Each word's candidates under the current rotation.
+pub(super) trait Inducer {
+    /// Rotates the source so as to bring the pairs closest, and returns the rotation.
+    fn rotate(&mut self, pairs: &[Pair], context: &Context) -> Result<Small>;
+
+    /// Makes new lists of `width` candidates.
+    fn list(&mut self, width: usize, context: &Context) -> Result<()>;
+
+    /// Scores the candidates under the last rotation.
+    fn rescore(&mut self, context: &Context) -> Result<()>;
+
+    /// Gives each word of `side` its candidate at a rank by CSLS, counted round the list.
+    fn choose(&mut self, side: usize, ranks: &[u32]) -> Result<Vec<Choice>>;
+}
+
+/// An inducer among `searched`, the first rows of `all`, for at least `iterations` iterations.
+#[cfg_attr(not(feature = "cuda"), expect(unused_variables))]
+pub(super) fn new<'a>(
+    all: [MatrixView<'a>; 2],
+    searched: [MatrixView<'a>; 2],
+    max_width: usize,
+    iterations: usize,
+    context: &Context,
+) -> Result<Box<dyn Inducer + 'a>> {
+    #[cfg(feature = "cuda")]
+    if let Some(resident) = resident::Resident::new(all, searched, max_width, iterations, context)? {
+        return Ok(Box::new(resident));
+    }
+    Ok(Box::new(Host::new(all, searched, context)?))
+}
+
+struct Host<'a> {
+    all: [MatrixView<'a>; 2],
+    searched: [MatrixView<'a>; 2],
+    target_codes: Codes,
+    rotated: Searchable,
+    shortlists: Shortlists,
+}
+
+impl<'a> Host<'a> {
+    fn new(all: [MatrixView<'a>; 2], searched: [MatrixView<'a>; 2], context: &Context) -> Result<Self> {
+        Ok(Self {
+            all,
+            searched,
+            target_codes: Codes::encode(searched[1], context)?,
+            rotated: Searchable::new(Matrix::zeros(0, searched[1].dimension())?, context)?,
+            shortlists: Shortlists::default(),
+        })
+    }
+}
+
+impl Inducer for Host<'_> {
+    fn rotate(&mut self, pairs: &[Pair], context: &Context) -> Result<Small> {
+        let rotation = procrustes(self.all, pairs, context)?;
+        self.rotated = Searchable::new(
+            multiply(self.searched[0], narrow(rotation.as_ref())?.view(), context)?,
+            context,
+        )?;
+        Ok(rotation)
+    }
+
+    fn list(&mut self, width: usize, context: &Context) -> Result<()> {
+        let sides = [self.rotated.operand(), Operand::new(self.searched[1], &self.target_codes)];
+        self.shortlists = Shortlists::new(sides, width, Some(std::mem::take(&mut self.shortlists)), context)?;
+        Ok(())
+    }
+
+    fn rescore(&mut self, context: &Context) -> Result<()> {
+        self.shortlists
+            .rescore([self.rotated.operand(), Operand::new(self.searched[1], &self.target_codes)], context)
+    }
+
+    fn choose(&mut self, side: usize, ranks: &[u32]) -> Result<Vec<Choice>> {
+        let choice = |(list, &rank): (&[Match], &u32)| {
+            let similarities = list.iter().map(|&found| self.shortlists.similarity(side, found));
+            (list[rank as usize % list.len()].row, similarities.fold(f32::MIN, f32::max))
+        };
+        Ok(self.shortlists.lists[side].iter().zip(ranks).map(choice).collect())
+    }
+}
