@@ -3,6 +3,7 @@
 mod algebra;
 mod align;
 mod alignment;
+mod capi;
 mod error;
 mod evaluate;
 pub mod formats;

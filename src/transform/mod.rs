@@ -9,7 +9,7 @@ pub use step::Step;
 use crate::algebra::{Matrix, MatrixView, ROWS_PER_TASK, add_scaled};
 use crate::space::check_vectors;
 use crate::store::{Store, StoreWriter};
-use crate::{Context, Result};
+use crate::{Context, Result, Space};
 
 /// A sequence of fitted operations on vectors.
 #[derive(Clone)]
@@ -53,6 +53,11 @@ impl Transform {
     pub fn apply(&self, vectors: MatrixView, context: &Context) -> Result<Matrix> {
         check_vectors(vectors, self.input_dimension, context)?;
         self.apply_unchecked(vectors, context)
+    }
+
+    /// The same words with transformed vectors.
+    pub fn apply_to_space(&self, space: &Space, context: &Context) -> Result<Space<'static>> {
+        space.with_vectors(self.apply(space.vectors(), context)?)
     }
 
     /// [`apply`](Self::apply) for rows of a space, which were checked when it was made.

@@ -21,6 +21,14 @@ pub enum Step {
     CenterEmb,
 }
 
+impl std::str::FromStr for Step {
+    type Err = crate::Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        serde_json::from_value(name.into()).map_err(|error| crate::Error::Invalid(error.to_string()))
+    }
+}
+
 impl Step {
     /// The normalisation that most methods start with.
     pub const UNIT_CENTER_UNIT: [Self; 3] = [Self::Unit, Self::Center, Self::Unit];

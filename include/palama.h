@@ -1,0 +1,508 @@
+// palama: bilingual dictionaries from monolingual word embeddings. MIT OR Apache-2.0.
+//
+// Errors    A call that can fail returns a palama_status, and palama_last_error() says why. After a
+//           failure a handle output is NULL and other outputs are untouched. A call that returns no
+//           status gives 0 or NULL for a NULL handle.
+// Handles   Each type has one _free, which accepts NULL. Handles may be freed in any order. They are
+//           immutable, so any number of threads may use one at once, and a child may after fork().
+//           Only freeing must race with nothing.
+// Views     A "view", such as a vector or a word that a call gives, points into the handle and lasts
+//           until that is freed. Do not write to it or free it.
+// Options   An `options` or `run` argument may be NULL. Otherwise zero the struct, which selects every
+//           default, and set struct_size:
+//               palama_run_options run = {.struct_size = sizeof run, .threads = 1};
+//           Later versions add fields only at the end, so old programs keep working.
+// Text      Words are UTF-8 with a length. Names and paths end in a NUL.
+// Batches   `vectors` is `count` rows of `dimension` floats. `matches` has `capacity` slots and needs
+//           count * k. The results for query q start at matches[q * k], best first.
+
+#ifndef PALAMA_H
+#define PALAMA_H
+
+// Generated from src/capi by `make header`. Do not edit.
+
+#include <stddef.h>
+#include <stdint.h>
+
+// The number in the shared library's name. It changes only if old programs would break.
+#define PALAMA_ABI_VERSION 0
+
+// The result of a fallible call. Numbers are never reused, and later versions may add more.
+enum palama_status
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Success.
+    PALAMA_OK = 0,
+    // A NULL pointer, a wrong size, an unknown name, or inputs that do not go together.
+    PALAMA_INVALID_ARGUMENT = 1,
+    // Text that should be UTF-8 is not.
+    PALAMA_INVALID_UTF8 = 2,
+    // The word is not in the vocabulary.
+    PALAMA_UNKNOWN_WORD = 3,
+    // The operating system refused a read or a write.
+    PALAMA_IO_ERROR = 4,
+    // A file is damaged, or is not of the expected kind.
+    PALAMA_BAD_FILE = 5,
+    // The alignment is no better than chance. The message holds the verdict.
+    PALAMA_ALIGNMENT_FAILED = 6,
+    // The memory for a matrix could not be had.
+    PALAMA_OUT_OF_MEMORY = 7,
+    // The progress callback cancelled the job.
+    PALAMA_CANCELLED = 8,
+    // A bug in palama. Handles can still be used and freed.
+    PALAMA_INTERNAL_ERROR = 9,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum palama_status palama_status;
+#else
+typedef uint32_t palama_status;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Whether an alignment worked, judged without any test data.
+enum palama_rating
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The translations are no better than chance.
+    PALAMA_RATING_FAILED = 0,
+    // There is a correspondence, but a weak one: check a sample before relying on it.
+    PALAMA_RATING_DOUBTFUL = 1,
+    // The two spaces correspond word by word.
+    PALAMA_RATING_GOOD = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum palama_rating palama_rating;
+#else
+typedef uint32_t palama_rating;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How a `.plm` store is brought into memory. Other formats are always copied and checked.
+enum palama_access
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Map the file in constant time and share its pages with other processes. Only its header and
+    // length are checked, and it must not be changed in place while it is open.
+    PALAMA_MAPPED = 0,
+    // Map the file and check every checksum, which reads it whole.
+    PALAMA_VERIFIED = 1,
+    // Read the file into private memory and check every checksum. It may change afterwards.
+    PALAMA_COPIED = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum palama_access palama_access;
+#else
+typedef uint32_t palama_access;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// One of an alignment's two languages.
+enum palama_side
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The first space given to `palama_align`.
+    PALAMA_SOURCE = 0,
+    // The second.
+    PALAMA_TARGET = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum palama_side palama_side;
+#else
+typedef uint32_t palama_side;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Two spaces in one coordinate system, the transforms that led there, and a report.
+typedef struct palama_alignment palama_alignment;
+
+// A list of translations: seeds for an alignment, or gold data to score one.
+typedef struct palama_lexicon palama_lexicon;
+
+// Words in frequency order with their vectors.
+typedef struct palama_space palama_space;
+
+// Fitted steps that take vectors from one space to another, and apply to new vectors too.
+typedef struct palama_transform palama_transform;
+
+// The settings of `palama_align`. The defaults need no dictionary.
+typedef struct palama_align_options {
+    // `sizeof(palama_align_options)`.
+    size_t struct_size;
+    // A name that `palama align --method` takes, or NULL for "auto".
+    const char *method;
+    // Known translations to start from, or NULL.
+    const struct palama_lexicon *dictionary;
+    // The seed of all random choices.
+    uint64_t seed;
+    // Non-zero to take the words that both vocabularies hold as the dictionary.
+    uint32_t identical;
+    // Non-zero to fit the dictionary alone, and induce no further pairs.
+    uint32_t no_self_learning;
+    // Non-zero to make no use of spelling.
+    uint32_t structure_only;
+    // Non-zero to leave the target vectors as they are, so that several languages can share them.
+    uint32_t fix_target;
+    // Non-zero to get an alignment even if it is rated as failed.
+    uint32_t keep_failed;
+    // Leave it zero.
+    uint32_t reserved;
+} palama_align_options;
+
+// What a running job tells its callback. The texts last until the callback returns.
+typedef struct palama_event {
+    // What is being done, such as "self-learning". Empty if the event is a note.
+    const char *stage;
+    // Units of work finished in this stage.
+    uint64_t done;
+    // Units of work in this stage, or 0 if that is not known in advance.
+    uint64_t total;
+    // NULL, or something about the input that the user should know, such as skipped rows.
+    const char *note;
+} palama_event;
+
+// Hears of each new stage, and up to 20 times a second within one. A non-zero result cancels the job.
+// It runs on the thread that started the job and may call palama. It must not throw or `longjmp`.
+typedef int (*palama_callback)(const struct palama_event *event, void *user_data);
+
+// How a call runs. No field changes its result.
+typedef struct palama_run_options {
+    // `sizeof(palama_run_options)`.
+    size_t struct_size;
+    // 0 for every core; 1 to work on the calling thread and start no other.
+    size_t threads;
+    // Progress and cancellation, or NULL.
+    palama_callback callback;
+    // Passed to `callback`.
+    void *user_data;
+} palama_run_options;
+
+// A word as UTF-8 bytes, with no NUL terminator. Print it with `%.*s`.
+typedef struct palama_word {
+    // The first byte.
+    const char *text;
+    // The number of bytes.
+    size_t length;
+} palama_word;
+
+// A view of one translation.
+typedef struct palama_entry {
+    // The source word or phrase.
+    struct palama_word source;
+    // The target word or phrase.
+    struct palama_word target;
+    // Confidence in [0, 1]; 1 if none was given.
+    float score;
+} palama_entry;
+
+// One result of a search. In a slot that has no result, `word.text` is NULL.
+typedef struct palama_match {
+    // A view of the word that was found.
+    struct palama_word word;
+    // Its row, which is also its frequency rank.
+    uint32_t row;
+    // Higher is better.
+    float score;
+} palama_match;
+
+// How `palama_space_open` reads.
+typedef struct palama_open_options {
+    // `sizeof(palama_open_options)`.
+    size_t struct_size;
+    // Read only this many words, from the top; 0 for all.
+    size_t limit;
+    // A language tag to give the space, such as "si", or NULL.
+    const char *language;
+    // A `palama_access`.
+    uint32_t access;
+    // Leave it zero.
+    uint32_t reserved;
+} palama_open_options;
+
+// The direction of translation, and how candidates are ranked.
+typedef struct palama_translate_options {
+    // `sizeof(palama_translate_options)`.
+    size_t struct_size;
+    // A name that `palama translate --retrieval` takes, such as "csls", or NULL for the default, whose
+    // score is a confidence in [0, 1].
+    const char *retrieval;
+    // The `palama_side` that queries are in.
+    uint32_t from;
+    // The beta of "invsoftmax", or 0 for the default.
+    float inverse_temperature;
+} palama_translate_options;
+
+// Accuracy on a test dictionary, as fractions. Only covered words are scored, and any gold
+// translation counts.
+typedef struct palama_evaluation {
+    // `sizeof(palama_evaluation)`, set by the caller.
+    size_t struct_size;
+    // The number of different source words in the dictionary.
+    size_t words;
+    // The number of those that have a vector, as does one of their translations.
+    size_t covered;
+    // `covered` over `words`.
+    double coverage;
+    // The share of covered words whose first translation is right.
+    double p_at_1;
+    // The share with a right translation among the first five.
+    double p_at_5;
+    // The share with a right translation among the first ten.
+    double p_at_10;
+    // The mean reciprocal rank of the first right translation, within the first ten.
+    double mrr;
+} palama_evaluation;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The version of the library that is running, such as "0.1.0".
+const char *palama_version(void);
+
+// The `PALAMA_ABI_VERSION` of the library that is running.
+uint32_t palama_abi_version(void);
+
+// Learns to translate between two spaces. Fails with `PALAMA_ALIGNMENT_FAILED` if the result is no
+// better than chance. The alignment keeps no reference to the spaces or the dictionary.
+palama_status palama_align(const struct palama_space *source,
+                           const struct palama_space *target,
+                           const struct palama_align_options *options,
+                           const struct palama_run_options *run,
+                           struct palama_alignment **alignment);
+
+// Opens a `.plm` file that holds an alignment. `access` is a `palama_access`.
+palama_status palama_alignment_open(const char *path, uint32_t access, struct palama_alignment **alignment);
+
+// Writes a `.plm` file, replacing any old one atomically.
+palama_status palama_alignment_save(const struct palama_alignment *alignment,
+                                    const char *path,
+                                    const struct palama_run_options *run);
+
+// Frees an alignment.
+void palama_alignment_free(struct palama_alignment *alignment);
+
+// The verdict in one word.
+palama_rating palama_alignment_rating(const struct palama_alignment *alignment);
+
+// A view of the verdict for a person to read, with its evidence and advice. It ends in a NUL.
+const char *palama_alignment_verdict(const struct palama_alignment *alignment);
+
+// A view of the whole report, as the JSON that `palama align --json` prints. It ends in a NUL.
+const char *palama_alignment_report(const struct palama_alignment *alignment);
+
+// Gives a new handle to one language's words and mapped vectors, without copying them. `side` is a
+// `palama_side`.
+palama_status palama_alignment_space(const struct palama_alignment *alignment,
+                                     uint32_t side,
+                                     struct palama_space **space);
+
+// Gives a new handle to what takes one language's original vectors, or new ones like them, into the
+// shared space. `side` is a `palama_side`.
+palama_status palama_alignment_transform(const struct palama_alignment *alignment,
+                                         uint32_t side,
+                                         struct palama_transform **transform);
+
+// Reads a dictionary file, with a source and a target word on each line.
+palama_status palama_lexicon_open(const char *path,
+                                  const struct palama_run_options *run,
+                                  struct palama_lexicon **lexicon);
+
+// Copies `count` pairs of words into a dictionary.
+palama_status palama_lexicon_new(const struct palama_word *sources,
+                                 const struct palama_word *targets,
+                                 size_t count,
+                                 struct palama_lexicon **lexicon);
+
+// Writes a dictionary, replacing any old file atomically.
+palama_status palama_lexicon_save(const struct palama_lexicon *lexicon, const char *path);
+
+// Frees a dictionary.
+void palama_lexicon_free(struct palama_lexicon *lexicon);
+
+// The number of entries.
+size_t palama_lexicon_size(const struct palama_lexicon *lexicon);
+
+// Gives a view of one entry.
+palama_status palama_lexicon_entry(const struct palama_lexicon *lexicon,
+                                   size_t row,
+                                   struct palama_entry *entry);
+
+// Finds the `k` words with the highest cosine to a word, other than itself. `matches` has `k` slots,
+// and `found` gets the number filled, which is less than `k` only if the space is that small.
+palama_status palama_space_neighbors(const struct palama_space *space,
+                                     const char *word,
+                                     size_t length,
+                                     size_t k,
+                                     const struct palama_run_options *run,
+                                     struct palama_match *matches,
+                                     size_t *found);
+
+// `palama_space_neighbors` for `count` words, which is far faster per word. An unknown word is no error:
+// its slots are empty.
+palama_status palama_space_neighbors_batch(const struct palama_space *space,
+                                           const struct palama_word *words,
+                                           size_t count,
+                                           size_t k,
+                                           const struct palama_run_options *run,
+                                           struct palama_match *matches,
+                                           size_t capacity);
+
+// Finds the `k` words with the highest cosine to each of `count` vectors.
+palama_status palama_space_search(const struct palama_space *space,
+                                  const float *vectors,
+                                  size_t count,
+                                  size_t dimension,
+                                  size_t k,
+                                  const struct palama_run_options *run,
+                                  struct palama_match *matches,
+                                  size_t capacity);
+
+// Opens a `.plm` store, word2vec text or binary, fastText, GloVe or NumPy vectors, gzipped or not.
+palama_status palama_space_open(const char *path,
+                                const struct palama_open_options *options,
+                                const struct palama_run_options *run,
+                                struct palama_space **space);
+
+// Makes a space over the caller's own matrix: `count` rows of `dimension` floats, most frequent word
+// first. The matrix is not copied, so it must stay as it is until the space is freed; nothing made from
+// the space refers to it. The words go into the space's index and need not outlive the call.
+// `language` may be NULL.
+palama_status palama_space_borrow(const struct palama_word *words,
+                                  const float *vectors,
+                                  size_t count,
+                                  size_t dimension,
+                                  const char *language,
+                                  struct palama_space **space);
+
+// Writes a space, replacing any old file atomically. The extension chooses the format: `.plm`, which
+// opens in constant time, `.vec`, `.glove`, `.bin` or `.npy`.
+palama_status palama_space_save(const struct palama_space *space,
+                                const char *path,
+                                const struct palama_run_options *run);
+
+// Frees a space.
+void palama_space_free(struct palama_space *space);
+
+// The number of words.
+size_t palama_space_size(const struct palama_space *space);
+
+// The length of a vector.
+size_t palama_space_dimension(const struct palama_space *space);
+
+// A view of the language tag. Its `text` is NULL if there is none.
+struct palama_word palama_space_language(const struct palama_space *space);
+
+// A view of all vectors, row after row with no gaps: row `r` starts at `r * dimension`.
+const float *palama_space_matrix(const struct palama_space *space);
+
+// Gives a view of a row's word. It holds the bytes of the original file, even if they are not UTF-8.
+palama_status palama_space_word(const struct palama_space *space, size_t row, struct palama_word *word);
+
+// Gives the row of a word, or else of the most frequent word that differs from it only in letter case,
+// Unicode normal form or zero-width joiners. Fails with `PALAMA_UNKNOWN_WORD` if there is neither.
+// Allocates nothing if the word is present as given, or is ASCII without capitals.
+palama_status palama_space_find(const struct palama_space *space,
+                                const char *word,
+                                size_t length,
+                                size_t *row);
+
+// Gives a view of the vector of a word, which is found as by `palama_space_find`.
+palama_status palama_space_vector(const struct palama_space *space,
+                                  const char *word,
+                                  size_t length,
+                                  const float **vector);
+
+// Why this thread's latest failing call failed, in UTF-8. Never NULL. The text belongs to the
+// thread, and its next failure overwrites it.
+const char *palama_last_error(void);
+
+// Fits post-processing steps to a space. `steps` is as for `palama process`, with spaces between
+// them: "unit center unit".
+palama_status palama_transform_fit(const struct palama_space *space,
+                                   const char *steps,
+                                   const struct palama_run_options *run,
+                                   struct palama_transform **transform);
+
+// Frees a transform.
+void palama_transform_free(struct palama_transform *transform);
+
+// The length of the vectors that a transform takes.
+size_t palama_transform_input_dimension(const struct palama_transform *transform);
+
+// The length of the vectors that a transform gives.
+size_t palama_transform_output_dimension(const struct palama_transform *transform);
+
+// Transforms `count` vectors. `output` has room for `capacity` floats and needs `count` times the
+// output dimension. It may be the same memory as `vectors`.
+palama_status palama_transform_apply(const struct palama_transform *transform,
+                                     const float *vectors,
+                                     size_t count,
+                                     size_t dimension,
+                                     const struct palama_run_options *run,
+                                     float *output,
+                                     size_t capacity);
+
+// Makes a new space with the same words and transformed vectors.
+palama_status palama_space_transformed(const struct palama_space *space,
+                                       const struct palama_transform *transform,
+                                       const struct palama_run_options *run,
+                                       struct palama_space **transformed);
+
+// Finds the `k` best translations of a word. `matches` has `k` slots, and `found` gets the number
+// filled, which is less than `k` only if the other language has that few words.
+palama_status palama_translate(const struct palama_alignment *alignment,
+                               const char *word,
+                               size_t length,
+                               size_t k,
+                               const struct palama_translate_options *options,
+                               const struct palama_run_options *run,
+                               struct palama_match *matches,
+                               size_t *found);
+
+// `palama_translate` for `count` words, which is far faster per word. An unknown word is no error: its
+// slots are empty.
+palama_status palama_translate_batch(const struct palama_alignment *alignment,
+                                     const struct palama_word *words,
+                                     size_t count,
+                                     size_t k,
+                                     const struct palama_translate_options *options,
+                                     const struct palama_run_options *run,
+                                     struct palama_match *matches,
+                                     size_t capacity);
+
+// Finds the `k` best translations of each of `count` vectors, which are in the query language's
+// original space and need not belong to any of its words.
+palama_status palama_translate_vectors(const struct palama_alignment *alignment,
+                                       const float *vectors,
+                                       size_t count,
+                                       size_t dimension,
+                                       size_t k,
+                                       const struct palama_translate_options *options,
+                                       const struct palama_run_options *run,
+                                       struct palama_match *matches,
+                                       size_t capacity);
+
+// Scores an alignment on a dictionary whose first column is in the query language.
+palama_status palama_evaluate(const struct palama_alignment *alignment,
+                              const struct palama_lexicon *gold,
+                              const struct palama_translate_options *options,
+                              const struct palama_run_options *run,
+                              struct palama_evaluation *evaluation);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* PALAMA_H */

@@ -1,0 +1,87 @@
+//! Dictionaries.
+
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+
+use super::pointers::{create, file, new_words, palama_word, required};
+use super::run::{context, palama_run_options};
+use super::space::check_row;
+use super::status::{guard, palama_status};
+use crate::Lexicon;
+
+/// A list of translations: seeds for an alignment, or gold data to score one.
+pub struct palama_lexicon(pub(super) Lexicon);
+
+/// A view of one translation.
+#[repr(C)]
+pub struct palama_entry {
+    /// The source word or phrase.
+    pub source: palama_word,
+    /// The target word or phrase.
+    pub target: palama_word,
+    /// Confidence in [0, 1]; 1 if none was given.
+    pub score: f32,
+}
+
+/// Reads a dictionary file, with a source and a target word on each line.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn palama_lexicon_open(
+    path: *const c_char,
+    run: *const palama_run_options,
+    lexicon: Option<&mut MaybeUninit<*mut palama_lexicon>>,
+) -> palama_status {
+    create(lexicon, || Ok(palama_lexicon(Lexicon::open_with(file(path)?, &context(run)?)?)))
+}
+
+/// Copies `count` pairs of words into a dictionary.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn palama_lexicon_new(
+    sources: *const palama_word,
+    targets: *const palama_word,
+    count: usize,
+    lexicon: Option<&mut MaybeUninit<*mut palama_lexicon>>,
+) -> palama_status {
+    create(lexicon, || {
+        let (sources, targets) =
+            (new_words(sources, count, "sources")?, new_words(targets, count, "targets")?);
+        Ok(palama_lexicon(sources.into_iter().zip(targets).collect()))
+    })
+}
+
+/// Writes a dictionary, replacing any old file atomically.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn palama_lexicon_save(
+    lexicon: Option<&palama_lexicon>,
+    path: *const c_char,
+) -> palama_status {
+    guard(|| Ok(required(lexicon, "lexicon")?.0.save(file(path)?)?))
+}
+
+/// Frees a dictionary.
+#[unsafe(no_mangle)]
+pub extern "C" fn palama_lexicon_free(lexicon: Option<Box<palama_lexicon>>) {
+    drop(lexicon);
+}
+
+/// The number of entries.
+#[unsafe(no_mangle)]
+pub extern "C" fn palama_lexicon_size(lexicon: Option<&palama_lexicon>) -> usize {
+    lexicon.map_or(0, |lexicon| lexicon.0.entries.len())
+}
+
+/// Gives a view of one entry.
+#[unsafe(no_mangle)]
+pub extern "C" fn palama_lexicon_entry(
+    lexicon: Option<&palama_lexicon>,
+    row: usize,
+    entry: Option<&mut MaybeUninit<palama_entry>>,
+) -> palama_status {
+    guard(|| {
+        let entries = &required(lexicon, "lexicon")?.0.entries;
+        check_row(row, entries.len())?;
+        let [source, target] =
+            [&entries[row].source, &entries[row].target].map(|word| palama_word::lend(word));
+        required(entry, "entry")?.write(palama_entry { source, target, score: entries[row].score });
+        Ok(())
+    })
+}
