@@ -1,12 +1,70 @@
+# docs/install.md describes these targets.
+PREFIX ?= /usr/local
 CARGO ?= cargo
+CARGO_TARGET_DIR ?= target
+# Without Maven the jar is left out.
+MVN ?= $(shell command -v mvn)
 
-.PHONY: test lint ptx
+OUT := $(if $(filter /%,$(CARGO_TARGET_DIR)),,$(CURDIR)/)$(CARGO_TARGET_DIR)
+VERSION := $(shell sed -n '0,/^version = "\(.*\)"/s//\1/p' Cargo.toml)
+JAR = $(if $(MVN),$(OUT)/java/palama-$(VERSION).jar)
+MAVEN = $(or $(MVN),mvn) --batch-mode --quiet --file bindings/java -Dexec.skip -Dnatives="$(OUT)/natives" -Dout="$(OUT)/java"
+CARGO_FLAGS = --workspace --lib --bins
+CBINDGEN_VERSION = 0.29.4
+CBINDGEN = "$(OUT)/tools/bin/cbindgen" --quiet --config cbindgen.toml src/capi/mod.rs
 
-test:
-	$(CARGO) test --release --locked --workspace
+.PHONY: all natives jar install install-built cbindgen header test test-rust test-header test-java \
+	test-bindings lint bench-bindings dist ptx
+.NOTPARALLEL:
+
+all: natives $(if $(MVN),jar)
+
+natives:
+	$(CARGO) build --release --locked --target-dir "$(OUT)" $(CARGO_FLAGS)
+	install -D -C -t "$(OUT)/natives/linux-$$(uname -m)" "$(OUT)/release/libpalama_jni.so"
+
+jar: natives
+	$(MAVEN) package -Dmaven.test.skip
+
+install: all install-built
+
+install-built:
+	packaging/install.sh "$(OUT)/release" "$(DESTDIR)$(PREFIX)" "$(JAR)"
+	$(if $(MVN),,@echo "palama.jar was left out, because mvn was not found")
+
+cbindgen:
+	$(CARGO) install --quiet --locked --debug --root "$(OUT)/tools" --version $(CBINDGEN_VERSION) cbindgen
+
+header: cbindgen
+	$(CBINDGEN) --output include/palama.h
+
+# Examples bring in the features of the test dependencies, so everything here shares one build.
+test test-java test-bindings bench-bindings: CARGO_FLAGS += --examples
+
+test: test-rust test-header test-java test-bindings
+
+test-rust:
+	$(CARGO) test --release --locked --target-dir "$(OUT)" --workspace
+
+test-header: cbindgen
+	$(CBINDGEN) | diff -u include/palama.h - || { echo "run 'make header'"; exit 1; }
+
+# -Xcheck:jni only prints its warnings, so the tests' JVM keeps a log.
+test-java: natives
+	$(MAVEN) package
+	test -s "$(OUT)/java/jvm.log" && ! grep -i -A5 'warning' "$(OUT)/java/jvm.log"
+
+test-bindings: jar
+	tests/bindings/run.sh "$(OUT)" "$(JAR)" $(CARGO_FLAGS)
 
 lint:
 	.ci/lint
+
+bench-bindings: jar
+	benches/bindings/run.sh "$(OUT)" "$(JAR)"
+
+dist:
+	packaging/dist.sh "$(OUT)/dist"
 
 # Needed only after a change to the kernels. CUDA 12.0 gives PTX that drivers from 525 on accept.
 ptx:

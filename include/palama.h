@@ -53,6 +53,8 @@ enum palama_status
     PALAMA_CANCELLED = 8,
     // A bug in palama. Handles can still be used and freed.
     PALAMA_INTERNAL_ERROR = 9,
+    // The GPU that was asked for is missing or has failed.
+    PALAMA_DEVICE_ERROR = 10,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -176,7 +178,7 @@ typedef struct palama_event {
 // It runs on the thread that started the job and may call palama. It must not throw or `longjmp`.
 typedef int (*palama_callback)(const struct palama_event *event, void *user_data);
 
-// How a call runs. No field changes its result.
+// How a call runs.
 typedef struct palama_run_options {
     // `sizeof(palama_run_options)`.
     size_t struct_size;
@@ -186,6 +188,8 @@ typedef struct palama_run_options {
     palama_callback callback;
     // Passed to `callback`.
     void *user_data;
+    // Where large jobs run: "cpu", "cuda", or NULL for "auto", which takes a GPU if that is faster.
+    const char *device;
 } palama_run_options;
 
 // A word as UTF-8 bytes, with no NUL terminator. Print it with `%.*s`.

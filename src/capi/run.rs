@@ -6,7 +6,7 @@ use std::ptr;
 
 use bytemuck::Zeroable;
 
-use super::pointers::{Versioned, c_string, read_options};
+use super::pointers::{Versioned, c_string, choice, read_options};
 use super::status::Outcome;
 use crate::{Context, Event, Progress};
 
@@ -28,7 +28,7 @@ pub struct palama_event {
 pub type palama_callback =
     Option<unsafe extern "C" fn(event: *const palama_event, user_data: *mut c_void) -> c_int>;
 
-/// How a call runs. No field changes its result.
+/// How a call runs.
 #[derive(Zeroable)]
 #[repr(C)]
 pub struct palama_run_options {
@@ -40,15 +40,18 @@ pub struct palama_run_options {
     pub callback: palama_callback,
     /// Passed to `callback`.
     pub user_data: *mut c_void,
+    /// Where large jobs run: "cpu", "cuda", or NULL for "auto", which takes a GPU if that is faster.
+    pub device: *const c_char,
 }
 
 impl Versioned for palama_run_options {
-    const FIRST_SIZE: usize = 4 * size_of::<usize>();
+    const FIRST_SIZE: usize = 5 * size_of::<usize>();
 }
 
 pub(super) unsafe fn context(run: *const palama_run_options) -> Outcome<Context<'static>> {
     let run = read_options(run, "run")?;
-    let context = Context::new().with_threads(run.threads);
+    let context =
+        Context::new().with_threads(run.threads).with_device(choice(run.device)?.unwrap_or_default());
     let Some(callback) = run.callback else { return Ok(context) };
     Ok(context.with_observer(move |event| {
         let (Progress { stage, done, total }, note) = match event {

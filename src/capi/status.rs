@@ -32,6 +32,8 @@ pub enum palama_status {
     PALAMA_CANCELLED = 8,
     /// A bug in palama. Handles can still be used and freed.
     PALAMA_INTERNAL_ERROR = 9,
+    /// The GPU that was asked for is missing or has failed.
+    PALAMA_DEVICE_ERROR = 10,
 }
 
 use palama_status::*;
@@ -79,6 +81,7 @@ impl From<Error> for Failure {
             Error::Format { .. } | Error::Damaged(_) => PALAMA_BAD_FILE,
             Error::AlignmentFailed(_) => PALAMA_ALIGNMENT_FAILED,
             Error::OutOfMemory(_) => PALAMA_OUT_OF_MEMORY,
+            Error::Device(_) => PALAMA_DEVICE_ERROR,
             Error::Cancelled => PALAMA_CANCELLED,
         };
         Self::new(status, error)

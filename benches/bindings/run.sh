@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Usage: run.sh CARGO_TARGET_DIR JAR [build|look-up|batch|share|soak]..., from the repository's root
+# (`make bench-bindings`). Measures C, C++ and Java on a store of 200,000 words and 300 dimensions.
+set -euo pipefail
+out=$1 jar=$2 parts=("${@:3}")
+((${#parts[@]})) || parts=(build look-up batch share soak)
+root=$PWD here=$PWD/benches/bindings
+mkdir -p "$out/bench-bindings"
+cd "$out/bench-bindings"
+jmh=(java -cp "$jar:jmh/*:classes" org.openjdk.jmh.Main -foe true -o jmh.log)
+
+for part in "${parts[@]}"; do
+    case $part in
+    build)
+        "$root/packaging/install.sh" "$out/release" prefix
+        flags=(-O2 -pthread -Iprefix/include -I"$root/tests/bindings" -Lprefix/lib -lpalama "-Wl,-rpath,$PWD/prefix/lib")
+        cc "$here/serve.c" "${flags[@]}" -o serve
+        c++ -std=c++17 "$here/batch.cpp" "${flags[@]}" -o batch
+        mvn --batch-mode --quiet --file "$here" dependency:3.8.1:copy-dependencies -DoutputDirectory="$PWD/jmh"
+        javac -cp "$jar:jmh/*" -processor org.openjdk.jmh.generators.BenchmarkProcessor -d classes "$here/Queries.java"
+        [[ -f store.plm ]] || "$out/release/examples/batch" store.plm >/dev/null
+        ;;
+    look-up)
+        ./serve store.plm look-up
+        "${jmh[@]}" lookUp
+        tail -1 jmh.log
+        ;;
+    batch)
+        "$out/release/examples/batch" store.plm
+        ./batch store.plm
+        "${jmh[@]}" batch
+        awk '/^Iteration/ { print $3 }' jmh.log | sort -n | xargs | awk '{ print "Java batch: " $1 " ms" }'
+        ;;
+    *) ./serve store.plm "$part" ;;
+    esac
+done

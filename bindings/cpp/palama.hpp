@@ -1,0 +1,505 @@
+// palama for C++17: ownership, exceptions and views around palama.h, which documents each call in full.
+// MIT OR Apache-2.0.
+//
+// Objects are move-only and immutable, so threads may share them. A view lasts as long as the object
+// that gave it; a temporary object gives none.
+
+#ifndef PALAMA_HPP
+#define PALAMA_HPP
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <functional>
+#include <initializer_list>
+#include <iterator>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "palama.h"
+
+namespace palama {
+
+/// A failed call. An unknown word is not one: it gives an empty optional or an empty list.
+class Error : public std::runtime_error {
+  public:
+    Error(palama_status status, const char *message) : std::runtime_error(message), status_(status) {}
+    palama_status status() const noexcept { return status_; }
+
+  private:
+    palama_status status_;
+};
+
+enum class Access : std::uint32_t {
+    mapped = PALAMA_MAPPED,
+    verified = PALAMA_VERIFIED,
+    copied = PALAMA_COPIED
+};
+enum class Side : std::uint32_t { source = PALAMA_SOURCE, target = PALAMA_TARGET };
+enum class Rating {
+    failed = PALAMA_RATING_FAILED,
+    doubtful = PALAMA_RATING_DOUBTFUL,
+    good = PALAMA_RATING_GOOD
+};
+
+/// A view of floats: one vector, or several row after row. It converts from std::vector and to std::span.
+class Floats {
+  public:
+    Floats(const float *data, std::size_t size) noexcept : data_(data), size_(size) {}
+    template <class Range, class = decltype(std::data(std::declval<const Range &>()))>
+    Floats(const Range &values) noexcept : Floats(std::data(values), std::size(values)) {}
+
+    const float *data() const noexcept { return data_; }
+    std::size_t size() const noexcept { return size_; }
+    const float *begin() const noexcept { return data_; }
+    const float *end() const noexcept { return data_ + size_; }
+    float operator[](std::size_t index) const noexcept { return data_[index]; }
+
+  private:
+    const float *data_;
+    std::size_t size_;
+};
+
+/// An argument that is a list of words: any container of strings or string views, or {"a", "b"}.
+class Words {
+  public:
+    template <class Range, class = decltype(std::string_view(*std::begin(std::declval<const Range &>())))>
+    Words(const Range &words) {
+        for (std::string_view word : words) words_.push_back({word.data(), word.size()});
+    }
+    Words(std::initializer_list<std::string_view> words) : Words(std::vector<std::string_view>(words)) {}
+
+    const palama_word *data() const noexcept { return words_.data(); }
+    std::size_t size() const noexcept { return words_.size(); }
+
+  private:
+    std::vector<palama_word> words_;
+};
+
+/// One result of a search.
+struct Match {
+    std::string word;
+    std::size_t row; ///< Also the word's frequency rank.
+    float score;     ///< Higher is better.
+};
+
+/// The results for one query, best first.
+using Matches = std::vector<Match>;
+using Event = palama_event;
+using Evaluation = palama_evaluation;
+
+/// How a call runs.
+struct RunOptions {
+    std::size_t threads = 0; ///< 0 for every core; 1 to start no thread.
+    /// Called on the calling thread. It cancels the job by returning false, or by throwing.
+    std::function<bool(const Event &)> progress{};
+    std::string device{}; ///< "cpu" or "cuda"; empty for "auto".
+};
+
+struct OpenOptions {
+    Access access = Access::mapped;
+    std::size_t limit = 0;  ///< Read only this many words, from the top; 0 for all.
+    std::string language{}; ///< A tag to give the space, such as "si".
+};
+
+struct TranslateOptions {
+    Side from = Side::source;
+    std::string retrieval{};       ///< As for `palama translate --retrieval`; empty for the default.
+    float inverse_temperature = 0; ///< The beta of "invsoftmax"; 0 for the default.
+};
+
+namespace detail {
+
+inline void check(palama_status status) {
+    if (status != PALAMA_OK) throw Error(status, palama_last_error());
+}
+
+inline void require(bool condition, const char *message) {
+    if (!condition) throw Error(PALAMA_INVALID_ARGUMENT, message);
+}
+
+/// Whether a look-up found its word.
+inline bool found(palama_status status) {
+    if (status != PALAMA_UNKNOWN_WORD) check(status);
+    return status == PALAMA_OK;
+}
+
+inline std::string_view view(palama_word word) noexcept { return {word.text, word.length}; }
+
+inline const char *text(const std::string &name) {
+    require(name.find('\0') == std::string::npos, "a name or path holds a NUL");
+    return name.c_str();
+}
+
+inline const char *optional_text(const std::string &name) { return name.empty() ? nullptr : text(name); }
+
+inline std::size_t rows(Floats vectors, std::size_t dimension) {
+    require(dimension > 0 && vectors.size() % dimension == 0, "the values do not make whole vectors");
+    return vectors.size() / dimension;
+}
+
+template <class Struct> Struct defaults() noexcept {
+    Struct zeroed{};
+    zeroed.struct_size = sizeof zeroed;
+    return zeroed;
+}
+
+/// Makes a C call that takes run options. An exception from `progress` waits until that has returned.
+template <class Call> void run(const RunOptions &options, Call call) {
+    struct State {
+        const RunOptions &options;
+        std::exception_ptr thrown;
+    } state{options, nullptr};
+    auto raw = defaults<palama_run_options>();
+    raw.threads = options.threads;
+    raw.device = optional_text(options.device);
+    raw.user_data = &state;
+    if (options.progress) {
+        raw.callback = [](const palama_event *event, void *data) -> int {
+            auto &own = *static_cast<State *>(data);
+            try {
+                return own.options.progress(*event) ? 0 : 1;
+            } catch (...) {
+                own.thrown = std::current_exception();
+                return 1;
+            }
+        };
+    }
+    const palama_status status = call(&raw);
+    if (state.thrown) std::rethrow_exception(state.thrown);
+    check(status);
+}
+
+/// Makes a batch call with `k` slots for each of `count` queries, and copies the filled ones.
+template <class Call>
+std::vector<Matches> search(std::size_t count, std::size_t k, const RunOptions &options, Call call) {
+    std::vector<palama_match> slots(count * k);
+    run(options, [&](auto raw) { return call(k, raw, slots.data(), slots.size()); });
+    std::vector<Matches> lists(count);
+    for (std::size_t slot = 0; slot < slots.size(); ++slot) {
+        const palama_match &match = slots[slot];
+        if (match.word.text)
+            lists[slot / k].push_back({std::string(view(match.word)), match.row, match.score});
+    }
+    return lists;
+}
+
+/// Owns a C handle.
+template <class Raw, void (*free_raw)(Raw *)> class Handle {
+  public:
+    /// The handle, for calls to the C API.
+    const Raw *get() const noexcept { return raw_.get(); }
+
+  protected:
+    /// Takes the handle that `make` gives, even if an exception follows.
+    template <class Make> Handle(const RunOptions &options, Make make) {
+        run(options, [&](auto raw) {
+            Raw *made = nullptr;
+            const palama_status status = make(raw, &made);
+            raw_.reset(made);
+            return status;
+        });
+    }
+
+  private:
+    struct Free {
+        void operator()(Raw *raw) const noexcept { free_raw(raw); }
+    };
+    std::unique_ptr<Raw, Free> raw_;
+};
+
+} // namespace detail
+
+inline std::string_view version() noexcept { return palama_version(); }
+
+/// Words in frequency order with their vectors.
+class Space : public detail::Handle<palama_space, palama_space_free> {
+    template <class Make> Space(const RunOptions &run, Make make) : Handle(run, make) {}
+    friend class Transform;
+    friend class Alignment;
+
+  public:
+    /// Opens a .plm store or another tool's vectors.
+    static Space open(const std::string &path, const OpenOptions &options = {}, const RunOptions &run = {}) {
+        auto given = detail::defaults<palama_open_options>();
+        given.limit = options.limit;
+        given.language = detail::optional_text(options.language);
+        given.access = static_cast<std::uint32_t>(options.access);
+        return {run,
+                [&](auto raw, auto out) { return palama_space_open(detail::text(path), &given, raw, out); }};
+    }
+
+    /// A space over the caller's matrix, a row for each word. It must stay as it is while the space lives.
+    static Space borrow(const Words &words, Floats vectors, std::size_t dimension,
+                        const std::string &language = {}) {
+        detail::require(detail::rows(vectors, dimension) == words.size(),
+                        "there must be one vector for each word");
+        const char *tag = detail::optional_text(language);
+        return {{}, [&](auto, auto out) {
+                    return palama_space_borrow(words.data(), vectors.data(), words.size(), dimension, tag,
+                                               out);
+                }};
+    }
+    static Space borrow(const Words &, std::vector<float> &&, std::size_t, const std::string & = {}) = delete;
+
+    /// Writes the format that the extension names.
+    void save(const std::string &path, const RunOptions &run = {}) const {
+        detail::run(run, [&](auto raw) { return palama_space_save(get(), detail::text(path), raw); });
+    }
+
+    std::size_t size() const noexcept { return palama_space_size(get()); }
+    std::size_t dimension() const noexcept { return palama_space_dimension(get()); }
+    /// The language tag; empty if there is none.
+    std::string language() const { return std::string(detail::view(palama_space_language(get()))); }
+
+    /// The row of a word, or of its most frequent variant in letter case or Unicode form.
+    std::optional<std::size_t> find(std::string_view word) const {
+        std::size_t row = 0;
+        if (!detail::found(palama_space_find(get(), word.data(), word.size(), &row))) return std::nullopt;
+        return row;
+    }
+
+    std::string_view word(std::size_t row) const & {
+        palama_word found{};
+        detail::check(palama_space_word(get(), row, &found));
+        return detail::view(found);
+    }
+
+    std::optional<Floats> vector(std::string_view word) const & {
+        const float *values = nullptr;
+        if (!detail::found(palama_space_vector(get(), word.data(), word.size(), &values)))
+            return std::nullopt;
+        return Floats(values, dimension());
+    }
+
+    Floats row(std::size_t row) const & {
+        detail::require(row < size(), "the row is out of range");
+        return {palama_space_matrix(get()) + row * dimension(), dimension()};
+    }
+
+    Floats matrix() const &noexcept { return {palama_space_matrix(get()), size() * dimension()}; }
+
+    void word(std::size_t) const && = delete;
+    void vector(std::string_view) const && = delete;
+    void row(std::size_t) const && = delete;
+    void matrix() const && = delete;
+
+    /// The `k` words with the highest cosine to a word, other than itself.
+    Matches neighbors(std::string_view word, std::size_t k, const RunOptions &run = {}) const {
+        return std::move(neighbors_batch({word}, k, run)[0]);
+    }
+
+    /// The neighbours of many words, which is far faster per word.
+    std::vector<Matches> neighbors_batch(const Words &words, std::size_t k,
+                                         const RunOptions &run = {}) const {
+        return detail::search(words.size(), std::min(k, size()), run, [&](auto... rest) {
+            return palama_space_neighbors_batch(get(), words.data(), words.size(), rest...);
+        });
+    }
+
+    /// The `k` words with the highest cosine to each of one or more vectors.
+    std::vector<Matches> search(Floats vectors, std::size_t k, const RunOptions &run = {}) const {
+        const std::size_t count = detail::rows(vectors, dimension());
+        return detail::search(count, std::min(k, size()), run, [&](auto... rest) {
+            return palama_space_search(get(), vectors.data(), count, dimension(), rest...);
+        });
+    }
+};
+
+/// Fitted steps that take vectors from one space to another, and apply to new vectors too.
+class Transform : public detail::Handle<palama_transform, palama_transform_free> {
+    template <class Make> Transform(const RunOptions &run, Make make) : Handle(run, make) {}
+    friend class Alignment;
+
+  public:
+    /// Fits post-processing steps, as for `palama process`: "unit center unit".
+    static Transform fit(const Space &space, const std::string &steps, const RunOptions &run = {}) {
+        return {run, [&](auto... rest) {
+                    return palama_transform_fit(space.get(), detail::text(steps), rest...);
+                }};
+    }
+
+    std::size_t input_dimension() const noexcept { return palama_transform_input_dimension(get()); }
+    std::size_t output_dimension() const noexcept { return palama_transform_output_dimension(get()); }
+
+    /// Transforms one or more vectors.
+    std::vector<float> apply(Floats vectors, const RunOptions &run = {}) const {
+        const std::size_t count = detail::rows(vectors, input_dimension());
+        std::vector<float> output(count * output_dimension());
+        detail::run(run, [&](auto raw) {
+            return palama_transform_apply(get(), vectors.data(), count, input_dimension(), raw, output.data(),
+                                          output.size());
+        });
+        return output;
+    }
+
+    /// A new space with the same words and transformed vectors.
+    Space apply(const Space &space, const RunOptions &run = {}) const {
+        return {run, [&](auto... rest) { return palama_space_transformed(space.get(), get(), rest...); }};
+    }
+};
+
+/// A list of translations: seeds for an alignment, or gold data to score one.
+class Lexicon : public detail::Handle<palama_lexicon, palama_lexicon_free> {
+    template <class Make> Lexicon(const RunOptions &run, Make make) : Handle(run, make) {}
+
+  public:
+    struct Entry {
+        std::string source;
+        std::string target;
+        float score;
+    };
+
+    static Lexicon open(const std::string &path, const RunOptions &run = {}) {
+        return {run, [&](auto... rest) { return palama_lexicon_open(detail::text(path), rest...); }};
+    }
+
+    /// Pairs each source word with the target word at the same position.
+    static Lexicon of(const Words &sources, const Words &targets) {
+        detail::require(sources.size() == targets.size(), "there must be one target for each source");
+        return {{}, [&](auto, auto out) {
+                    return palama_lexicon_new(sources.data(), targets.data(), sources.size(), out);
+                }};
+    }
+
+    void save(const std::string &path) const {
+        detail::check(palama_lexicon_save(get(), detail::text(path)));
+    }
+    std::size_t size() const noexcept { return palama_lexicon_size(get()); }
+
+    Entry at(std::size_t row) const {
+        palama_entry entry{};
+        detail::check(palama_lexicon_entry(get(), row, &entry));
+        return {std::string(detail::view(entry.source)), std::string(detail::view(entry.target)),
+                entry.score};
+    }
+};
+
+/// The settings of Alignment::learn, named as for `palama align`. The defaults need no dictionary.
+struct AlignOptions {
+    std::string method{}; ///< Empty for "auto".
+    const Lexicon *dictionary = nullptr;
+    std::uint64_t seed = 0;
+    bool identical = false;
+    bool self_learning = true;
+    bool structure_only = false;
+    bool fix_target = false;
+    bool keep_failed = false;
+};
+
+/// Two spaces in one coordinate system, the transforms that led there, and a report.
+class Alignment : public detail::Handle<palama_alignment, palama_alignment_free> {
+  public:
+    /// Throws PALAMA_ALIGNMENT_FAILED if the result is no better than chance.
+    static Alignment learn(const Space &source, const Space &target, const AlignOptions &options = {},
+                           const RunOptions &run = {}) {
+        detail::require(!options.dictionary || options.dictionary->get(), "the dictionary was moved from");
+        auto given = detail::defaults<palama_align_options>();
+        given.method = detail::optional_text(options.method);
+        given.dictionary = options.dictionary ? options.dictionary->get() : nullptr;
+        given.seed = options.seed;
+        given.identical = options.identical;
+        given.no_self_learning = !options.self_learning;
+        given.structure_only = options.structure_only;
+        given.fix_target = options.fix_target;
+        given.keep_failed = options.keep_failed;
+        return {run, [&](auto... rest) { return palama_align(source.get(), target.get(), &given, rest...); }};
+    }
+
+    static Alignment open(const std::string &path, Access access = Access::mapped) {
+        const auto code = static_cast<std::uint32_t>(access);
+        return {{}, [&](auto, auto out) { return palama_alignment_open(detail::text(path), code, out); }};
+    }
+
+    void save(const std::string &path, const RunOptions &run = {}) const {
+        detail::run(run, [&](auto raw) { return palama_alignment_save(get(), detail::text(path), raw); });
+    }
+
+    Rating rating() const noexcept { return static_cast<Rating>(palama_alignment_rating(get())); }
+    /// The verdict for a person to read, with its evidence and advice.
+    std::string verdict() const { return copy(palama_alignment_verdict(get())); }
+    /// The whole report as JSON.
+    std::string report() const { return copy(palama_alignment_report(get())); }
+
+    /// One language's words with their mapped vectors.
+    const Space &space(Side side) const &noexcept { return side == Side::source ? source_ : target_; }
+    void space(Side) const && = delete;
+
+    /// What takes one language's original vectors, or new ones like them, into the shared space.
+    Transform transform(Side side) const {
+        const auto code = static_cast<std::uint32_t>(side);
+        return {{}, [&](auto, auto out) { return palama_alignment_transform(get(), code, out); }};
+    }
+
+    /// The `k` best translations of a word.
+    Matches translate(std::string_view word, std::size_t k = 1, const TranslateOptions &options = {},
+                      const RunOptions &run = {}) const {
+        return std::move(translate_batch({word}, k, options, run)[0]);
+    }
+
+    /// The translations of many words, which is far faster per word.
+    std::vector<Matches> translate_batch(const Words &words, std::size_t k = 1,
+                                         const TranslateOptions &options = {},
+                                         const RunOptions &run = {}) const {
+        const auto given = convert(options);
+        return detail::search(words.size(), at_most(k), run, [&](std::size_t slots, auto... rest) {
+            return palama_translate_batch(get(), words.data(), words.size(), slots, &given, rest...);
+        });
+    }
+
+    /// The translations of one or more vectors from the query language's original space.
+    std::vector<Matches> translate_vectors(Floats vectors, std::size_t k = 1,
+                                           const TranslateOptions &options = {},
+                                           const RunOptions &run = {}) const {
+        const auto given = convert(options);
+        const std::size_t dimension = transform(options.from).input_dimension();
+        const std::size_t count = detail::rows(vectors, dimension);
+        return detail::search(count, at_most(k), run, [&](std::size_t slots, auto... rest) {
+            return palama_translate_vectors(get(), vectors.data(), count, dimension, slots, &given, rest...);
+        });
+    }
+
+    /// Accuracy on a dictionary whose first column is in the query language.
+    Evaluation evaluate(const Lexicon &gold, const TranslateOptions &options = {},
+                        const RunOptions &run = {}) const {
+        const auto given = convert(options);
+        auto scores = detail::defaults<Evaluation>();
+        detail::run(run, [&](auto raw) { return palama_evaluate(get(), gold.get(), &given, raw, &scores); });
+        return scores;
+    }
+
+  private:
+    template <class Make>
+    Alignment(const RunOptions &run, Make make)
+        : Handle(run, make), source_(part(PALAMA_SOURCE)), target_(part(PALAMA_TARGET)) {}
+
+    Space part(palama_side side) const {
+        return {{}, [&](auto, auto out) { return palama_alignment_space(get(), side, out); }};
+    }
+
+    std::size_t at_most(std::size_t k) const noexcept {
+        return std::min(k, std::max(source_.size(), target_.size()));
+    }
+    static std::string copy(const char *text) { return text ? text : ""; }
+
+    static palama_translate_options convert(const TranslateOptions &options) {
+        auto given = detail::defaults<palama_translate_options>();
+        given.retrieval = detail::optional_text(options.retrieval);
+        given.from = static_cast<std::uint32_t>(options.from);
+        given.inverse_temperature = options.inverse_temperature;
+        return given;
+    }
+
+    Space source_;
+    Space target_;
+};
+
+} // namespace palama
+
+#endif

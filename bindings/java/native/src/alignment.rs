@@ -1,0 +1,147 @@
+//! The native side of `palama.Alignment` and `palama.Translator`.
+
+use jni::objects::{JByteArray, JClass, JDoubleArray, JFloatArray, JIntArray, JObject, JString};
+use jni::sys::jint;
+use jni::{Env, EnvUnowned, jni_mangle, jni_sig, jni_str};
+use palama::{AlignOptions, Alignment, Evaluation, Lexicon, Side, Transform, Translator};
+
+use crate::call::{Outcome, guard, run};
+use crate::space::SpaceHandle;
+use crate::values::{self, Handle, choice, matrix, new_array, pack, text_field};
+
+#[jni_mangle("palama.Native")]
+pub fn align(
+    env: EnvUnowned,
+    _: JClass,
+    source: SpaceHandle,
+    target: SpaceHandle,
+    dictionary: Handle<Lexicon>,
+    given: JObject,
+    how: JObject,
+) -> Handle<Alignment> {
+    guard(env, |env| {
+        let mut options =
+            AlignOptions::default().with_method(choice(text_field(env, &given, jni_str!("method"))?)?);
+        options.dictionary = dictionary.optional().cloned();
+        options.seed = env.get_field(&given, jni_str!("seed"), jni_sig!("J"))?.j()? as u64;
+        let mut flag = |name| env.get_field(&given, name, jni_sig!("Z"))?.z();
+        options.self_learning = flag(jni_str!("selfLearning"))?;
+        options.identical = flag(jni_str!("identical"))?;
+        options.structure_only = flag(jni_str!("structureOnly"))?;
+        options.fix_target = flag(jni_str!("fixTarget"))?;
+        options.keep_failed = flag(jni_str!("keepFailed"))?;
+        run(env, &how, |context| palama::align(&source, &target, &options, context)).map(Handle::new)
+    })
+}
+
+#[jni_mangle("palama.Native")]
+pub fn alignment_open(env: EnvUnowned, _: JClass, path: JString, access: jint) -> Handle<Alignment> {
+    guard(env, |env| Ok(Handle::new(Alignment::open_with(path.try_to_string(env)?, values::access(access))?)))
+}
+
+#[jni_mangle("palama.Native")]
+pub fn alignment_save(env: EnvUnowned, _: JClass, alignment: Handle<Alignment>, path: JString, how: JObject) {
+    guard(env, |env| {
+        let path = path.try_to_string(env)?;
+        run(env, &how, |context| alignment.save_with(path, context))
+    })
+}
+
+#[jni_mangle("palama.Native")]
+pub fn alignment_free(_: EnvUnowned, _: JClass, alignment: Handle<Alignment>) {
+    alignment.free();
+}
+
+#[jni_mangle("palama.Native")]
+pub fn alignment_rating<'l>(env: EnvUnowned<'l>, _: JClass, alignment: Handle<Alignment>) -> JString<'l> {
+    guard(env, |env| Ok(env.new_string(alignment.verdict().rating.name())?))
+}
+
+#[jni_mangle("palama.Native")]
+pub fn alignment_verdict<'l>(env: EnvUnowned<'l>, _: JClass, alignment: Handle<Alignment>) -> JString<'l> {
+    guard(env, |env| Ok(env.new_string(alignment.verdict().to_string())?))
+}
+
+#[jni_mangle("palama.Native")]
+pub fn alignment_report<'l>(env: EnvUnowned<'l>, _: JClass, alignment: Handle<Alignment>) -> JString<'l> {
+    guard(env, |env| Ok(env.new_string(serde_json::to_string(alignment.report())?)?))
+}
+
+#[jni_mangle("palama.Native")]
+pub fn alignment_space(env: EnvUnowned, _: JClass, alignment: Handle<Alignment>, side: jint) -> SpaceHandle {
+    guard(env, |_| Ok(Handle::part(alignment.space(Side::ALL[side as usize]))))
+}
+
+#[jni_mangle("palama.Native")]
+pub fn alignment_transform(
+    env: EnvUnowned,
+    _: JClass,
+    alignment: Handle<Alignment>,
+    side: jint,
+) -> Handle<Transform> {
+    guard(env, |_| Ok(Handle::part(alignment.transform(Side::ALL[side as usize]))))
+}
+
+/// What a `palama.Translator` describes.
+fn translator<'a>(env: &mut Env, alignment: &'a Alignment, given: &JObject) -> Outcome<Translator<'a>> {
+    let from = env.get_field(given, jni_str!("side"), jni_sig!("I"))?.i()?;
+    let retrieval = choice(text_field(env, given, jni_str!("retrieval"))?)?;
+    let translator = alignment.translator(Side::ALL[from as usize]).with_retrieval(retrieval);
+    Ok(match env.get_field(given, jni_str!("inverseTemperature"), jni_sig!("F"))?.f()? {
+        0.0 => translator,
+        beta => translator.with_inverse_temperature(beta),
+    })
+}
+
+#[jni_mangle("palama.Native")]
+pub fn translate_rows<'l>(
+    env: EnvUnowned<'l>,
+    _: JClass,
+    alignment: Handle<Alignment>,
+    given: JObject,
+    rows: JIntArray,
+    k: jint,
+    how: JObject,
+) -> JByteArray<'l> {
+    guard(env, |env| {
+        let (translator, rows) = (translator(env, &alignment, &given)?, values::rows(env, &rows)?);
+        let ranking = run(env, &how, |context| translator.rows(&rows, k as usize, context))?;
+        pack(env, translator.to(), &ranking)
+    })
+}
+
+#[jni_mangle("palama.Native")]
+pub fn translate_vectors<'l>(
+    env: EnvUnowned<'l>,
+    _: JClass,
+    alignment: Handle<Alignment>,
+    given: JObject,
+    vectors: JFloatArray,
+    dimension: jint,
+    k: jint,
+    how: JObject,
+) -> JByteArray<'l> {
+    guard(env, |env| {
+        let (translator, vectors) =
+            (translator(env, &alignment, &given)?, matrix(env, &vectors, dimension as usize)?);
+        let ranking = run(env, &how, |context| translator.vectors(vectors.view(), k as usize, context))?;
+        pack(env, translator.to(), &ranking)
+    })
+}
+
+#[jni_mangle("palama.Native")]
+pub fn evaluate<'l>(
+    env: EnvUnowned<'l>,
+    _: JClass,
+    alignment: Handle<Alignment>,
+    given: JObject,
+    gold: Handle<Lexicon>,
+    how: JObject,
+) -> JDoubleArray<'l> {
+    guard(env, |env| {
+        let translator = translator(env, &alignment, &given)?;
+        let Evaluation { words, covered, coverage, p_at_1, p_at_5, p_at_10, mrr, .. } =
+            run(env, &how, |context| palama::evaluate(&translator, &gold, context))?;
+        new_array(env, &[words as f64, covered as f64, coverage, p_at_1, p_at_5, p_at_10, mrr])
+    })
+}

@@ -1,0 +1,19 @@
+//! The methods of `palama.Native`: argument handling only.
+//!
+//! That class is private to its package, whose public classes check for null and keep each handle alive
+//! during a call.
+
+mod alignment;
+mod call;
+mod lexicon;
+mod space;
+mod transform;
+mod values;
+
+use jni::objects::{JClass, JString};
+use jni::{EnvUnowned, jni_mangle};
+
+#[jni_mangle("palama.Native")]
+pub fn version<'l>(env: EnvUnowned<'l>, _: JClass) -> JString<'l> {
+    call::guard(env, |env| Ok(env.new_string(env!("CARGO_PKG_VERSION"))?))
+}

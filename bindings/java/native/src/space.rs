@@ -1,0 +1,135 @@
+//! The native side of `palama.Space`.
+
+use jni::objects::{JByteArray, JByteBuffer, JClass, JFloatArray, JIntArray, JObject, JObjectArray, JString};
+use jni::sys::jint;
+use jni::{EnvUnowned, jni_mangle};
+use palama::{Error, ReadOptions, Space, Vocabulary, WriteOptions};
+
+use crate::call::{guard, run};
+use crate::values::{self, Handle, matrix, pack};
+
+pub type SpaceHandle = Handle<Space<'static>>;
+
+#[jni_mangle("palama.Native")]
+pub fn space_open(
+    env: EnvUnowned,
+    _: JClass,
+    path: JString,
+    limit: jint,
+    access: jint,
+    how: JObject,
+) -> SpaceHandle {
+    guard(env, |env| {
+        let (path, limit) = (path.try_to_string(env)?, Some(limit as usize));
+        let options = ReadOptions { limit, access: values::access(access), ..ReadOptions::default() };
+        run(env, &how, |context| Space::open_with(path, &options, context)).map(Handle::new)
+    })
+}
+
+#[jni_mangle("palama.Native")]
+pub fn space_new(
+    env: EnvUnowned,
+    _: JClass,
+    words: JObjectArray<JByteArray>,
+    vectors: JFloatArray,
+    dimension: jint,
+) -> SpaceHandle {
+    guard(env, |env| {
+        let words = Vocabulary::new(values::words(env, &words)?)?;
+        Ok(Handle::new(Space::new(words, matrix(env, &vectors, dimension as usize)?)?))
+    })
+}
+
+#[jni_mangle("palama.Native")]
+pub fn space_with_language(env: EnvUnowned, _: JClass, space: SpaceHandle, tag: JString) -> SpaceHandle {
+    guard(env, |env| Ok(Handle::new(space.clone().with_language(tag.try_to_string(env)?))))
+}
+
+#[jni_mangle("palama.Native")]
+pub fn space_save(env: EnvUnowned, _: JClass, space: SpaceHandle, path: JString, how: JObject) {
+    guard(env, |env| {
+        let path = path.try_to_string(env)?;
+        run(env, &how, |context| space.save_with(path, &WriteOptions::default(), context))
+    })
+}
+
+#[jni_mangle("palama.Native")]
+pub fn space_free(_: EnvUnowned, _: JClass, space: SpaceHandle) {
+    space.free();
+}
+
+#[jni_mangle("palama.Native")]
+pub fn space_size(_: EnvUnowned, _: JClass, space: SpaceHandle) -> jint {
+    space.len() as jint
+}
+
+#[jni_mangle("palama.Native")]
+pub fn space_dimension(_: EnvUnowned, _: JClass, space: SpaceHandle) -> jint {
+    space.dimension() as jint
+}
+
+#[jni_mangle("palama.Native")]
+pub fn space_language<'l>(env: EnvUnowned<'l>, _: JClass, space: SpaceHandle) -> JString<'l> {
+    guard(env, |env| Ok(space.language().map(|tag| env.new_string(tag)).transpose()?.unwrap_or_default()))
+}
+
+#[jni_mangle("palama.Native")]
+pub fn space_word<'l>(env: EnvUnowned<'l>, _: JClass, space: SpaceHandle, row: jint) -> JByteArray<'l> {
+    guard(env, |env| {
+        let word =
+            space.words().get(row as usize).ok_or_else(|| Error::Damaged(format!("word {row} is lost")))?;
+        Ok(env.byte_array_from_slice(word)?)
+    })
+}
+
+#[jni_mangle("palama.Native")]
+pub fn space_find(env: EnvUnowned, _: JClass, space: SpaceHandle, word: JByteArray) -> jint {
+    guard(env, |env| Ok(space.words().find(env.convert_byte_array(word)?).map_or(-1, |row| row as jint)))
+}
+
+#[jni_mangle("palama.Native")]
+pub fn space_view<'l>(
+    env: EnvUnowned<'l>,
+    _: JClass,
+    space: SpaceHandle,
+    start: jint,
+    end: jint,
+) -> JByteBuffer<'l> {
+    guard(env, |env| {
+        let values = space.vectors().slice(start as usize..end as usize).values();
+        // SAFETY: `palama.Space` keeps the space alive as long as the buffer, and lends it only to read.
+        Ok(unsafe { env.new_direct_byte_buffer(values.as_ptr().cast_mut().cast(), size_of_val(values)) }?)
+    })
+}
+
+#[jni_mangle("palama.Native")]
+pub fn space_neighbors<'l>(
+    env: EnvUnowned<'l>,
+    _: JClass,
+    space: SpaceHandle,
+    rows: JIntArray,
+    k: jint,
+    how: JObject,
+) -> JByteArray<'l> {
+    guard(env, |env| {
+        let rows = values::rows(env, &rows)?;
+        let ranking = run(env, &how, |context| space.neighbors_of_rows(&rows, k as usize, context))?;
+        pack(env, &space, &ranking)
+    })
+}
+
+#[jni_mangle("palama.Native")]
+pub fn space_search<'l>(
+    env: EnvUnowned<'l>,
+    _: JClass,
+    space: SpaceHandle,
+    vectors: JFloatArray,
+    k: jint,
+    how: JObject,
+) -> JByteArray<'l> {
+    guard(env, |env| {
+        let vectors = matrix(env, &vectors, space.dimension())?;
+        let ranking = run(env, &how, |context| space.search(vectors.view(), k as usize, context))?;
+        pack(env, &space, &ranking)
+    })
+}

@@ -1,0 +1,66 @@
+package palama;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+
+/** A list of translations: seeds for an alignment, or gold data to score one. */
+public final class Lexicon implements AutoCloseable {
+    final Handle handle;
+
+    private Lexicon(long address) {
+        handle = new Handle(address, Native::lexiconFree);
+    }
+
+    /** Reads a dictionary file, with a source and a target word on each line. */
+    public static Lexicon open(Path path) throws IOException {
+        return open(path, RunOptions.DEFAULT);
+    }
+
+    /** Reads a dictionary file; the listener hears of oddities in it. */
+    public static Lexicon open(Path path, RunOptions run) throws IOException {
+        return new Lexicon(Native.lexiconOpen(Arguments.file(path), Objects.requireNonNull(run)));
+    }
+
+    /** Pairs each source word with the target word at the same position. */
+    public static Lexicon of(List<String> sources, List<String> targets) {
+        if (sources.size() != targets.size()) {
+            throw new IllegalArgumentException("there must be one target for each source");
+        }
+        return new Lexicon(Native.lexiconNew(Arguments.utf8(sources), Arguments.utf8(targets)));
+    }
+
+    /** Writes the dictionary, replacing any old file atomically. */
+    public void save(Path path) throws IOException {
+        handle.use(lexicon -> {
+            Native.lexiconSave(lexicon, Arguments.file(path));
+            return null;
+        });
+    }
+
+    /** The number of entries. */
+    public int size() {
+        return handle.use(Native::lexiconSize);
+    }
+
+    /** The source or target word of an entry. */
+    public String word(int row, Side side) {
+        Objects.checkIndex(row, size());
+        byte[] word = handle.use(lexicon -> Native.lexiconWord(lexicon, row, side.ordinal()));
+        return new String(word, StandardCharsets.UTF_8);
+    }
+
+    /** An entry's confidence in [0, 1]; 1 if none was given. */
+    public float score(int row) {
+        Objects.checkIndex(row, size());
+        return handle.use(lexicon -> Native.lexiconScore(lexicon, row));
+    }
+
+    /** Frees the dictionary. */
+    @Override
+    public void close() {
+        handle.close();
+    }
+}

@@ -1,0 +1,76 @@
+package palama;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** One result of a search. */
+public final class Match {
+    private final String word;
+    private final int row;
+    private final float score;
+
+    private Match(String word, int row, float score) {
+        this.word = word;
+        this.row = row;
+        this.score = score;
+    }
+
+    /** Reads what the native function {@code pack} wrote. */
+    static List<List<Match>> unpack(byte[] packed) {
+        ByteBuffer fields = ByteBuffer.wrap(packed).order(ByteOrder.LITTLE_ENDIAN);
+        int queries = fields.getInt();
+        int width = fields.getInt();
+        List<List<Match>> lists = new ArrayList<>(queries);
+        for (int query = 0; query < queries; query++) {
+            Match[] matches = new Match[width];
+            for (int rank = 0; rank < width; rank++) {
+                int row = fields.getInt();
+                float score = fields.getFloat();
+                int length = fields.getInt();
+                matches[rank] = new Match(
+                        new String(packed, fields.position(), length, StandardCharsets.UTF_8), row, score);
+                fields.position(fields.position() + length);
+            }
+            lists.add(List.of(matches));
+        }
+        return lists;
+    }
+
+    /** The word that was found. */
+    public String word() {
+        return word;
+    }
+
+    /** Its row, which is also its frequency rank. */
+    public int row() {
+        return row;
+    }
+
+    /** Higher is better. */
+    public float score() {
+        return score;
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        if (!(other instanceof Match)) {
+            return false;
+        }
+        Match match = (Match)other;
+        return word.equals(match.word) && row == match.row && Float.compare(score, match.score) == 0;
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(word, row, score);
+    }
+
+    @Override
+    public String toString() {
+        return word + " (" + score + ")";
+    }
+}

@@ -1,0 +1,59 @@
+package palama;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+
+/** The methods of the crate in bindings/java/native. Each long is the address of a live native object. */
+final class Native {
+    static {
+        NativeLibrary.load();
+    }
+
+    private Native() {}
+
+    static native String version();
+
+    static native long spaceOpen(String path, int limit, int access, RunOptions run) throws IOException;
+    static native long spaceNew(byte[][] words, float[] vectors, int dimension);
+    static native long spaceWithLanguage(long space, String tag);
+    static native void spaceSave(long space, String path, RunOptions run) throws IOException;
+    static native void spaceFree(long space);
+    static native int spaceSize(long space);
+    static native int spaceDimension(long space);
+    static native String spaceLanguage(long space);
+    static native byte[] spaceWord(long space, int row);
+    static native int spaceFind(long space, byte[] word);
+    static native ByteBuffer spaceView(long space, int start, int end);
+    static native byte[] spaceNeighbors(long space, int[] rows, int k, RunOptions run);
+    static native byte[] spaceSearch(long space, float[] vectors, int k, RunOptions run);
+
+    static native long transformFit(long space, String steps, RunOptions run);
+    static native void transformFree(long transform);
+    static native int transformInputDimension(long transform);
+    static native int transformOutputDimension(long transform);
+    static native float[] transformVectors(long transform, float[] vectors, RunOptions run);
+    static native long transformSpace(long transform, long space, RunOptions run);
+
+    static native long lexiconOpen(String path, RunOptions run) throws IOException;
+    static native long lexiconNew(byte[][] sources, byte[][] targets);
+    static native void lexiconSave(long lexicon, String path) throws IOException;
+    static native void lexiconFree(long lexicon);
+    static native int lexiconSize(long lexicon);
+    static native byte[] lexiconWord(long lexicon, int row, int side);
+    static native float lexiconScore(long lexicon, int row);
+
+    static native long align(long source, long target, long dictionary, AlignOptions options, RunOptions run);
+    static native long alignmentOpen(String path, int access) throws IOException;
+    static native void alignmentSave(long alignment, String path, RunOptions run) throws IOException;
+    static native void alignmentFree(long alignment);
+    static native String alignmentRating(long alignment);
+    static native String alignmentVerdict(long alignment);
+    static native String alignmentReport(long alignment);
+    static native long alignmentSpace(long alignment, int side);
+    static native long alignmentTransform(long alignment, int side);
+    static native byte[] translateRows(long alignment, Translator translator, int[] rows, int k,
+                                       RunOptions run);
+    static native byte[] translateVectors(long alignment, Translator translator, float[] vectors,
+                                          int dimension, int k, RunOptions run);
+    static native double[] evaluate(long alignment, Translator translator, long gold, RunOptions run);
+}

@@ -1,0 +1,99 @@
+package palama;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static palama.Languages.DIMENSION;
+import static palama.Languages.SIZE;
+import static palama.Languages.SOURCE;
+import static palama.Languages.TARGET;
+import static palama.Languages.VALUES;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+final class AlignmentTest {
+    private final Alignment model = Languages.align(RunOptions.DEFAULT);
+
+    @Test
+    void translatesWordsAndVectorsBothWays() {
+        Translator forward = model.translator(Side.SOURCE).withRetrieval("nn");
+        Translator back = model.translator(Side.TARGET)
+                                  .withRetrieval("nn")
+                                  .withRunOptions(RunOptions.DEFAULT.withThreads(1));
+        assertEquals("𠮷5", forward.translate("w5", 1).get(0).word());
+        assertEquals("w9", back.translate(TARGET, 2).get(9).get(0).word());
+        assertEquals(7, forward.translate(VALUES, 1).get(7).get(0).row());
+        assertEquals(List.of(), model.translate("absent", 1));
+        float mapped = model.transform(Side.TARGET).apply(Arrays.copyOf(VALUES, DIMENSION))[0];
+        assertEquals(model.space(Side.TARGET).row(0).get(0), mapped, 1e-5);
+
+        Translator softmax = forward.withRetrieval("invsoftmax");
+        assertNotEquals(softmax.translate("w5", 1), softmax.withInverseTemperature(30).translate("w5", 1));
+        assertThrows(IllegalArgumentException.class, () -> forward.withRetrieval("magic").translate("w5", 1));
+    }
+
+    @Test
+    void filesComeBack(@TempDir Path folder) throws IOException {
+        model.save(folder.resolve("model.plm"));
+        Lexicon.of(SOURCE, TARGET).save(folder.resolve("gold.tsv"));
+        try (Alignment opened = Alignment.open(folder.resolve("model.plm"));
+             Lexicon gold = Lexicon.open(folder.resolve("gold.tsv"))) {
+            Evaluation scores = opened.translator(Side.SOURCE).withRetrieval("nn").evaluate(gold);
+            assertEquals(1, scores.precisionAt1());
+            assertEquals(SIZE, scores.covered());
+            assertEquals("𠮷3", gold.word(3, Side.TARGET));
+            assertEquals(1, gold.score(3));
+            assertEquals(model.report(), opened.report());
+            assertEquals(model.verdict(), opened.verdict());
+            assertNotEquals(Rating.FAILED, opened.rating());
+        }
+    }
+
+    @Test
+    void damagedFilesThrow(@TempDir Path folder) throws IOException {
+        Path file = folder.resolve("model.plm");
+        model.save(file);
+        byte[] bytes = Files.readAllBytes(file);
+        Arrays.fill(bytes, bytes.length / 2, bytes.length / 2 + 100, (byte)1);
+        Files.write(file, bytes);
+        assertThrows(BadFileException.class, () -> Alignment.open(file, Access.VERIFIED));
+        Files.write(file, Arrays.copyOf(bytes, bytes.length / 2));
+        assertThrows(BadFileException.class, () -> Alignment.open(file));
+    }
+
+    @Test
+    void theListenerRunsOnTheCallingThreadAndMayCallTheLibrary() {
+        Thread caller = Thread.currentThread();
+        List<String> stages = new ArrayList<>();
+        ProgressListener listener = (stage, done, total) -> {
+            assertSame(caller, Thread.currentThread());
+            assertEquals(1, model.translate("w1", 1).size());
+            return stages.add(stage);
+        };
+        Languages.align(RunOptions.DEFAULT.withListener(listener)).close();
+        assertTrue(stages.size() > 1);
+    }
+
+    @Test
+    void aJobIsStoppedByItsListenerOrAnInterrupt() {
+        RunOptions refuse = RunOptions.DEFAULT.withListener((stage, done, total) -> false);
+        assertThrows(CancellationException.class, () -> Languages.align(refuse));
+        ProgressListener fail = (stage, done, total) -> {
+            throw new ArithmeticException();
+        };
+        assertThrows(ArithmeticException.class, () -> Languages.align(RunOptions.DEFAULT.withListener(fail)));
+        Thread.currentThread().interrupt();
+        assertThrows(CancellationException.class, () -> Languages.align(RunOptions.DEFAULT));
+        assertTrue(Thread.interrupted());
+    }
+}

@@ -1,0 +1,102 @@
+#!/usr/bin/env bash
+# Usage: run.sh CARGO_TARGET_DIR JAR CARGO_FLAG..., from the repository's root (`make test-bindings`).
+# Installs palama, moves the prefix, and uses it from outside the checkout through every interface.
+set -euo pipefail
+out=$1 jar=$2 cargo_flags=("${@:3}")
+root=$PWD
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+: "${CC:=cc}" "${CXX:=c++}"
+
+step() { printf '%4ds %s\n' "$SECONDS" "$1"; }
+# Shows a command's output only if it fails.
+quietly() { "$@" >"$work/log" 2>&1 || { cat "$work/log" && false; }; }
+
+step 'installing, and moving the prefix'
+packaging/install.sh "$out/release" "$work/original" "$jar"
+prefix=$work/moved
+mv "$work/original" "$prefix"
+cp -r examples sample/*.{gz,tsv} tests/bindings/* "$work"
+cd "$work"
+export PATH=$prefix/bin:$PATH PKG_CONFIG_PATH=$prefix/lib/pkgconfig LC_ALL=C.UTF-8 ASAN_OPTIONS=detect_leaks=1
+read -ra shared <<<"$(pkg-config --cflags --libs palama) -Wl,-rpath,$prefix/lib"
+read -ra static <<<"$(pkg-config --static --cflags --libs palama)"
+strict=(-Wall -Wextra -Wpedantic -Wconversion -Werror)
+sanitized=("${strict[@]}" -g '-fsanitize=address,undefined' -fno-sanitize-recover=all -pthread)
+java=(java -Xcheck:jni -cp "$prefix/share/java/palama.jar:classes")
+
+step 'the libraries export what the header declares, and nothing else'
+grep -v '^ *//' "$prefix/include/palama.h" | grep -oP 'palama_\w+(?=\()' | sort >declared
+nm --dynamic --defined-only --just-symbols "$prefix/lib/libpalama.so" | sort | diff declared -
+nm --extern-only --defined-only --just-symbols "$prefix/lib/libpalama.a" | sort | diff declared -
+soname=$(objdump -p "$prefix/lib/libpalama.so" | awk '$1 == "SONAME" { print $2 }')
+[[ $soname == "$(readlink "$prefix/lib/libpalama.so")" ]]
+[[ $(palama --version) == "palama $(pkg-config --modversion palama)" ]]
+
+step 'C and C++ under the sanitizers'
+for program in api allocations cases; do
+    "$CC" -std=c99 "${sanitized[@]}" $program.c "${shared[@]}" -lm -o $program-c
+done
+# A second unit with the header in it exposes any definition that is not inline.
+echo '#include <palama.hpp>' | "$CXX" -std=c++20 "${strict[@]}" -I"$prefix/include" -x c++ -c - -o unit.o
+for program in api cases; do
+    "$CXX" -std=c++17 "${sanitized[@]}" $program.cpp unit.o "${shared[@]}" -o $program-cpp
+done
+./api-c
+./allocations-c
+./api-cpp
+
+step 'one table of cases through Rust, C, C++, Java and the command line'
+javac --release 11 -Xlint:all -Werror -cp "$prefix/share/java/palama.jar" -d classes Cases.java examples/java/*.java
+# Usage: answer COMMAND... Spaces are dropped because the command line indents its JSON.
+answer() { "$@" <cases.tsv 2>log | tr -d ' ' || { cat log >&2 && false; }; }
+answer "$out/release/examples/cases" >expected
+(($(wc -l <expected) > $(wc -l <cases.tsv)))
+answer ./cases-c | diff expected -
+answer ./cases-cpp | diff expected -
+# The JVM prints the warnings of -Xcheck:jni among the answers.
+answer "${java[@]}" Cases | diff expected -
+answer ./cases.sh | diff expected -
+
+# Usage: align_and_translate ALIGN TRANSLATE [COMMAND THAT STARTS THEM...]
+align_and_translate() {
+    rm -f en-fr.plm
+    quietly "${@:3}" "$1" en.vec.gz fr.vec.gz en-fr.plm en-fr.test.tsv
+    palama translate en-fr.plm house water King >expected
+    "${@:3}" "$2" en-fr.plm house water King | diff expected -
+}
+
+# Usage: c_examples FLAG...
+c_examples() {
+    for program in align translate; do
+        quietly "$CC" -std=c99 "${strict[@]}" examples/c/$program.c "$@" -o $program
+    done
+    align_and_translate ./align ./translate
+}
+
+step 'C through pkg-config'
+c_examples "${shared[@]}"
+
+step 'a fully static executable'
+c_examples -static "${static[@]}"
+[[ $(objdump -p translate) != *NEEDED* ]]
+
+step 'beside a second Rust static library'
+rustc --edition 2024 --crate-type staticlib -C lto second.rs
+c_examples second.c libsecond.a "${static[@]/#-lpalama/-l:libpalama.a}"
+
+step 'C++ through CMake'
+quietly cmake -S examples/cpp -B cpp -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_CXX_FLAGS="${strict[*]}"
+quietly cmake --build cpp --parallel 2
+align_and_translate cpp/align cpp/translate
+
+step 'Java from the jar alone'
+align_and_translate Align Translate "${java[@]}"
+
+step 'CMake from the source'
+quietly cmake -S . -B source -DPALAMA_SOURCE="$root" -DPALAMA_CARGO_TARGET_DIR="$out" \
+    -DPALAMA_CARGO_FLAGS="$(IFS=';' && echo "${cargo_flags[*]}")"
+quietly cmake --build source
+source/translate en-fr.plm house water King | diff expected -
+
+step 'passed'
