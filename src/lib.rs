@@ -12,6 +12,7 @@ mod gpu;
 mod lexicon;
 mod names;
 mod random;
+mod rerank;
 mod runtime;
 mod similarity;
 mod space;

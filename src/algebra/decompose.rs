@@ -112,6 +112,13 @@ impl Eigen {
         })
     }
 
+    /// Adds `share` of the mean eigenvalue to every eigenvalue.
+    pub fn lifted(mut self, share: f64) -> Self {
+        let lift = share * self.values.iter().sum::<f64>() / self.values.len() as f64;
+        self.values.iter_mut().for_each(|value| *value += lift);
+        self
+    }
+
     /// The number of directions that carry more than rounding noise.
     pub fn rank(&self) -> usize {
         self.values.iter().take_while(|&&value| value > self.values[0] * RANK_TOLERANCE).count()

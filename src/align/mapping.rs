@@ -1,14 +1,13 @@
 //! Linear maps fitted to a dictionary (Artetxe, Labaka and Agirre 2018).
 
-use super::pairs::Pair;
+use super::pairs::{Pair, sorted_by};
 use super::working::both;
 use crate::algebra::{Eigen, MatrixView, Small, Svd, add_scaled, chain, outer_sum, scale_columns};
 use crate::{Context, Result};
 
 /// `Xᵀ Z` over the pairs. A source word's targets are summed first, which saves repeated products.
 pub(crate) fn cross_moment(vectors: [MatrixView; 2], pairs: &[Pair], context: &Context) -> Result<Small> {
-    let mut sorted = pairs.to_vec();
-    sorted.sort_by_key(|pair| pair.rows[0]);
+    let sorted = sorted_by(pairs, 0);
     let groups: Vec<&[Pair]> = sorted.chunk_by(|a, b| a.rows[0] == b.rows[0]).collect();
     outer_sum(
         groups.len(),
@@ -53,9 +52,7 @@ impl Reweighting {
     pub fn fit(&self, vectors: [MatrixView; 2], pairs: &[Pair], context: &Context) -> Result<[Small; 2]> {
         let moments = both(|side| own_moment(vectors[side], pairs, side, context))?;
         let roots = context.map_jobs(2, |side, _| {
-            let mut spectrum = Eigen::of(moments[side].as_ref())?;
-            let lift = self.ridge * spectrum.values.iter().sum::<f64>() / spectrum.values.len() as f64;
-            spectrum.values.iter_mut().for_each(|value| *value += lift);
+            let spectrum = Eigen::of(moments[side].as_ref())?.lifted(self.ridge);
             Ok([-0.5, 0.5 * self.dewhitening].map(|exponent| spectrum.power(exponent)))
         })?;
         let cross = cross_moment(vectors, pairs, context)?;

@@ -1,22 +1,25 @@
 //! Learning an alignment: seeds, self-learning, mappings, the named methods and the verdict.
 
+mod auto;
+mod coarse;
+mod finish;
 mod inducer;
+mod lookalikes;
 mod mapping;
 mod options;
 mod pairs;
 mod self_learning;
 mod structure;
 mod vecmap;
+mod verdict;
 mod working;
 
 pub use options::{AlignOptions, Method};
 use pairs::Pair;
-use working::both;
 
 use crate::algebra::{Small, chain};
-use crate::alignment::{Alignment, Half, Rating, Report, Verdict};
+use crate::alignment::{Alignment, Rating, Report};
 use crate::error::ensure;
-use crate::similarity::{Precision, csls};
 use crate::transform::{Operation, Transform};
 use crate::{Context, Error, Result, Space};
 
@@ -29,6 +32,17 @@ struct Problem<'a> {
     options: &'a AlignOptions,
     /// The usable entries of the user's dictionary.
     seeds: Vec<Pair>,
+}
+
+impl Problem<'_> {
+    /// Where the first dictionary comes from, for a method that has no choice in it.
+    fn start(&self) -> &'static str {
+        match (self.options.identical, self.seeds.is_empty()) {
+            (true, _) => "identical words",
+            (false, true) => "structure",
+            (false, false) => "dictionary",
+        }
+    }
 }
 
 /// What a method returns: each side is normalised and then multiplied by its map.
@@ -52,28 +66,16 @@ pub fn align(source: &Space, target: &Space, options: &AlignOptions, context: &C
     );
     let problem = Problem { spaces, options, seeds: seeds(spaces, options, context)? };
     let learned = match options.method {
-        Method::Auto | Method::VecMap => vecmap::learn(&problem, context)?,
+        Method::Auto => auto::learn(&problem, context)?,
+        Method::VecMap => vecmap::learn(&problem, context)?,
     };
     let (start, curve) = (learned.start.to_owned(), learned.curve.clone());
     let transforms = learned.into_transforms(&problem, context)?;
 
-    context.report("mapping", 0, 0)?;
-    let mapped = both(|side| {
-        spaces[side].with_vectors(transforms[side].apply_unchecked(spaces[side].vectors(), context)?)
-    })?;
-    context.report("measuring hubness", 0, 0)?;
-    let operands = both(|side| Ok(mapped[side].operand(context)?.unit()))?;
-    let penalties = csls::penalties(operands, csls::NEIGHBORHOOD, Precision::Exact, context)?;
-    let verdict = Verdict {
-        rating: Rating::Doubtful,
-        evidence: Vec::new(),
-        advice: "This run has not been judged.".into(),
-    };
+    let (halves, verdict) = finish::finish(&problem, transforms, context)?;
     if verdict.rating == Rating::Failed && !options.keep_failed {
         return Err(Error::AlignmentFailed(verdict.to_string()));
     }
-    let halves =
-        both(|side| Ok(Half::new(mapped[side].clone(), transforms[side].clone(), penalties[side].clone())))?;
     let method = options.method.name().to_owned();
     let AlignOptions { seed, self_learning, structure_only, fix_target, .. } = *options;
     let seed_pairs = problem.seeds.len();
@@ -83,8 +85,16 @@ pub fn align(source: &Space, target: &Space, options: &AlignOptions, context: &C
     ))
 }
 
-/// The entries of the user's dictionary whose words have vectors.
+/// The pairs that the user asked to start from, as far as their words have vectors.
 fn seeds(spaces: [&Space; 2], options: &AlignOptions, context: &Context) -> Result<Vec<Pair>> {
+    if options.identical {
+        let shared = pairs::identical(spaces.map(Space::words));
+        ensure!(
+            !shared.is_empty(),
+            "the two vocabularies share no word; give a dictionary or start from none"
+        );
+        return Ok(shared);
+    }
     let Some(dictionary) = &options.dictionary else { return Ok(Vec::new()) };
     let found = dictionary.locate(spaces.map(Space::words))?;
     let pairs: Vec<Pair> =

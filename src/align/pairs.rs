@@ -31,18 +31,14 @@ pub(crate) fn best_of(ranking: &Ranking, side: usize) -> impl Iterator<Item = Pa
     ranking.iter().enumerate().map(move |(own, matches)| Pair::from_side(side, own, matches[0].row as usize))
 }
 
-/// The pairs of words that are each other's best match, with the source's score for its target.
-pub(crate) fn mutual(rankings: &[Ranking; 2]) -> impl Iterator<Item = (Pair, f32)> {
-    let returned = |pair: &Pair| rankings[1].of(pair.row(1))[0].row == pair.rows[0];
-    best_of(&rankings[0], 0).filter(returned).map(|pair| (pair, rankings[0].of(pair.row(0))[0].score))
+/// The pairs of words that are each other's best match.
+pub(crate) fn mutual(rankings: &[Ranking; 2]) -> impl Iterator<Item = Pair> {
+    best_of(&rankings[0], 0).filter(|pair| rankings[1].of(pair.row(1))[0].row == pair.rows[0])
 }
 
-/// The words that both vocabularies hold and that `accept` lets through.
-pub(crate) fn identical(words: [&Vocabulary; 2], accept: impl Fn(&[u8]) -> bool) -> Vec<Pair> {
-    let firsts = words[0]
-        .iter()
-        .enumerate()
-        .filter(|(row, word)| accept(word) && words[0].find_exact(word) == Some(*row));
+/// The words, numerals included, that both vocabularies hold.
+pub(crate) fn identical(words: [&Vocabulary; 2]) -> Vec<Pair> {
+    let firsts = words[0].iter().enumerate().filter(|(row, word)| words[0].find_exact(word) == Some(*row));
     firsts.filter_map(|(row, word)| Some(Pair::new(row, words[1].find_exact(word)?))).collect()
 }
 
@@ -52,4 +48,25 @@ pub(crate) fn distinct(pairs: &[Pair], side: usize) -> usize {
     rows.sort_unstable();
     rows.dedup();
     rows.len()
+}
+
+/// The pairs in the order of one side's rows, and then of the other's.
+pub(crate) fn sorted_by(pairs: &[Pair], side: usize) -> Vec<Pair> {
+    let mut sorted = pairs.to_vec();
+    sorted.sort_by_key(|pair| [pair.rows[side], pair.rows[1 - side]]);
+    sorted
+}
+
+/// The `count` pairs with the most frequent source words.
+pub(crate) fn most_frequent(pairs: &[Pair], count: usize) -> Vec<Pair> {
+    sorted_by(pairs, 0).into_iter().take(count).collect()
+}
+
+/// Splits off every fifth source word with all its translations. Both parts are in source order.
+pub(crate) fn hold_out(pairs: &[Pair]) -> (Vec<Pair>, Vec<Pair>) {
+    let (mut kept, mut held_out) = (Vec::new(), Vec::new());
+    for (position, word) in sorted_by(pairs, 0).chunk_by(|a, b| a.rows[0] == b.rows[0]).enumerate() {
+        if position % 5 == 4 { &mut held_out } else { &mut kept }.extend_from_slice(word);
+    }
+    (kept, held_out)
 }

@@ -94,7 +94,7 @@ fn drift(origin: &Small, rotation: &Small) -> f64 {
 }
 
 /// For each word, how many of its best candidates the dropout removes.
-fn dropped(words: usize, keep: f64, random: &mut Random) -> Vec<u32> {
+pub(super) fn dropped(words: usize, keep: f64, random: &mut Random) -> Vec<u32> {
     let scale = (1.0 - keep).ln();
     (0..words).map(|_| ((1.0 - random.random::<f64>()).ln() / scale) as u32).collect()
 }

@@ -5,6 +5,7 @@
 use super::pairs::{Pair, best_of};
 use super::working::{Searchable, both};
 use crate::algebra::{Eigen, Matrix, MatrixView, cross, multiply, narrow};
+use crate::rerank::log_rank;
 use crate::similarity::{self, Precision, csls};
 use crate::transform::{Step, Transform};
 use crate::{Context, Result};
@@ -12,21 +13,35 @@ use crate::{Context, Result};
 /// The power of the eigenvalues that makes similarities the square root of the Gram matrix.
 pub(crate) const SQUARE_ROOT: f64 = -0.25;
 
-/// Pairs each of the top `words` words of both sides with its likeliest translation.
+/// Pairs the words of both sides, as many as the shorter has, with their likeliest translations.
+/// `frequency_weight` favours words of similar rank.
 pub(crate) fn match_by_shape(
     vectors: [MatrixView; 2],
-    words: usize,
     order: f64,
+    frequency_weight: f32,
     context: &Context,
 ) -> Result<Vec<Pair>> {
-    let words = words.min(vectors[0].rows()).min(vectors[1].rows());
-    let profiles =
-        both(|side| Searchable::new(profiles(vectors[side].top(words), order, context)?, context))?;
+    let words = vectors[0].rows().min(vectors[1].rows());
+    let profiles = both(|side| {
+        let profiles = profiles(vectors[side].top(words), order, context)?;
+        Searchable::new(with_frequency(profiles.view(), frequency_weight, context)?, context)
+    })?;
     let sides = profiles.each_ref().map(Searchable::operand);
     let penalties = csls::penalties(sides, csls::NEIGHBORHOOD, Precision::Exact, context)?;
     let sides = [0, 1].map(|side| sides[side].penalized(&penalties[side]));
     let [forward, backward] = similarity::nearest_both(sides, 1, Precision::Exact, context)?;
     Ok(best_of(&forward, 0).chain(best_of(&backward, 1)).collect())
+}
+
+/// Appends two coordinates whose dot product falls as two words' frequency ranks part.
+pub(crate) fn with_frequency(vectors: MatrixView, weight: f32, context: &Context) -> Result<Matrix> {
+    const RADIANS_PER_LOG_RANK: f32 = 0.6;
+    Matrix::from_fn(vectors.rows(), vectors.dimension() + 2, context, |row, extended| {
+        let (own, extra) = extended.split_at_mut(vectors.dimension());
+        own.copy_from_slice(vectors.row(row));
+        let (sine, cosine) = (RADIANS_PER_LOG_RANK * log_rank(row)).sin_cos();
+        extra.copy_from_slice(&[weight * cosine, weight * sine]);
+    })
 }
 
 /// Each word's sorted similarities to all the words, normalised.

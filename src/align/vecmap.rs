@@ -5,7 +5,6 @@ use super::self_learning::Schedule;
 use super::working::Working;
 use super::{Learned, Problem, pairs, structure};
 use crate::algebra::Small;
-use crate::error::ensure;
 use crate::transform::Step;
 use crate::{Context, Result, random};
 
@@ -14,28 +13,14 @@ const UNSUPERVISED_VOCABULARY: usize = 4_000;
 
 pub(super) fn learn(problem: &Problem, context: &Context) -> Result<Learned> {
     let Problem { spaces, options, .. } = *problem;
-    let (start, seeds) = if options.identical {
-        let shared = pairs::identical(spaces.map(|space| space.words()), |_| true);
-        ensure!(
-            !shared.is_empty(),
-            "the two vocabularies share no word; give a dictionary or start from none"
-        );
-        ("identical words", shared)
-    } else {
-        (if problem.seeds.is_empty() { "structure" } else { "dictionary" }, problem.seeds.clone())
-    };
     let cutoff = if options.self_learning { VOCABULARY_CUTOFF } else { 0 };
-    let working = Working::new(spaces, &Step::UNIT_CENTER_UNIT, cutoff, seeds, context)?;
+    let working = Working::new(spaces, &Step::UNIT_CENTER_UNIT, cutoff, problem.seeds.clone(), context)?;
 
     let (mut pairs, mut curve) = (working.seeds.clone(), Vec::new());
     if pairs.is_empty() {
         context.report("matching by structure", 0, 0)?;
-        pairs = structure::match_by_shape(
-            working.frequent(),
-            UNSUPERVISED_VOCABULARY,
-            structure::SQUARE_ROOT,
-            context,
-        )?;
+        let top = working.frequent().map(|vectors| vectors.top(UNSUPERVISED_VOCABULARY));
+        pairs = structure::match_by_shape(top, structure::SQUARE_ROOT, 0.0, context)?;
     }
     if options.self_learning {
         let random = &mut random::seeded(options.seed, 0);
@@ -53,5 +38,5 @@ pub(super) fn learn(problem: &Problem, context: &Context) -> Result<Learned> {
         );
         [procrustes(working.all(), &pairs, context)?, Small::identity(dimensions[1], dimensions[1])]
     };
-    Ok(Learned { normalizations: working.normalizations, maps, start, curve })
+    Ok(Learned { normalizations: working.normalizations, maps, start: problem.start(), curve })
 }

@@ -11,6 +11,7 @@ pub use report::{Evidence, Rating, Report, Verdict};
 pub use translator::{Retrieval, Translator};
 
 use crate::names::named;
+use crate::rerank::Reranker;
 use crate::similarity::Operand;
 use crate::store::{Access, Buffer, Store, StoreWriter};
 use crate::transform::Transform;
@@ -33,17 +34,15 @@ named! {
 /// One language of an alignment.
 #[derive(Clone)]
 pub(crate) struct Half {
-    space: Space<'static>,
-    transform: Transform,
+    pub space: Space<'static>,
+    pub transform: Transform,
     /// Each word's CSLS penalty.
-    penalties: Buffer<'static, f32>,
+    pub penalties: Buffer<'static, f32>,
+    /// Ranks the other language's words as translations of these.
+    pub reranker: Reranker,
 }
 
 impl Half {
-    pub fn new(space: Space<'static>, transform: Transform, penalties: Vec<f32>) -> Self {
-        Self { space, transform, penalties: penalties.into() }
-    }
-
     /// The words as one side of a search by cosine.
     fn operand(&self, context: &Context) -> Result<Operand<'_>> {
         Ok(self.space.operand(context)?.unit())
@@ -52,13 +51,17 @@ impl Half {
     fn write<'s>(&'s self, store: &mut StoreWriter<'s>, side: Side, context: &Context) -> Result<()> {
         self.space.write(store, side.name(), context)?;
         store.add(format!("{side}.penalties"), &self.penalties);
+        self.reranker.write(store, side.name());
         self.transform.write(store, &format!("{side}.transform"))
     }
 
-    fn read(store: &Store, side: Side) -> Result<Self> {
-        let space = Space::read(store, side.name())?;
-        let penalties = store.table(&format!("{side}.penalties"), space.len(), 1)?;
-        Ok(Self { space, transform: Transform::read(store, &format!("{side}.transform"))?, penalties })
+    fn read(store: &Store, side: Side, space: &Space<'static>, other: &Space) -> Result<Self> {
+        Ok(Self {
+            space: space.clone(),
+            transform: Transform::read(store, &format!("{side}.transform"))?,
+            penalties: store.table(&format!("{side}.penalties"), space.len(), 1)?,
+            reranker: Reranker::read(store, side.name(), other.len())?,
+        })
     }
 }
 
@@ -89,7 +92,12 @@ impl Alignment {
                 "this store holds one language's vectors; `palama align` makes an alignment from two";
             return Err(Error::format(store.path(), None, remedy));
         }
-        let halves = [Half::read(&store, Side::Source)?, Half::read(&store, Side::Target)?];
+        let (source, target) =
+            (Space::read(&store, Side::Source.name())?, Space::read(&store, Side::Target.name())?);
+        let halves = [
+            Half::read(&store, Side::Source, &source, &target)?,
+            Half::read(&store, Side::Target, &target, &source)?,
+        ];
         let dimension = halves[0].space.dimension();
         if halves
             .iter()
@@ -153,7 +161,7 @@ impl Alignment {
 
     /// Translates out of one language: in batches, from vectors, or by another retrieval rule.
     pub fn translator(&self, from: Side) -> Translator<'_> {
-        Translator::new(&self.halves[from as usize], &self.halves[1 - from as usize])
+        Translator::new(&self.halves[from as usize], &self.halves[1 - from as usize], &self.report)
     }
 }
 

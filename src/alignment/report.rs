@@ -19,6 +19,19 @@ named! {
     }
 }
 
+/// Better ratings are greater.
+impl Ord for Rating {
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        (*other as u8).cmp(&(*self as u8))
+    }
+}
+
+impl PartialOrd for Rating {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
 /// One measurement behind a verdict.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]

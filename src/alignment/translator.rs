@@ -1,10 +1,11 @@
 //! Ranking one language's words as translations of the other's.
 
-use super::{Half, inverted};
+use super::{Half, Report, inverted};
 use crate::algebra::MatrixView;
 use crate::error::ensure;
 use crate::names::named;
-use crate::similarity::{self, Codes, Operand, Precision, Ranking, csls};
+use crate::rerank::{self, CANDIDATES, SHARPNESS, Traits};
+use crate::similarity::{self, Codes, Match, Operand, Precision, Ranking, csls};
 use crate::{Context, Result, ScoredWord, Space};
 
 named! {
@@ -29,6 +30,7 @@ named! {
 pub struct Translator<'a> {
     from: &'a Half,
     to: &'a Half,
+    report: &'a Report,
     retrieval: Retrieval,
     inverse_temperature: f32,
 }
@@ -37,10 +39,11 @@ impl<'a> Translator<'a> {
     /// The inverted softmax's β unless one is set. It is VecMap's; about 30 is usually more accurate.
     pub const DEFAULT_INVERSE_TEMPERATURE: f32 = 1.0;
 
-    pub(super) fn new(from: &'a Half, to: &'a Half) -> Self {
+    pub(super) fn new(from: &'a Half, to: &'a Half, report: &'a Report) -> Self {
         Self {
             from,
             to,
+            report,
             retrieval: Retrieval::default(),
             inverse_temperature: Self::DEFAULT_INVERSE_TEMPERATURE,
         }
@@ -112,14 +115,55 @@ impl<'a> Translator<'a> {
                     Some(rows) => rows.iter().map(|&row| self.from.penalties[row]).collect(),
                     None => csls::penalties_from(&nearest(targets, csls::NEIGHBORHOOD)?, csls::NEIGHBORHOOD),
                 };
-                let mut ranking = nearest(targets.penalized(&self.to.penalties), k)?;
-                ranking.update(context, |query, matches| {
-                    matches
-                        .iter_mut()
-                        .for_each(|found| found.score = 2.0 * (found.score - own_penalties[query]));
-                })?;
+                let targets = targets.penalized(&self.to.penalties);
+                if self.retrieval == Retrieval::Rerank {
+                    return self.rerank(
+                        nearest(targets, k.max(CANDIDATES))?,
+                        rows,
+                        &own_penalties,
+                        k,
+                        context,
+                    );
+                }
+                let mut ranking = nearest(targets, k)?;
+                ranking.revise(context, |query, found| 2.0 * (found.score - own_penalties[query]))?;
                 Ok(ranking)
             }
         }
+    }
+
+    /// Orders CSLS candidates by all the evidence and keeps `k`, scored by confidence.
+    fn rerank(
+        &self,
+        mut ranking: Ranking,
+        rows: Option<&[usize]>,
+        own_penalties: &[f32],
+        k: usize,
+        context: &Context,
+    ) -> Result<Ranking> {
+        let traits = |space: &Space, row: usize| {
+            Traits::new(
+                space.words().get(row).filter(|_| !self.report.structure_only).map(|word| &**word),
+                row,
+            )
+        };
+        ranking.update(context, |query, matches| {
+            let (head, tail) = matches.split_at_mut(CANDIDATES.min(matches.len()));
+            let last_score = head[head.len() - 1].score;
+            let candidates: Vec<Traits> =
+                head.iter().map(|found| traits(self.to(), found.row as usize)).collect();
+            self.from.reranker.rank(
+                rows.map(|rows| traits(self.from(), rows[query])).as_ref(),
+                head,
+                &candidates,
+            );
+            rerank::to_confidences(head, own_penalties[query]);
+            // Further candidates keep their order, so that the first ones do not depend on `k`.
+            let least = head[head.len() - 1].score;
+            tail.iter_mut().for_each(|found: &mut Match| {
+                found.score = least * (SHARPNESS * (found.score - last_score)).exp()
+            });
+        })?;
+        Ok(ranking.truncated(k))
     }
 }

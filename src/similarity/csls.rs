@@ -84,8 +84,18 @@ impl Shortlists {
         Ok(())
     }
 
-    /// The plain similarity of a candidate in a list of `side`.
-    pub fn similarity(&self, side: usize, found: Match) -> f32 {
-        found.score + self.penalties[1 - side][found.row as usize]
+    /// The plain similarity of a word of `side` to its nearest foreign word.
+    pub fn best_similarity(&self, side: usize, word: usize) -> f32 {
+        let similarity = |found: &Match| found.score + self.penalties[1 - side][found.row as usize];
+        self.lists[side].of(word).iter().map(similarity).fold(f32::MIN, f32::max)
+    }
+
+    /// The mean of [`best_similarity`](Self::best_similarity), averaged over both directions.
+    pub fn mean_best_similarity(&self) -> f64 {
+        let mean = |side: usize| {
+            let words = self.lists[side].len();
+            (0..words).map(|word| f64::from(self.best_similarity(side, word))).sum::<f64>() / words as f64
+        };
+        (mean(0) + mean(1)) / 2.0
     }
 }

@@ -84,6 +84,16 @@ impl Ranking {
         (0..self.queries).map(|query| self.of(query))
     }
 
+    /// The first `width` matches of each query.
+    pub(crate) fn truncated(self, width: usize) -> Self {
+        let width = width.min(self.width);
+        Self {
+            width,
+            queries: self.queries,
+            matches: self.iter().flat_map(|matches| &matches[..width]).copied().collect(),
+        }
+    }
+
     /// Gives every match a new score and sorts again.
     pub(crate) fn revise(
         &mut self,

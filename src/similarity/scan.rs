@@ -15,7 +15,7 @@ use crate::{Context, Result};
 /// Queries per task: their panels stay in the second-level cache.
 const QUERY_BLOCK: usize = 256;
 /// Rows per block: a multiple of every kernel's step, and few enough to keep the floors fresh.
-const ROW_BLOCK: usize = 96;
+const ROW_BLOCK: usize = 72;
 /// The most row blocks in a task, which bounds the wait for a cancellation.
 const BLOCKS_PER_TASK: usize = 4096;
 /// Multiply-adds below which waking another thread costs more than it saves.

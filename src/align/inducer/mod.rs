@@ -87,10 +87,9 @@ impl Inducer for Host<'_> {
     }
 
     fn choose(&mut self, side: usize, ranks: &[u32]) -> Result<Vec<Choice>> {
-        let choice = |(list, &rank): (&[Match], &u32)| {
-            let similarities = list.iter().map(|&found| self.shortlists.similarity(side, found));
-            (list[rank as usize % list.len()].row, similarities.fold(f32::MIN, f32::max))
+        let choice = |(word, (list, &rank)): (usize, (&[Match], &u32))| {
+            (list[rank as usize % list.len()].row, self.shortlists.best_similarity(side, word))
         };
-        Ok(self.shortlists.lists[side].iter().zip(ranks).map(choice).collect())
+        Ok(self.shortlists.lists[side].iter().zip(ranks).enumerate().map(choice).collect())
     }
 }

@@ -58,7 +58,7 @@ unsafe fn scan<const VECTORS: usize>(tile: &Tile, hits: &mut Vec<Hit>) {
         }
 
         let mut estimates = [[_mm256_setzero_ps(); VECTORS]; ROWS];
-        let mut mask = 0;
+        let mut mask = [0; size_of::<u128>()];
         for offset in 0..ROWS {
             let [step, floor, penalty] =
                 [rows.steps, rows.floors, rows.penalties].map(|terms| terms[row_at(offset)]);
@@ -74,10 +74,16 @@ unsafe fn scan<const VECTORS: usize>(tile: &Tile, hits: &mut Vec<Hit>) {
                     _mm256_add_ps(penalties[vector], _mm256_set1_ps(floor)),
                 );
                 let passed = _mm256_movemask_ps(_mm256_cmp_ps::<_CMP_GE_OQ>(scaled, bar));
-                mask |= u128::from(passed as u8) << ((offset * VECTORS + vector) * WIDTH);
+                mask[offset * VECTORS + vector] = passed as u8;
                 estimates[offset][vector] = scaled;
             }
         }
-        report(mask, bytemuck::cast_slice(estimates.as_flattened()), VECTORS * WIDTH, first..count, hits);
+        report(
+            u128::from_le_bytes(mask),
+            bytemuck::cast_slice(estimates.as_flattened()),
+            VECTORS * WIDTH,
+            first..count,
+            hits,
+        );
     }
 }

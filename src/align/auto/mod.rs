@@ -1,0 +1,122 @@
+//! The default method: race several cheap starts, then refine the winner from coarse to fine.
+
+mod contrastive;
+mod induce;
+mod race;
+mod shape;
+
+use contrastive::Contrast;
+use induce::Inducer;
+use race::{Race, Start};
+
+use super::coarse::project_both;
+use super::mapping::Reweighting;
+use super::pairs::{self, Pair};
+use super::working::{Searchable, Working, both};
+use super::{Learned, Problem, lookalikes};
+use crate::algebra::{MatrixView, Small};
+use crate::rerank::Traits;
+use crate::similarity::csls::Shortlists;
+use crate::transform::Step;
+use crate::{Context, Result};
+
+/// The words that learning looks at.
+const WORDS: usize = 30_000;
+/// Each fine stage's vocabulary, its most rounds, and the rounds that one set of candidate lists serves.
+const STAGES: [(usize, usize, usize); 2] = [(10_000, 6, 2), (WORDS, 4, 4)];
+const WIDTH: usize = 16;
+/// A round that adds less than this to the objective ends a stage.
+const MIN_GAIN: f64 = 1.5e-3;
+/// With fewer dictionary words, too few can be held out to choose the contrastive strength.
+const WORDS_TO_CONTRAST: usize = 500;
+
+pub(super) fn learn(problem: &Problem, context: &Context) -> Result<Learned> {
+    let Problem { spaces, options, .. } = *problem;
+    let working = Working::new(spaces, &Step::UNIT_CENTER_UNIT, WORDS, problem.seeds.clone(), context)?;
+    let seeds = balanced(&working.seeds);
+    if !options.self_learning {
+        let maps = fit(working.all(), &seeds, context)?;
+        return Ok(Learned {
+            normalizations: working.normalizations,
+            maps,
+            start: problem.start(),
+            curve: Vec::new(),
+        });
+    }
+    let contrasting = options.dictionary.is_some() && pairs::distinct(&seeds, 0) >= WORDS_TO_CONTRAST;
+    let (fitted, held_out) = if contrasting { pairs::hold_out(&seeds) } else { (seeds.clone(), Vec::new()) };
+
+    let judging_traits =
+        both(|side| Traits::of_top(spaces[side].words(), WORDS, !options.structure_only, context))?;
+    let mut traits = judging_traits.clone();
+    traits
+        .iter_mut()
+        .flatten()
+        .filter(|word| lookalikes::is_held_out(&word.spelling))
+        .for_each(|word| word.spelling = Default::default());
+    let inducer = Inducer { traits: &traits, seeds: &fitted };
+    let mut start =
+        Race { problem, vectors: working.all(), inducer, judging_traits: &judging_traits }.run(context)?;
+
+    let (mut maps, shortlists) = refine(&working, &mut start, inducer, context)?;
+    if contrasting {
+        let contrast = Contrast::new(working.frequent(), &shortlists, context)?;
+        let steps = contrast.choose_steps(maps, &fitted, &held_out, context)?;
+        let pairs = Inducer { seeds: &seeds, ..inducer }.induce(&shortlists, context)?;
+        maps = contrast.refine(fit(working.all(), &pairs, context)?, &seeds, steps, context)?;
+    }
+    Ok(Learned { normalizations: working.normalizations, maps, start: start.name, curve: start.curve })
+}
+
+/// Self-learning in all dimensions over a growing vocabulary. Returns the last maps and lists.
+fn refine(
+    working: &Working,
+    start: &mut Start,
+    inducer: Inducer,
+    context: &Context,
+) -> Result<([Small; 2], Shortlists)> {
+    let mut maps = fit(working.all(), &start.pairs, context)?;
+    let mut shortlists = Shortlists::default();
+    let mut finished = 0;
+    for (words, rounds, rounds_per_search) in STAGES {
+        let mut previous = f64::MIN;
+        for round in 0..rounds {
+            context.report("refining", finished + round, STAGES.iter().map(|stage| stage.1).sum())?;
+            let mapped = project_both(working.frequent(), &maps, words, context)?;
+            let sides = mapped.each_ref().map(Searchable::operand);
+            if round % rounds_per_search == 0 {
+                shortlists = Shortlists::new(sides, WIDTH, Some(shortlists), context)?;
+            } else {
+                shortlists.rescore(sides, context)?;
+            }
+            start.pairs = inducer.induce(&shortlists, context)?;
+            maps = fit(working.all(), &start.pairs, context)?;
+            let objective = shortlists.mean_best_similarity();
+            start.curve.push(objective as f32);
+            if objective - std::mem::replace(&mut previous, objective) < MIN_GAIN {
+                break;
+            }
+        }
+        finished += rounds;
+    }
+    Ok((maps, shortlists))
+}
+
+/// Weighs seeds so that a word with many listed translations does not drown the others.
+fn balanced(seeds: &[Pair]) -> Vec<Pair> {
+    let mut sorted = pairs::sorted_by(seeds, 0);
+    sorted.dedup();
+    let words = sorted.chunk_by(|a, b| a.rows[0] == b.rows[0]);
+    words
+        .flat_map(|word| word.iter().map(|&pair| Pair { weight: (word.len() as f32).sqrt().recip(), ..pair }))
+        .collect()
+}
+
+/// Whitening that is only partly undone: the strongest directions, which mostly tell word classes
+/// and topics apart, would otherwise drown the ones that tell words apart.
+fn fit(vectors: [MatrixView; 2], pairs: &[Pair], context: &Context) -> Result<[Small; 2]> {
+    let words = pairs::distinct(pairs, 0).min(pairs::distinct(pairs, 1));
+    // The fewer words there are per dimension, the less their covariance can be trusted.
+    let ridge = vectors[0].dimension().max(vectors[1].dimension()) as f64 / words as f64;
+    Reweighting { exponents: [0.8; 2], ridge, dewhitening: 0.4 }.fit(vectors, pairs, context)
+}

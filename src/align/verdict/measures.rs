@@ -1,0 +1,146 @@
+//! Three measurements of an alignment, each on words that its fit did not see.
+
+use std::collections::HashSet;
+
+use rand::RngExt;
+
+use crate::algebra::MatrixView;
+use crate::align::coarse::{self, Coarse, project_both};
+use crate::align::lookalikes;
+use crate::align::pairs::{self, Pair};
+use crate::align::working::Searchable;
+use crate::rerank::Traits;
+use crate::similarity::csls::{self, Shortlists};
+use crate::similarity::{self, Precision, Ranking};
+use crate::spelling::Spelling;
+use crate::{Context, Result, random};
+
+/// A number of successes out of a number of trials.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tally {
+    pub hits: usize,
+    pub trials: usize,
+}
+
+impl FromIterator<bool> for Tally {
+    fn from_iter<I: IntoIterator<Item = bool>>(outcomes: I) -> Self {
+        let count =
+            |tally: Self, hit: bool| Self { hits: tally.hits + usize::from(hit), trials: tally.trials + 1 };
+        outcomes.into_iter().fold(Self { hits: 0, trials: 0 }, count)
+    }
+}
+
+impl Tally {
+    /// The share of hits, less one standard error, so that a few lucky ones prove nothing.
+    pub fn cautious_share(self) -> f32 {
+        (self.hits as f32 - (self.hits as f32).sqrt()) / self.trials.max(1) as f32
+    }
+}
+
+/// How much of the spaces' fine structure coincides: about 0 for chance, and 1 where a word is as
+/// near to a foreign word as to its nearest in its own language.
+///
+/// A rotation is fitted to the mutual pairs of the even rows and measured on the odd ones. Chance is
+/// the same measure with the principal axes flipped at random, which keeps only the spectrum.
+pub(super) fn shared_structure(coarse: &Coarse, shortlists: &Shortlists, context: &Context) -> Result<f32> {
+    /// Vectors with less clustering than this are held to this much, or noise would look like structure.
+    const LEAST_STRUCTURE: f32 = 0.22;
+    let words = coarse.vectors().iter().fold(coarse::WORDS, |words, side| words.min(side.rows()));
+    let mutual = pairs::mutual(&shortlists.lists);
+    let fitted: Vec<Pair> =
+        mutual.filter(|pair| pair.row(0) % 2 == 0 && pair.row(0).max(pair.row(1)) < words).collect();
+    let [source, target] =
+        project_both(coarse.vectors(), &coarse.rotation(&fitted, context)?, words, context)?;
+
+    let mean_best = |queries: MatrixView, flip: bool, rows: &Searchable, rank: usize| -> Result<f32> {
+        let mut odd = queries.gather((1..words).step_by(2))?;
+        let random = &mut random::seeded(0, 0);
+        odd.values_mut().iter_mut().filter(|_| flip && random.random()).for_each(|value| *value = -*value);
+        let found = similarity::nearest(
+            Searchable::new(odd, context)?.operand(),
+            rows.operand(),
+            rank + 1,
+            Precision::Estimated,
+            context,
+        )?;
+        Ok(found.iter().map(|matches| matches[rank].score).sum::<f32>() / found.len() as f32)
+    };
+    let across = mean_best(source.operand().matrix(), false, &target, 0)?;
+    let chance = mean_best(source.operand().matrix(), true, &target, 0)?;
+    let within = [&source, &target].map(|side| mean_best(side.operand().matrix(), false, side, 1));
+    let within = within.into_iter().sum::<Result<f32>>()? / 2.0;
+    Ok((across - chance) / (within - chance).max(LEAST_STRUCTURE))
+}
+
+/// How many held-out words have a candidate that sounds like them.
+pub(super) struct Lookalikes {
+    pub found: Tally,
+    /// The hits to expect by chance.
+    pub chance: f32,
+    /// The sure excess over chance, relative to the close look-alikes that the vocabularies offer.
+    pub excess: f32,
+}
+
+pub(super) fn lookalikes_found(
+    shortlists: &Shortlists,
+    traits: &[Vec<Traits>; 2],
+    seeds: &[Pair],
+) -> Lookalikes {
+    const PLACES: usize = 5;
+    const SHUFFLES: usize = 4;
+    /// Names draw names even in a failed alignment, which shuffled lists do not show.
+    const CLUSTERING: f32 = 1.5;
+    const STANDARD_ERRORS: f32 = 2.0;
+    let lists = &shortlists.lists[0];
+    let seeded: HashSet<usize> = seeds.iter().map(|pair| pair.row(0)).collect();
+    // Numerals crowd together in both languages, so finding them proves little.
+    let unseen =
+        |word: &Spelling| lookalikes::is_held_out(word) && !word.roman.iter().any(u8::is_ascii_digit);
+    let words: Vec<usize> = (0..lists.len())
+        .filter(|word| unseen(&traits[0][*word].spelling) && !seeded.contains(word))
+        .collect();
+    let tally = |shift: usize| -> Tally {
+        let has_lookalike = |&word: &usize| {
+            let mut candidates = lists.of((word + shift) % lists.len()).iter().take(PLACES);
+            candidates.any(|found| {
+                lookalikes::resemble(&traits[0][word].spelling, &traits[1][found.row as usize].spelling)
+            })
+        };
+        words.iter().map(has_lookalike).collect()
+    };
+    let found = tally(0);
+    let shuffled: usize = (1..=SHUFFLES).map(|shuffle| tally(1 + 37 * shuffle).hits).sum();
+    let (hits, chance) = (found.hits as f32, CLUSTERING * shuffled as f32 / SHUFFLES as f32);
+
+    let listed = |pair: &Pair| (0..2).all(|side| pair.row(side) < shortlists.lists[side].len());
+    let close = |pair: &&Pair| pair.weight > 0.25 && listed(pair) && !seeded.contains(&pair.row(0));
+    let offered = lookalikes::find(traits, unseen).iter().filter(close).count().max(words.len() / 20).max(1);
+    Lookalikes {
+        found,
+        chance,
+        excess: (hits - chance - STANDARD_ERRORS * (hits + chance).sqrt()) / offered as f32,
+    }
+}
+
+/// How well a rotation fitted to most of the dictionary translates the rest, and how often the
+/// alignment agrees with that rotation on other words. Both must hold for the dictionary to vouch for it.
+pub(super) fn dictionary_support(
+    coarse: &Coarse,
+    seeds: &[Pair],
+    lists: &Ranking,
+    context: &Context,
+) -> Result<[Tally; 2]> {
+    let (fitted, held_out) = pairs::hold_out(seeds);
+    let sides = project_both(coarse.vectors(), &coarse.rotation(&fitted, context)?, usize::MAX, context)?;
+    let found =
+        &Shortlists::new(sides.each_ref().map(Searchable::operand), csls::NEIGHBORHOOD, None, context)?.lists
+            [0];
+    let best = |word: usize| found.of(word)[0].row;
+    let translated = held_out
+        .chunk_by(|a, b| a.rows[0] == b.rows[0])
+        .map(|gold| gold.iter().any(|pair| pair.rows[1] == best(pair.row(0))));
+    let mut unseen = vec![true; found.len()];
+    fitted.iter().for_each(|pair| unseen[pair.row(0)] = false);
+    let compared = (0..lists.len().min(coarse::WORDS)).filter(|&word| unseen[word]);
+    Ok([translated.collect(), compared.map(|word| lists.of(word)[0].row == best(word)).collect()])
+}

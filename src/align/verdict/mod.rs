@@ -1,0 +1,113 @@
+//! Judging an alignment without test data.
+//!
+//! Each measurement stays low when an alignment has failed, but any one can be low for a sound
+//! alignment too: unrelated languages have no look-alikes, and unrelated genres share little
+//! structure. So the best of them decides.
+
+mod measures;
+
+use measures::{Lookalikes, Tally};
+
+use super::Problem;
+use super::coarse::{self, Coarse};
+use super::pairs::{self, Pair};
+use super::working::Working;
+use crate::alignment::{Evidence, Rating, Verdict};
+use crate::rerank::Traits;
+use crate::similarity::csls::Shortlists;
+use crate::transform::Step;
+use crate::{Context, Result};
+
+/// The most seeds that are tested, which bounds the cost for a large dictionary.
+const MAX_SEEDS: usize = 20_000;
+
+/// The values from which a measurement counts as doubtful, and as good.
+type Levels = [f32; 2];
+const STRUCTURE: Levels = [0.35, 0.42];
+const LOOKALIKES: Levels = [0.06, 0.4];
+const DICTIONARY: Levels = [0.06, 0.2];
+
+pub(super) fn judge(
+    problem: &Problem,
+    shortlists: &Shortlists,
+    traits: &[Vec<Traits>; 2],
+    context: &Context,
+) -> Result<Verdict> {
+    let seeds = pairs::most_frequent(&problem.seeds, MAX_SEEDS);
+    let working = Working::new(problem.spaces, &Step::UNIT_CENTER_UNIT, coarse::WORDS, seeds, context)?;
+    let coarse = Coarse::new(working.all(), context)?;
+    let mut evidence = unsupervised_evidence(&coarse, shortlists, traits, &problem.seeds, context)?;
+    if !working.seeds.is_empty() {
+        let [held_out, agreed] =
+            measures::dictionary_support(&coarse, &working.seeds, &shortlists.lists[0], context)?;
+        let value = held_out.cautious_share().min(agreed.cautious_share());
+        let description = format!(
+            "a map fitted to most of the dictionary translates {} of the {} other entries, and agrees with this one on {:.0}% of words",
+            held_out.hits,
+            held_out.trials,
+            100.0 * agreed.hits as f32 / agreed.trials.max(1) as f32
+        );
+        evidence.push(weigh("dictionary", value, DICTIONARY, description));
+    }
+    let rating = best_rating(&evidence);
+    Ok(Verdict { rating, evidence, advice: advice(rating, problem) })
+}
+
+/// The measurements that need no dictionary. `auto` uses them to end its race early.
+pub(super) fn unsupervised_evidence(
+    coarse: &Coarse,
+    shortlists: &Shortlists,
+    traits: &[Vec<Traits>; 2],
+    seeds: &[Pair],
+    context: &Context,
+) -> Result<Vec<Evidence>> {
+    let shared = measures::shared_structure(coarse, shortlists, context)?;
+    let description =
+        format!("the spaces share {:.0}% of their fine structure", 100.0 * shared.clamp(0.0, 1.0));
+    let mut evidence = vec![weigh("structure", shared, STRUCTURE, description)];
+    let Lookalikes { found: Tally { hits, trials }, chance, excess } =
+        measures::lookalikes_found(shortlists, traits, seeds);
+    if trials > 0 {
+        let description = format!(
+            "{hits} of {trials} held-out words have a candidate that sounds like them, where chance gives {chance:.0}"
+        );
+        evidence.push(weigh("lookalikes", excess, LOOKALIKES, description));
+    }
+    Ok(evidence)
+}
+
+pub(super) fn best_rating(evidence: &[Evidence]) -> Rating {
+    evidence.iter().map(|evidence| evidence.rating).max().unwrap_or(Rating::Failed)
+}
+
+fn weigh(name: &str, value: f32, [doubtful, good]: Levels, description: String) -> Evidence {
+    let (rating, strength) = match value {
+        _ if value >= good => (Rating::Good, "strong"),
+        _ if value >= doubtful => (Rating::Doubtful, "weak"),
+        _ => (Rating::Failed, "no"),
+    };
+    Evidence {
+        name: name.to_owned(),
+        value,
+        rating,
+        description: format!("{strength} evidence: {description}"),
+    }
+}
+
+fn advice(rating: Rating, Problem { options, seeds, .. }: &Problem) -> String {
+    if rating == Rating::Good {
+        return String::new();
+    }
+    let steps = [
+        (rating == Rating::Doubtful, "check a sample of the translations"),
+        (options.method != super::Method::Auto, "use the default method, auto"),
+        (!options.self_learning, "allow self-learning"),
+        (options.structure_only, "allow the use of spelling"),
+        (seeds.is_empty(), "give a dictionary (a few hundred common words help)"),
+        (!seeds.is_empty(), "give a larger or cleaner dictionary"),
+        (true, "check that both files list their most frequent words first"),
+        (true, "train both languages' vectors the same way, on more text of one genre"),
+    ];
+    let steps: Vec<&str> = steps.into_iter().filter_map(|(applies, step)| applies.then_some(step)).collect();
+    format!("What to try: {}.", steps.join("; "))
+}
