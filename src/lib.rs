@@ -4,6 +4,7 @@ mod algebra;
 mod align;
 mod alignment;
 mod capi;
+pub mod corpus;
 mod error;
 mod evaluate;
 pub mod formats;

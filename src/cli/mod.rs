@@ -1,6 +1,7 @@
 //! The command line: argument handling and printing, with no logic of its own.
 
 mod align;
+mod clean;
 mod console;
 mod convert;
 mod evaluate;
@@ -47,6 +48,7 @@ enum Command {
     Evaluate(evaluate::Arguments),
     Neighbors(neighbors::Arguments),
 
+    Clean(clean::Arguments),
     Convert(convert::Convert),
     Info(info::Info),
 }
@@ -63,6 +65,7 @@ pub fn main() -> ExitCode {
         Command::Evaluate(command) => command.run(&console),
         Command::Neighbors(command) => command.run(&console),
 
+        Command::Clean(command) => command.run(&console),
         Command::Convert(command) => command.run(&console),
         Command::Info(command) => command.run(&console),
     };

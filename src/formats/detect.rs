@@ -5,7 +5,7 @@ use bstr::ByteSlice;
 const FASTTEXT_MAGIC: [u8; 4] = 793_712_314_i32.to_le_bytes();
 
 /// Names a file that is often passed by mistake, with the remedy.
-pub(super) fn mistaken_file(head: &[u8]) -> Option<&'static str> {
+pub(crate) fn mistaken_file(head: &[u8]) -> Option<&'static str> {
     let start = head.trim_ascii_start();
     let start = start[..start.len().min(16)].to_ascii_lowercase();
     let markup = ["<!doctype html", "<html>", "<html lang", "<html xmlns", "<head>", "<?xml "];
@@ -47,7 +47,7 @@ fn is_old_fasttext(head: &[u8]) -> bool {
 }
 
 /// Whether `bytes` hold a control character that text does not.
-pub(super) fn has_control(bytes: &[u8]) -> bool {
+pub(crate) fn has_control(bytes: &[u8]) -> bool {
     bytes.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace())
 }
 

@@ -108,7 +108,7 @@ impl Input {
         self.take(most as u64 + 1).read_until(end, into)
     }
 
-    /// The rest in blocks. Each ends with a line, unless that is longer than [`MAX_LINE_LENGTH`].
+    /// The rest in blocks. Each ends with a line or, in one longer than [`MAX_LINE_LENGTH`], a word.
     pub(crate) fn blocks(self) -> impl Iterator<Item = io::Result<Vec<u8>>> + Send {
         let mut unread = Some(self);
         std::iter::from_fn(move || {
@@ -116,6 +116,10 @@ impl Input {
             let mut block = Vec::with_capacity(BLOCK_LENGTH + BUFFER_LENGTH);
             let read = input.by_ref().take(BLOCK_LENGTH as u64).read_to_end(&mut block);
             let read = read.and_then(|_| input.read_through(b'\n', MAX_LINE_LENGTH, &mut block));
+            let read = read.and_then(|count| match count > MAX_LINE_LENGTH && !block.ends_with(b"\n") {
+                true => input.read_through(b' ', MAX_LINE_LENGTH, &mut block),
+                false => Ok(count),
+            });
             unread = matches!(read, Ok(1..)).then_some(input);
             Some(read.map(|_| block))
         })

@@ -11,13 +11,15 @@ mod input;
 mod npy;
 mod open;
 mod output;
-mod pipeline;
+pub(crate) mod pipeline;
 mod rows;
 mod save;
 mod text;
 
 pub use decimal::Digits;
+pub(crate) use detect::{has_control, mistaken_file};
 pub use input::{Input, MAX_EXPANSION, MAX_LINE_LENGTH, open_bytes, open_text};
 pub use open::ReadOptions;
+pub(crate) use output::{compress, has_extension};
 pub use rows::MAX_WORD_LENGTH;
 pub use save::{Format, WriteOptions};

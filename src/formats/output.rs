@@ -16,7 +16,7 @@ const PIECE_CAPACITY: usize = 1 << 19;
 const GZIP_LEVEL: u32 = 2;
 
 /// Whether `path` has this extension, in any letter case.
-pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
@@ -44,7 +44,7 @@ pub(super) fn write_pieces(
 }
 
 /// One gzip member. A gzip file is any number of them, end to end.
-fn compress(bytes: &[u8]) -> io::Result<Vec<u8>> {
+pub(crate) fn compress(bytes: &[u8]) -> io::Result<Vec<u8>> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::new(GZIP_LEVEL));
     encoder.write_all(bytes)?;
     encoder.finish()

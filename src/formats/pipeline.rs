@@ -36,7 +36,7 @@ impl<T, F: FnMut(T) -> Result<ControlFlow<()>>> Sink<T, F> {
 
 /// Calls `work` on the items, and `take` on the results in order until it breaks or fails.
 /// From time to time `report` hears, on the calling thread, how many have been taken.
-pub(super) fn run<I: Iterator + Send, T: Send>(
+pub(crate) fn run<I: Iterator + Send, T: Send>(
     items: I,
     work: impl Fn(I::Item) -> T + Sync,
     take: impl FnMut(T) -> Result<ControlFlow<()>> + Send,

@@ -1,0 +1,71 @@
+//! `palama clean`.
+
+use std::path::PathBuf;
+
+use palama::corpus::{CleanOptions, Scripts, clean};
+
+use super::console::Console;
+use super::failure::Outcome;
+
+/// Turn raw text into a corpus for `train`
+///
+/// Words are put into lower case and Unicode's NFC. Punctuation, numerals, words in other scripts
+/// and repeated lines are removed.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  palama clean news-*.txt.gz -o si.txt --script sinhala --keep-numerals")]
+pub struct Arguments {
+    /// Text in UTF-8, gzipped or not; - is standard input
+    #[arg(value_name = "IN", required = true)]
+    inputs: Vec<PathBuf>,
+    /// The corpus to write, gzipped if it ends in .gz; - is standard output
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// The language's script, such as latin or sinhala, or several with commas [default: keep all]
+    #[arg(long, value_name = "NAME")]
+    script: Option<Scripts>,
+    /// Keep words that hold a digit; numbers that both languages share help `align`
+    #[arg(long)]
+    keep_numerals: bool,
+    /// Keep capital letters
+    #[arg(long)]
+    keep_case: bool,
+    /// Keep repeated lines
+    #[arg(long)]
+    keep_duplicates: bool,
+    /// Print the counts as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Arguments {
+    pub fn run(self, console: &Console) -> Outcome {
+        let Self { inputs, output, script, keep_numerals, keep_case, keep_duplicates, json } = self;
+        let output = if output.as_os_str() == "-" { "/dev/stdout".into() } else { output };
+        if output.is_file() {
+            super::refuse_overwriting(&output, &inputs)?;
+        }
+        let options = CleanOptions { scripts: script, keep_numerals, keep_case, keep_duplicates };
+        let report = clean(&inputs, &output, &options, &console.writing_context())?;
+        if json {
+            return console.print_json(&report);
+        }
+        console.say(format_args!(
+            "wrote {} words in {} lines to {}",
+            report.words,
+            report.lines,
+            output.display()
+        ));
+        let removed = [
+            (report.duplicate_lines, "repeated lines"),
+            (report.empty_lines, "lines with no words"),
+            (report.punctuation, "punctuation marks and symbols"),
+            (report.numerals, "numerals"),
+            (report.foreign_words, "words in other scripts"),
+            (report.damaged_words, "words that are not valid UTF-8"),
+        ];
+        for (count, what) in removed.into_iter().filter(|&(count, _)| count > 0) {
+            console.say(format_args!("removed {count} {what}"));
+        }
+        Ok(())
+    }
+}

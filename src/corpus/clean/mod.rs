@@ -1,0 +1,139 @@
+//! Cleaning raw text into a corpus: a sentence or paragraph a line, and single spaces between words.
+
+mod characters;
+mod tokenizer;
+
+use std::collections::HashSet;
+use std::io::Write;
+use std::path::Path;
+
+pub use characters::Scripts;
+use serde::Serialize;
+use tokenizer::{Block, Tokenizer};
+
+use super::source::{Prehashed, read_blocks};
+use crate::error::ensure;
+use crate::formats::{compress, has_extension};
+use crate::{Context, Error, Result, write_atomically};
+
+/// Scraped text has a few broken words. Past this number and one word in 50, it is not UTF-8.
+const TOLERATED_DAMAGE: u64 = 100;
+
+/// What [`clean`] keeps.
+#[derive(Clone, Debug, Default)]
+pub struct CleanOptions {
+    /// Words with a letter of any other script are removed. `None` keeps every script.
+    pub scripts: Option<Scripts>,
+    /// Keep words that hold a digit.
+    pub keep_numerals: bool,
+    /// Keep capital letters.
+    pub keep_case: bool,
+    /// Keep lines that have come before.
+    pub keep_duplicates: bool,
+}
+
+/// What [`clean`] wrote and what it removed.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct CleanReport {
+    /// Lines written.
+    pub lines: u64,
+    /// Words written.
+    pub words: u64,
+    /// Lines that had no word left.
+    pub empty_lines: u64,
+    /// Lines that were the same as an earlier one, once cleaned.
+    pub duplicate_lines: u64,
+    /// Punctuation marks and symbols.
+    pub punctuation: u64,
+    /// Words that hold a digit.
+    pub numerals: u64,
+    /// Words with a letter of another script.
+    pub foreign_words: u64,
+    /// Words with a NUL, a replacement character or bytes that are not UTF-8.
+    pub damaged_words: u64,
+}
+
+impl CleanReport {
+    fn words_seen(&self) -> u64 {
+        self.words + self.numerals + self.foreign_words + self.damaged_words
+    }
+}
+
+/// Cleans `inputs`, in order, into one corpus for training.
+///
+/// An input may be gzipped, and `-` is standard input. The output is gzipped if its name ends in
+/// `.gz`, and is replaced only once it is whole.
+pub fn clean(
+    inputs: &[impl AsRef<Path>],
+    output: impl AsRef<Path>,
+    options: &CleanOptions,
+    context: &Context,
+) -> Result<CleanReport> {
+    let (output, tokenizer) = (output.as_ref(), Tokenizer::new(options));
+    let mut sieve = Sieve { seen: (!options.keep_duplicates).then(HashSet::default), ..Sieve::default() };
+    write_atomically(output, |out| {
+        let write = |block, input: &Path| {
+            let text = sieve.sift(block)?;
+            let damaged = sieve.report.damaged_words;
+            if damaged > TOLERATED_DAMAGE.max(sieve.report.words_seen() / 50) {
+                let remedy = "much of this is not UTF-8 text; convert it first, for example with iconv";
+                return Err(Error::format(input, None, remedy));
+            }
+            let bytes = if has_extension(output, "gz") { compress(&text) } else { Ok(text) };
+            bytes.and_then(|bytes| Write::write_all(out, &bytes)).map_err(Error::io(output))
+        };
+        read_blocks(inputs, "cleaning", context, |raw| tokenizer.clean(raw), write)?;
+        let CleanReport { words, foreign_words, .. } = sieve.report;
+        ensure!(words > 0 || foreign_words == 0, "every word is in another script than the one named");
+        ensure!(words > 0, "the text holds no words");
+        Ok(())
+    })?;
+    let Sieve { report, phrases, .. } = sieve;
+    if report.foreign_words > report.words {
+        context.note("most words were in another script than the one named");
+    }
+    if phrases > report.words / 10 {
+        context.note("this script has no spaces between words; split the text with a word segmenter first");
+    }
+    Ok(report)
+}
+
+/// Removes repeated lines, and keeps the counts.
+#[derive(Default)]
+struct Sieve {
+    seen: Option<HashSet<u64, Prehashed>>,
+    report: CleanReport,
+    phrases: u64,
+}
+
+impl Sieve {
+    /// The lines of a block that are to be written.
+    fn sift(&mut self, mut block: Block) -> Result<Vec<u8>> {
+        let report = &mut self.report;
+        report.empty_lines += block.empty_lines;
+        report.punctuation += block.punctuation;
+        report.numerals += block.numerals;
+        report.foreign_words += block.foreign_words;
+        report.damaged_words += block.damaged_words;
+        self.phrases += block.phrases;
+        if let Some(seen) = &mut self.seen {
+            seen.try_reserve(block.lines.len())
+                .map_err(|_| Error::OutOfMemory(2 * size_of::<u64>() * seen.len()))?;
+        }
+        let (mut start, mut kept) = (0, 0);
+        for line in &block.lines {
+            if self.seen.as_mut().is_none_or(|seen| seen.insert(line.hash)) {
+                block.text.copy_within(start..line.end, kept);
+                kept += line.end - start;
+                report.lines += 1;
+                report.words += line.words;
+            } else {
+                report.duplicate_lines += 1;
+            }
+            start = line.end;
+        }
+        block.text.truncate(kept);
+        Ok(block.text)
+    }
+}
