@@ -21,8 +21,11 @@ fn formats(criterion: &mut Criterion) {
     for name in ["shortest.vec", "six.vec", "six.vec.gz", "word2vec.bin", "matrix.npy"] {
         let digits = if name.starts_with("six") { Digits::Six } else { Digits::Shortest };
         let path = folder.path().join(name);
-        let save =
-            || space.save_with(&path, &WriteOptions { digits, format: None }, &Context::new()).unwrap();
+        let save = || {
+            space
+                .save_with(&path, &WriteOptions { digits, ..WriteOptions::default() }, &Context::new())
+                .unwrap()
+        };
         save();
         group.bench_function(format!("write {name}"), |bencher| bencher.iter(save));
         group.bench_function(format!("read {name}"), |bencher| bencher.iter(|| Space::open(&path).unwrap()));

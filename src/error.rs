@@ -34,8 +34,8 @@ pub enum Error {
     /// An argument or a combination of inputs cannot be used.
     #[error("{0}")]
     Invalid(String),
-    /// A word is not in the vocabulary.
-    #[error("\"{0}\" is not in the vocabulary")]
+    /// A word is not in the vocabulary. Holds the message, which names it and any near spellings.
+    #[error("{0}")]
     UnknownWord(String),
     /// An alignment was learned and judged to be no better than chance. Holds the verdict.
     #[error("{0}")]

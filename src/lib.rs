@@ -11,6 +11,7 @@ pub mod formats;
 #[cfg(feature = "cuda")]
 mod gpu;
 mod lexicon;
+mod lookup;
 mod names;
 mod random;
 mod rerank;
@@ -19,6 +20,7 @@ mod similarity;
 mod space;
 mod spelling;
 mod store;
+mod subwords;
 mod transform;
 
 pub use algebra::{Matrix, MatrixView};
@@ -29,8 +31,10 @@ pub use error::{Error, Result};
 pub use evaluate::{Evaluation, WordResult, evaluate};
 pub use formats::{ReadOptions, WriteOptions};
 pub use lexicon::{Entry, Lexicon};
+pub use lookup::{Answer, Origin};
 pub use runtime::{Cancellation, Context, Device, Event, Progress};
 pub use similarity::{Match, Ranking, kernel_name};
 pub use space::{MAX_DIMENSION, MAX_VALUE, ScoredWord, Space};
-pub use store::{Access, MAX_WORDS, Vocabulary, check_writable, write_atomically};
+pub use store::{Access, MAX_WORDS, Values, Vocabulary, check_writable, write_atomically};
+pub use subwords::NgramLengths;
 pub use transform::{Step, Transform};

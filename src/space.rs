@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use crate::algebra::{Matrix, MatrixView, ROWS_PER_TASK};
 use crate::error::ensure;
 use crate::similarity::{self, Codes, Match, Operand, Precision, Ranking};
-use crate::store::{Buffer, Store, StoreWriter, Vocabulary};
+use crate::store::{Buffer, Store, StoreWriter, Values, Vocabulary};
+use crate::subwords::{NgramLengths, Subwords};
 use crate::{Context, Result};
 
 /// The most dimensions that a vector may have.
@@ -17,10 +18,10 @@ pub const MAX_DIMENSION: usize = 16_384;
 /// The largest magnitude of a value: squared lengths must stay within `f32`.
 pub const MAX_VALUE: f32 = 1e15;
 
-/// Whether a value is a finite number within [`MAX_VALUE`].
+/// Whether all values are finite numbers within [`MAX_VALUE`]. It never stops early, so it vectorises.
 #[inline]
-pub(crate) fn is_usable(value: f32) -> bool {
-    value.abs() <= MAX_VALUE
+pub(crate) fn are_usable(values: &[f32]) -> bool {
+    values.iter().fold(true, |usable, &value| usable & (value.abs() <= MAX_VALUE))
 }
 
 /// Fails unless `vectors` have `dimension` usable values each.
@@ -32,8 +33,7 @@ pub(crate) fn check_vectors(vectors: MatrixView, dimension: usize, context: &Con
     );
     let first_unusable = |task: usize| {
         let mut rows = vectors.slice(task * ROWS_PER_TASK..(task + 1) * ROWS_PER_TASK).iter();
-        let offset =
-            rows.position(|row| !row.iter().fold(true, |usable, &value| usable & is_usable(value)))?;
+        let offset = rows.position(|row| !are_usable(row))?;
         Some(task * ROWS_PER_TASK + offset)
     };
     let unusable =
@@ -75,6 +75,8 @@ pub struct Space<'a> {
     values: Buffer<'a, f32>,
     dimension: usize,
     language: Option<String>,
+    counts: Option<Buffer<'static, u64>>,
+    subwords: Option<Subwords>,
     codes: OnceLock<Codes>,
 }
 
@@ -98,7 +100,15 @@ impl<'a> Space<'a> {
     }
 
     fn checked(words: Vocabulary, values: Buffer<'a, f32>, dimension: usize) -> Result<Self> {
-        let space = Self { words, values, dimension, language: None, codes: OnceLock::new() };
+        let space = Self {
+            words,
+            values,
+            dimension,
+            language: None,
+            counts: None,
+            subwords: None,
+            codes: OnceLock::new(),
+        };
         let rows = space.vectors().rows();
         ensure!(rows > 0, "a space needs at least one word");
         ensure!(rows == space.len(), "there are {} words but {rows} vectors", space.len());
@@ -110,9 +120,10 @@ impl<'a> Space<'a> {
         Ok(space)
     }
 
-    /// The same words and language with other vectors.
+    /// The same words, counts and language with other vectors, which its subwords no longer fit.
     pub(crate) fn with_vectors(&self, vectors: Matrix) -> Result<Space<'static>> {
-        Ok(Space { language: self.language.clone(), ..Space::new(self.words.clone(), vectors)? })
+        let (language, counts) = (self.language.clone(), self.counts.clone());
+        Ok(Space { language, counts, ..Space::new(self.words.clone(), vectors)? })
     }
 
     /// The most frequent `words` words; a copy unless that is all of them.
@@ -124,7 +135,27 @@ impl<'a> Space<'a> {
             Vocabulary::new(self.words.iter().take(words))?,
             self.vectors().top(words).to_matrix()?,
         )?;
-        Ok(Self { language: self.language, ..top })
+        let counts = self.counts.map(|counts| counts[..words].to_vec().into());
+        Ok(Self { language: self.language, counts, subwords: self.subwords, ..top })
+    }
+
+    /// Adds what training knows beside the vectors: a count for each word, and perhaps subwords.
+    pub(crate) fn with_training(self, counts: Vec<u64>, subwords: Option<Subwords>) -> Self {
+        Self { counts: Some(counts.into()), subwords, ..self }
+    }
+
+    /// How often each word occurred in the text that it was trained on, if that is known.
+    pub fn counts(&self) -> Option<&[u64]> {
+        self.counts.as_deref()
+    }
+
+    /// The lengths of the n-grams that unseen words' vectors are composed from, if there are any.
+    pub fn ngram_lengths(&self) -> Option<NgramLengths> {
+        self.subwords().map(Subwords::lengths)
+    }
+
+    pub(crate) fn subwords(&self) -> Option<&Subwords> {
+        self.subwords.as_ref()
     }
 
     /// Sets the language tag, such as `si`.
@@ -166,12 +197,7 @@ impl<'a> Space<'a> {
         self.words.find(word).map(|row| self.vectors().row(row))
     }
 
-    /// The `k` words with the highest cosine to `word`, other than itself.
-    pub fn neighbors(&self, word: impl AsRef<[u8]>, k: usize) -> Result<Vec<ScoredWord<'_>>> {
-        self.name(self.neighbors_of_rows(&[self.words.require(word)?], k, &Context::new())?.of(0))
-    }
-
-    /// [`neighbors`](Self::neighbors) for many words at once, which is far faster per word.
+    /// [`neighbors_of_words`](Self::neighbors_of_words) for words that are given by row.
     pub fn neighbors_of_rows(&self, rows: &[usize], k: usize, context: &Context) -> Result<Ranking> {
         let with_self = self.search(self.gather(rows)?.view(), k.saturating_add(1), context)?;
         let mut ranking = Ranking::zeros(rows.len(), with_self.width() - 1)?;
@@ -235,9 +261,13 @@ impl<'a> Space<'a> {
             &Description { words: self.len(), dimension: self.dimension, language: self.language.clone() },
         )?;
         self.words.write(store, prefix);
-        store.add(format!("{prefix}.vectors"), &self.values);
-        self.codes(context)?.write(store, prefix);
-        Ok(())
+        store.add_vectors(&format!("{prefix}.vectors"), self.vectors())?;
+        // Codes must match the values as they are read back, so a narrow store has none.
+        if store.values == Values::F32 {
+            self.codes(context)?.write(store, prefix);
+        }
+        self.counts.iter().for_each(|counts| store.add(format!("{prefix}.counts"), counts));
+        self.subwords.iter().try_for_each(|subwords| subwords.write(store, &format!("{prefix}.subwords")))
     }
 
     pub(crate) fn read(store: &Store, prefix: &str) -> Result<Self> {
@@ -245,12 +275,16 @@ impl<'a> Space<'a> {
         if words == 0 || !(1..=MAX_DIMENSION).contains(&dimension) {
             return Err(store.damaged("a space has an impossible size"));
         }
+        let (vectors, counts) = (format!("{prefix}.vectors"), format!("{prefix}.counts"));
+        let codes = store.has(&vectors).then(|| Codes::read(store, prefix, words, dimension)).transpose()?;
         Ok(Self {
             words: Vocabulary::read(store, prefix, words)?,
-            values: store.table(&format!("{prefix}.vectors"), words, dimension)?,
+            values: store.vectors(&vectors, words, dimension)?,
             dimension,
             language,
-            codes: Codes::read(store, prefix, words, dimension)?.into(),
+            counts: store.has(&counts).then(|| store.table(&counts, words, 1)).transpose()?,
+            subwords: Subwords::read(store, &format!("{prefix}.subwords"), dimension)?,
+            codes: codes.map(OnceLock::from).unwrap_or_default(),
         })
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use palama::formats::{Digits, Format};
-use palama::{Access, ReadOptions, Space, WriteOptions};
+use palama::{Access, ReadOptions, Space, Values, WriteOptions};
 
 use super::console::Console;
 use super::failure::Outcome;
@@ -34,6 +34,9 @@ pub struct Convert {
     /// How text formats write numbers
     #[arg(long, value_enum, default_value_t)]
     digits: Digits,
+    /// How a .plm store holds numbers; fewer bits give a smaller file that is slower to open
+    #[arg(long, value_name = "TYPE", default_value_t, ignore_case = true)]
+    values: Values,
     /// A language tag, such as si, to keep in a .plm store
     #[arg(long, value_name = "TAG")]
     language: Option<String>,
@@ -41,7 +44,7 @@ pub struct Convert {
 
 impl Convert {
     pub fn run(self, console: &Console) -> Outcome {
-        let writing = WriteOptions { format: self.format, digits: self.digits };
+        let writing = WriteOptions { format: self.format, digits: self.digits, values: self.values };
         writing.check(&self.output)?;
         let reading =
             ReadOptions { access: Access::Verified, word_list: self.words, ..self.reading.options() };

@@ -34,14 +34,25 @@ impl Info {
         let options = ReadOptions { access, ..self.reading.options() };
         let space = Space::open_with(&self.file, &options, &console.context())?;
         let (words, dimension, language) = (space.len(), space.dimension(), space.language());
+        let tokens =
+            space.counts().map(|counts| counts.iter().fold(0, |sum: u64, &count| sum.saturating_add(count)));
+        let trained = [
+            ("tokens", tokens.map(|sum| json!(sum))),
+            ("subwords", space.ngram_lengths().map(|lengths| json!(lengths))),
+        ];
+        let trained = trained.into_iter().filter_map(|(key, value)| Some((key, value?)));
         if self.json {
-            return console
-                .print_json(&json!({ "words": words, "dimension": dimension, "language": language }));
+            let mut info = json!({ "words": words, "dimension": dimension, "language": language });
+            trained.for_each(|(key, value)| info[key] = value);
+            return console.print_json(&info);
         }
         let mut out = console.stdout();
         writeln!(out, "words      {words}\ndimension  {dimension}")?;
         if let Some(language) = language {
             writeln!(out, "language   {language}")?;
+        }
+        for (key, value) in trained {
+            writeln!(out, "{key:11}{value}")?;
         }
         Ok(out.flush()?)
     }

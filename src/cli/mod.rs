@@ -11,6 +11,7 @@ mod input;
 mod model;
 mod neighbors;
 mod query;
+mod train;
 mod translate;
 
 use std::path::{Path, PathBuf};
@@ -49,6 +50,7 @@ enum Command {
     Neighbors(neighbors::Arguments),
 
     Clean(clean::Arguments),
+    Train(train::Arguments),
     Convert(convert::Convert),
     Info(info::Info),
 }
@@ -66,6 +68,7 @@ pub fn main() -> ExitCode {
         Command::Neighbors(command) => command.run(&console),
 
         Command::Clean(command) => command.run(&console),
+        Command::Train(command) => command.run(&console),
         Command::Convert(command) => command.run(&console),
         Command::Info(command) => command.run(&console),
     };

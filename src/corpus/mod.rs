@@ -2,5 +2,7 @@
 
 mod clean;
 mod source;
+mod train;
 
 pub use clean::{CleanOptions, CleanReport, Scripts, clean};
+pub use train::{Model, TrainOptions, train};

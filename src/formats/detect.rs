@@ -2,8 +2,6 @@
 
 use bstr::ByteSlice;
 
-const FASTTEXT_MAGIC: [u8; 4] = 793_712_314_i32.to_le_bytes();
-
 /// Names a file that is often passed by mistake, with the remedy.
 pub(crate) fn mistaken_file(head: &[u8]) -> Option<&'static str> {
     let start = head.trim_ascii_start();
@@ -28,8 +26,8 @@ pub(crate) fn mistaken_file(head: &[u8]) -> Option<&'static str> {
         {
             "this is a tar archive; unpack it"
         }
-        _ if head.starts_with(&FASTTEXT_MAGIC) => {
-            "this is a fastText model; use the .vec file that goes with it"
+        _ if head.starts_with(&super::fasttext::MAGIC) => {
+            "this is a fastText model, which holds vectors; give a text file"
         }
         _ if is_old_fasttext(head) => {
             "this looks like a fastText model from before 2017, with no magic number; use its .vec file"

@@ -7,6 +7,7 @@ mod binary;
 mod decimal;
 mod detect;
 mod dictionary;
+mod fasttext;
 mod input;
 mod npy;
 mod open;

@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 use super::detect::{excerpt, has_control, mistaken_file};
 use super::input::{Input, MAX_LINE_LENGTH, open_text};
 use super::rows::{Reading, Rows, Shape};
-use super::{binary, npy, text};
+use super::{binary, fasttext, npy, text};
 use crate::error::ensure;
 use crate::store::{self, Store};
 use crate::{Access, Context, Error, Result, Space};
@@ -28,7 +28,7 @@ pub struct ReadOptions {
 }
 
 impl Space<'static> {
-    /// Opens a `.plm` store, word2vec text or binary, fastText `.vec`, GloVe or NumPy `.npy`.
+    /// Opens a `.plm` store, word2vec text or binary, fastText `.vec` or `.bin`, GloVe or NumPy `.npy`.
     ///
     /// The format is told from the content, which may be gzipped. `-` is standard input.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
@@ -44,6 +44,9 @@ impl Space<'static> {
             return read_store(&open_store(input, path, options.access)?)?.truncated(limit);
         }
         let reading = Reading { path, limit, context };
+        if magic.starts_with(&fasttext::MAGIC) {
+            return fasttext::read(input, reading);
+        }
         let rows = match magic.starts_with(npy::MAGIC) {
             true => npy::read(input, options.word_list.as_deref(), reading)?,
             false => read_rows(input, reading)?,

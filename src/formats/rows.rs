@@ -5,7 +5,7 @@ use std::path::Path;
 use bstr::ByteSlice;
 
 use super::detect::excerpt;
-use crate::space::is_usable;
+use crate::space::are_usable;
 use crate::{Context, Error, MAX_DIMENSION, MAX_VALUE, MAX_WORDS, Matrix, Result, Space, Vocabulary};
 
 /// The longest word or dictionary entry, in bytes.
@@ -42,8 +42,7 @@ pub(super) fn fault(word: &[u8], vector: &[f32]) -> Option<String> {
     if word.len() > MAX_WORD_LENGTH {
         return Some(format!("the word {} is longer than {MAX_WORD_LENGTH} bytes", excerpt(word)));
     }
-    let usable = vector.iter().fold(true, |usable, &value| usable & is_usable(value));
-    (!usable).then(|| {
+    (!are_usable(vector)).then(|| {
         format!(
             "the vector of {} holds NaN, infinity or a value beyond {MAX_VALUE:e}; remove it, or train again",
             excerpt(word)

@@ -12,7 +12,7 @@ use super::open::SECTION;
 use super::output::{has_extension, without_gz, write_pieces};
 use crate::error::ensure;
 use crate::store::StoreWriter;
-use crate::{Context, Error, Result, Space, check_writable, write_atomically};
+use crate::{Context, Error, Result, Space, Values, check_writable, write_atomically};
 
 const VALUES_PER_PIECE: usize = 1 << 15;
 
@@ -50,6 +50,8 @@ pub struct WriteOptions {
     pub format: Option<Format>,
     /// How the text formats write numbers.
     pub digits: Digits,
+    /// How a store holds numbers.
+    pub values: Values,
 }
 
 impl WriteOptions {
@@ -70,6 +72,12 @@ impl WriteOptions {
             "{}: a store is mapped, not compressed; leave out .gz",
             path.display()
         );
+        ensure!(
+            format == Format::Store || self.values == Values::F32,
+            "{}: only a .plm store holds {} values",
+            path.display(),
+            self.values
+        );
         Ok(format)
     }
 }
@@ -77,7 +85,7 @@ impl WriteOptions {
 impl Space<'_> {
     /// Saves the space in the [`Format`] of the file's extension, gzipped if `.gz` follows it.
     ///
-    /// No value changes, and an existing file is replaced only once the new one is whole.
+    /// By default no value changes, and an existing file is replaced only once the new one is whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         self.save_with(path, &WriteOptions::default(), &Context::new())
     }
@@ -106,6 +114,7 @@ impl Space<'_> {
             Format::Npy => save_npy(self, path, context),
             Format::Store => {
                 let mut store = StoreWriter::default();
+                store.values = options.values;
                 self.write(&mut store, SECTION, context)?;
                 store.save(path, context)
             }

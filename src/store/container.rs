@@ -14,7 +14,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Buffer, write_atomically};
+use super::{Buffer, Values, write_atomically};
 use crate::{Context, Error, Result};
 
 const _: () = assert!(cfg!(target_endian = "little"), "stores are mapped as little-endian");
@@ -75,6 +75,8 @@ pub enum Access {
 #[derive(Default)]
 pub(crate) struct StoreWriter<'a> {
     sections: Vec<(String, Cow<'a, [u8]>)>,
+    /// How vectors are stored.
+    pub values: Values,
 }
 
 impl<'a> StoreWriter<'a> {

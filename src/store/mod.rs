@@ -3,11 +3,13 @@
 mod atomic;
 mod buffer;
 mod container;
+mod narrow;
 mod vocabulary;
 
 pub use atomic::{check_writable, write_atomically};
 pub(crate) use buffer::Buffer;
 pub use container::Access;
 pub(crate) use container::{MAGIC, Store, StoreWriter};
+pub use narrow::Values;
 pub(crate) use vocabulary::fold;
 pub use vocabulary::{MAX_WORDS, Vocabulary};

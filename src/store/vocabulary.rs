@@ -139,7 +139,7 @@ impl Vocabulary {
 
     /// Like [`find`](Self::find), for callers to whom an unknown word is an error.
     pub fn require(&self, word: impl AsRef<[u8]>) -> Result<usize> {
-        self.find(word.as_ref()).ok_or_else(|| Error::UnknownWord(BStr::new(word.as_ref()).to_string()))
+        self.find(word.as_ref()).ok_or_else(|| self.unknown(word))
     }
 
     /// The most frequent word with the same folded form.

@@ -1,6 +1,7 @@
 //! From raw text to vectors.
 
 mod cleaning;
+mod training;
 
 use std::path::PathBuf;
 

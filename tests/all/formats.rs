@@ -3,6 +3,7 @@
 mod commands;
 mod damage;
 mod dictionaries;
+mod fasttext;
 mod quirks;
 mod round_trips;
 mod samples;

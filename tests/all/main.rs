@@ -1,5 +1,5 @@
 //! Integration tests, in one binary so that they link once.
-mod device;
 mod corpus;
+mod device;
 mod formats;
 mod synthetic;

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use palama::{Values, WriteOptions};
+
 use super::*;
 
 const TRIALS: usize = 600;
@@ -47,6 +49,17 @@ fn damaged_spaces_never_panic() {
             assert!(name == "a.plm" || space.vectors().values().iter().all(|value| value.is_finite()));
             space.neighbors("wörd1", 2).is_ok()
         });
+    }
+}
+
+#[test]
+fn damaged_fasttext_models_and_their_stores_never_panic() {
+    let (folder, model) = file("a.bin", fasttext::model());
+    let (store, narrow) =
+        (folder.path().join("a.plm"), WriteOptions { values: Values::I8, ..Default::default() });
+    Space::open(&model).unwrap().save_with(&store, &narrow, &Context::new()).unwrap();
+    for path in [model, store] {
+        try_mutants(&path, |path| Space::open(path).is_ok_and(|space| space.neighbors("unseen", 2).is_ok()));
     }
 }
 

@@ -30,7 +30,7 @@ fn text_has_the_digits_asked_for() {
     let space = space("cat 0.1234567 -2 0.00001\n").0.unwrap();
     let (_folder, path) = file("out.vec", "");
     for (digits, row) in [(Digits::Shortest, "0.1234567 -2.0 0.00001"), (Digits::Six, "0.123457 -2 1e-05")] {
-        space.save_with(&path, &WriteOptions { digits, format: None }, &Context::new()).unwrap();
+        space.save_with(&path, &WriteOptions { digits, ..WriteOptions::default() }, &Context::new()).unwrap();
         assert_eq!(fs::read_to_string(&path).unwrap(), format!("1 3\ncat {row}\n"));
     }
 }

@@ -1,0 +1,101 @@
+//! The random choices of training: which words are kept, and which serve as negatives.
+
+use rand::{Rng, RngExt};
+
+use super::tokens::{BREAK, Census};
+use crate::random::Random;
+
+/// Negatives are drawn in proportion to this power of their counts.
+const NOISE_POWER: f64 = 0.75;
+
+/// A probability as a bound on a random `u32`.
+fn threshold(probability: f64) -> u32 {
+    (probability * f64::from(u32::MAX)) as u32
+}
+
+/// A word that was kept, with the positions of the first and last word of its window.
+pub(super) struct Centre {
+    pub word: u32,
+    pub window: [u32; 2],
+}
+
+pub(super) struct Sampler {
+    /// For each token, its row and the threshold under which it is kept.
+    keeping: Vec<[u32; 2]>,
+    /// Walker's alias table: for each word, the threshold under which it is drawn, and else which is.
+    noise: Vec<[u32; 2]>,
+}
+
+impl Sampler {
+    pub fn new(census: &Census, sample: f64) -> Self {
+        let frequent = sample * census.counts.iter().sum::<u64>() as f64;
+        let keep = |&count: &u64| {
+            let ratio = if sample > 0.0 { frequent / count as f64 } else { 1.0 };
+            threshold(ratio.sqrt() + ratio)
+        };
+        let keeping = census.rows.iter().map(|&row| [row, census.counts.get(row as usize).map_or(0, keep)]);
+        Self { keeping: keeping.collect(), noise: alias_table(&census.counts) }
+    }
+
+    /// Thins out frequent words, then gives each word a window of random width within its line.
+    pub fn centres(&self, tokens: &[u32], window: usize, random: &mut Random) -> Vec<Centre> {
+        let mut centres = Vec::with_capacity(tokens.len());
+        for line in tokens.split(|&token| token == BREAK) {
+            let first = centres.len();
+            let entries = line.iter().map(|&token| self.keeping[token as usize]);
+            let kept = entries.filter(|&[_, threshold]| random.next_u32() < threshold);
+            centres.extend(kept.map(|[word, _]| Centre { word, window: [0; 2] }));
+            let end = centres.len();
+            if end == first + 1 {
+                centres.pop();
+            }
+            for (position, centre) in (first..).zip(&mut centres[first..]) {
+                let reach = random.random_range(1..=window as u32) as usize;
+                let bounds = [position.saturating_sub(reach).max(first), (position + reach).min(end - 1)];
+                centre.window = bounds.map(|bound| bound as u32);
+            }
+        }
+        centres
+    }
+
+    #[inline]
+    pub fn negative(&self, random: &mut Random) -> u32 {
+        let bits = random.next_u64();
+        let word = ((bits >> 32) * self.noise.len() as u64) >> 32;
+        let [threshold, alias] = self.noise[word as usize];
+        std::hint::select_unpredictable((bits as u32) < threshold, word as u32, alias)
+    }
+}
+
+fn alias_table(counts: &[u64]) -> Vec<[u32; 2]> {
+    let mut shares: Vec<f64> = counts.iter().map(|&count| (count as f64).powf(NOISE_POWER)).collect();
+    let mean = shares.iter().sum::<f64>() / shares.len() as f64;
+    shares.iter_mut().for_each(|share| *share /= mean);
+    let mut table: Vec<[u32; 2]> = (0..shares.len() as u32).map(|word| [u32::MAX, word]).collect();
+    let (mut short, mut ample): (Vec<_>, Vec<_>) = (0..shares.len()).partition(|&word| shares[word] < 1.0);
+    while let (Some(word), Some(&donor)) = (short.pop(), ample.last()) {
+        table[word] = [threshold(shares[word]), donor as u32];
+        shares[donor] -= 1.0 - shares[word];
+        if shares[donor] < 1.0 {
+            short.extend(ample.pop());
+        }
+    }
+    table
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn negatives_follow_the_power_of_their_counts() {
+        let sampler = Sampler { keeping: Vec::new(), noise: alias_table(&[256, 81, 16, 1]) };
+        let (mut random, mut drawn) = (crate::random::seeded(0, 0), [0_u32; 4]);
+        (0..100_000).for_each(|_| drawn[sampler.negative(&mut random) as usize] += 1);
+        let expected = [64_000, 27_000, 8_000, 1_000];
+        assert!(
+            drawn.iter().zip(expected).all(|(drawn, expected)| drawn.abs_diff(expected) < 500),
+            "{drawn:?}"
+        );
+    }
+}
