@@ -96,7 +96,7 @@ impl Space<'_> {
 
     /// The `k` words with the highest cosine to `word`, other than itself.
     pub fn neighbors(&self, word: impl AsRef<[u8]>, k: usize) -> Result<Vec<ScoredWord<'_>>> {
-        self.words().sole_answer(word.as_ref(), |words| self.neighbors_of_words(words, k, &Context::new()))
+        self.words().sole_result(word.as_ref(), self.neighbors_of_words(&[&word], k, &Context::new())?)
     }
 
     /// [`neighbors`](Self::neighbors) for many words at once, which is far faster per word. A word
@@ -145,12 +145,12 @@ impl Vocabulary {
     }
 
     /// The results of a search for one word, which must have a vector.
-    pub(crate) fn sole_answer<'t>(
+    pub(crate) fn sole_result<'t>(
         &self,
         word: &[u8],
-        search: impl FnOnce(&[&[u8]]) -> Result<Vec<Answer<'t>>>,
+        mut answers: Vec<Answer<'t>>,
     ) -> Result<Vec<ScoredWord<'t>>> {
-        let answer = search(&[word])?.pop().filter(|answer| answer.origin != Origin::Unknown);
+        let answer = answers.pop().filter(|answer| answer.origin != Origin::Unknown);
         answer.map(|answer| answer.results).ok_or_else(|| self.unknown(word))
     }
 }

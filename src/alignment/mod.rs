@@ -14,6 +14,7 @@ use crate::names::named;
 use crate::rerank::Reranker;
 use crate::similarity::Operand;
 use crate::store::{Access, Buffer, Store, StoreWriter};
+use crate::subwords::Subwords;
 use crate::transform::Transform;
 use crate::{Context, Error, Result, ScoredWord, Space};
 
@@ -40,6 +41,8 @@ pub(crate) struct Half {
     pub penalties: Buffer<'static, f32>,
     /// Ranks the other language's words as translations of these.
     pub reranker: Reranker,
+    /// Those of the original space: what they compose has yet to go through the transform.
+    pub subwords: Option<Subwords>,
 }
 
 impl Half {
@@ -52,13 +55,22 @@ impl Half {
         self.space.write(store, side.name(), context)?;
         store.add(format!("{side}.penalties"), &self.penalties);
         self.reranker.write(store, side.name());
+        self.subwords
+            .iter()
+            .try_for_each(|table| table.write(store, &format!("{side}.unmapped_subwords")))?;
         self.transform.write(store, &format!("{side}.transform"))
     }
 
     fn read(store: &Store, side: Side, space: &Space<'static>, other: &Space) -> Result<Self> {
+        let transform = Transform::read(store, &format!("{side}.transform"))?;
         Ok(Self {
             space: space.clone(),
-            transform: Transform::read(store, &format!("{side}.transform"))?,
+            subwords: Subwords::read(
+                store,
+                &format!("{side}.unmapped_subwords"),
+                transform.input_dimension(),
+            )?,
+            transform,
             penalties: store.table(&format!("{side}.penalties"), space.len(), 1)?,
             reranker: Reranker::read(store, side.name(), other.len())?,
         })

@@ -3,6 +3,7 @@
 use super::{Half, Report, inverted};
 use crate::algebra::MatrixView;
 use crate::error::ensure;
+use crate::lookup::{Answer, Queries};
 use crate::names::named;
 use crate::rerank::{self, CANDIDATES, SHARPNESS, Traits};
 use crate::similarity::{self, Codes, Match, Operand, Precision, Ranking, csls};
@@ -23,6 +24,15 @@ named! {
         /// Inverted softmax; the score is the log probability that the word would choose the query.
         InvertedSoftmax = "invsoftmax",
     }
+}
+
+/// What a batch of vectors stands for.
+#[derive(Clone, Copy)]
+enum Asked<'a> {
+    Rows(&'a [usize]),
+    /// Words outside the vocabulary, which count as rarer than any in it.
+    Unseen(&'a [&'a [u8]]),
+    Vectors,
 }
 
 /// Translation in one direction. Every search is exact.
@@ -73,27 +83,40 @@ impl<'a> Translator<'a> {
 
     /// The `k` best translations of a word.
     pub fn word(&self, word: impl AsRef<[u8]>, k: usize) -> Result<Vec<ScoredWord<'a>>> {
-        self.to().name(self.rows(&[self.from().words().require(word)?], k, &Context::new())?.of(0))
+        self.from().words().sole_result(word.as_ref(), self.words(&[&word], k, &Context::new())?)
     }
 
-    /// The `k` best translations of many words, given by row. Far faster per word than one by one.
+    /// The `k` best translations of many words. Far faster per word than one by one.
+    ///
+    /// A word outside the vocabulary is composed from subwords, if its language's vectors had them.
+    /// A word that has no vector is no error.
+    pub fn words(&self, words: &[impl AsRef<[u8]>], k: usize, context: &Context) -> Result<Vec<Answer<'a>>> {
+        Queries::new(words, self.from().words(), self.from.subwords.as_ref()).answer(
+            self.to(),
+            |rows| self.rows(rows, k, context),
+            |vectors, words| {
+                self.rank(
+                    self.from.transform.apply(vectors, context)?.view(),
+                    Asked::Unseen(words),
+                    k,
+                    context,
+                )
+            },
+        )
+    }
+
+    /// [`words`](Self::words) for words that are given by row.
     pub fn rows(&self, rows: &[usize], k: usize, context: &Context) -> Result<Ranking> {
-        self.rank(self.from().gather(rows)?.view(), Some(rows), k, context)
+        self.rank(self.from().gather(rows)?.view(), Asked::Rows(rows), k, context)
     }
 
     /// The `k` best translations of vectors in the query language's original, unmapped space.
     pub fn vectors(&self, vectors: MatrixView, k: usize, context: &Context) -> Result<Ranking> {
-        self.rank(self.from.transform.apply(vectors, context)?.view(), None, k, context)
+        self.rank(self.from.transform.apply(vectors, context)?.view(), Asked::Vectors, k, context)
     }
 
-    /// Ranks mapped vectors, which are words of the vocabulary if `rows` names them.
-    fn rank(
-        &self,
-        mapped: MatrixView,
-        rows: Option<&[usize]>,
-        k: usize,
-        context: &Context,
-    ) -> Result<Ranking> {
+    /// Ranks mapped vectors.
+    fn rank(&self, mapped: MatrixView, asked: Asked, k: usize, context: &Context) -> Result<Ranking> {
         let codes = Codes::encode(mapped, context)?;
         let queries = Operand::new(mapped, &codes).unit();
         let (sources, targets) = (self.from.operand(context)?, self.to.operand(context)?);
@@ -111,15 +134,15 @@ impl<'a> Translator<'a> {
                 inverted::softmax(queries, sources, targets, beta, k, context)
             }
             Retrieval::Csls | Retrieval::Rerank => {
-                let own_penalties = match rows {
-                    Some(rows) => rows.iter().map(|&row| self.from.penalties[row]).collect(),
-                    None => csls::penalties_from(&nearest(targets, csls::NEIGHBORHOOD)?, csls::NEIGHBORHOOD),
+                let own_penalties = match asked {
+                    Asked::Rows(rows) => rows.iter().map(|&row| self.from.penalties[row]).collect(),
+                    _ => csls::penalties_from(&nearest(targets, csls::NEIGHBORHOOD)?, csls::NEIGHBORHOOD),
                 };
                 let targets = targets.penalized(&self.to.penalties);
                 if self.retrieval == Retrieval::Rerank {
                     return self.rerank(
                         nearest(targets, k.max(CANDIDATES))?,
-                        rows,
+                        asked,
                         &own_penalties,
                         k,
                         context,
@@ -136,27 +159,25 @@ impl<'a> Translator<'a> {
     fn rerank(
         &self,
         mut ranking: Ranking,
-        rows: Option<&[usize]>,
+        asked: Asked,
         own_penalties: &[f32],
         k: usize,
         context: &Context,
     ) -> Result<Ranking> {
-        let traits = |space: &Space, row: usize| {
-            Traits::new(
-                space.words().get(row).filter(|_| !self.report.structure_only).map(|word| &**word),
-                row,
-            )
+        let described =
+            |word: Option<&[u8]>, row| Traits::new(word.filter(|_| !self.report.structure_only), row);
+        let traits = |space: &Space, row: usize| described(space.words().get(row).map(|word| &**word), row);
+        let own_traits = |query: usize| match asked {
+            Asked::Rows(rows) => Some(traits(self.from(), rows[query])),
+            Asked::Unseen(words) => Some(described(Some(words[query]), self.from().len())),
+            Asked::Vectors => None,
         };
         ranking.update(context, |query, matches| {
             let (head, tail) = matches.split_at_mut(CANDIDATES.min(matches.len()));
             let last_score = head[head.len() - 1].score;
             let candidates: Vec<Traits> =
                 head.iter().map(|found| traits(self.to(), found.row as usize)).collect();
-            self.from.reranker.rank(
-                rows.map(|rows| traits(self.from(), rows[query])).as_ref(),
-                head,
-                &candidates,
-            );
+            self.from.reranker.rank(own_traits(query).as_ref(), head, &candidates);
             rerank::to_confidences(head, own_penalties[query]);
             // Further candidates keep their order, so that the first ones do not depend on `k`.
             let least = head[head.len() - 1].score;

@@ -6,9 +6,9 @@ use std::mem::MaybeUninit;
 
 use super::pointers::{Buffer, array, matrix, palama_word, required};
 use super::run::{context, palama_run_options};
-use super::space::{find, palama_space, require};
+use super::space::{find, palama_space};
 use super::status::{Failure, Outcome, guard, palama_status};
-use crate::{Ranking, Space};
+use crate::{Answer, Ranking, ScoredWord, Space};
 
 /// One result of a search. In a slot that has no result, `word.text` is NULL.
 #[derive(Clone, Copy)]
@@ -41,13 +41,10 @@ impl Slots {
         Ok(Self { buffer: Buffer::new(matches, capacity, queries.saturating_mul(k), "matches")?, k })
     }
 
-    /// Writes a list from `ranking` for each query that was `answered`, and empty slots elsewhere.
-    fn fill(self, to: &Space, ranking: &Ranking, answered: impl Iterator<Item = bool>) -> Outcome {
-        let named = (0..ranking.len()).map(|query| to.name(ranking.of(query)));
-        let mut lists = named.collect::<Result<Vec<_>, _>>()?.into_iter();
+    /// Writes each query's list, and empty slots after it.
+    fn fill<'a>(self, lists: impl IntoIterator<Item = Vec<ScoredWord<'a>>>) {
         let empty = palama_match { word: palama_word::none(), row: u32::MAX, score: f32::NAN };
-        self.buffer.fill(answered.flat_map(|answered| {
-            let list = answered.then(|| lists.next()).flatten().unwrap_or_default();
+        self.buffer.fill(lists.into_iter().flat_map(|list| {
             let matches = list.into_iter().map(|found| palama_match {
                 word: palama_word::lend(found.word),
                 row: found.row as u32,
@@ -55,37 +52,37 @@ impl Slots {
             });
             matches.chain(iter::repeat(empty)).take(self.k)
         }));
-        Ok(())
     }
 
     pub(super) fn answer_all(self, to: &Space, ranking: &Ranking) -> Outcome {
-        self.fill(to, ranking, iter::repeat_n(true, ranking.len()))
+        self.fill(ranking.iter().map(|matches| to.name(matches)).collect::<Result<Vec<_>, _>>()?);
+        Ok(())
     }
 
-    /// Searches for the words that `from` knows, and skips the others.
-    pub(super) unsafe fn answer_words(
+    /// Searches for words of `from`'s language. Those that have no vector get empty slots.
+    pub(super) unsafe fn answer_words<'a>(
         self,
-        [from, to]: [&Space; 2],
+        from: &Space,
         words: &[palama_word],
-        search: impl FnOnce(&[usize]) -> Outcome<Ranking>,
+        search: impl FnOnce(&[&[u8]]) -> Outcome<Vec<Answer<'a>>>,
     ) -> Outcome {
-        let rows = words.iter().map(|&word| find(from, word)).collect::<Outcome<Vec<_>>>()?;
-        let ranking = search(&rows.iter().flatten().copied().collect::<Vec<_>>())?;
-        self.fill(to, &ranking, rows.iter().map(Option::is_some))
+        let words = words.iter().map(|&word| find(from, word).and(word.bytes()));
+        self.fill(search(&words.collect::<Outcome<Vec<_>>>()?)?.into_iter().map(|answer| answer.results));
+        Ok(())
     }
 
-    /// Searches for one word, which `from` must know.
-    pub(super) unsafe fn answer_word(
+    /// Searches for one word, which must have a vector.
+    pub(super) unsafe fn answer_word<'a>(
         self,
-        [from, to]: [&Space; 2],
+        from: &Space,
         word: palama_word,
         found: Option<&mut MaybeUninit<usize>>,
-        search: impl FnOnce(&[usize]) -> Outcome<Ranking>,
+        search: impl FnOnce(&[&[u8]]) -> Outcome<Vec<Answer<'a>>>,
     ) -> Outcome {
-        let found = required(found, "found")?;
-        let ranking = search(&[require(from, word)?])?;
-        self.answer_all(to, &ranking)?;
-        found.write(ranking.width());
+        let (found, word) = (required(found, "found")?, find(from, word).and(word.bytes())?);
+        let results = from.words().sole_result(word, search(&[word])?)?;
+        found.write(results.len());
+        self.fill([results]);
         Ok(())
     }
 }
@@ -104,13 +101,8 @@ pub unsafe extern "C" fn palama_space_neighbors(
 ) -> palama_status {
     guard(|| {
         let space = &required(space, "space")?.0;
-        let search = |rows: &[usize]| Ok(space.neighbors_of_rows(rows, k, &context(run)?)?);
-        Slots::new(matches, k, 1, k)?.answer_word(
-            [space; 2],
-            palama_word { text: word, length },
-            found,
-            search,
-        )
+        let search = |words: &[&[u8]]| Ok(space.neighbors_of_words(words, k, &context(run)?)?);
+        Slots::new(matches, k, 1, k)?.answer_word(space, palama_word { text: word, length }, found, search)
     })
 }
 
@@ -128,12 +120,8 @@ pub unsafe extern "C" fn palama_space_neighbors_batch(
 ) -> palama_status {
     guard(|| {
         let space = &required(space, "space")?.0;
-        let search = |rows: &[usize]| Ok(space.neighbors_of_rows(rows, k, &context(run)?)?);
-        Slots::new(matches, capacity, count, k)?.answer_words(
-            [space; 2],
-            array(words, count, "words")?,
-            search,
-        )
+        let search = |words: &[&[u8]]| Ok(space.neighbors_of_words(words, k, &context(run)?)?);
+        Slots::new(matches, capacity, count, k)?.answer_words(space, array(words, count, "words")?, search)
     })
 }
 

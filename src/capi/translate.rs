@@ -87,8 +87,8 @@ pub unsafe extern "C" fn palama_translate(
 ) -> palama_status {
     guard(|| {
         let (translator, word) = (translator(alignment, options)?, palama_word { text: word, length });
-        let search = |rows: &[usize]| Ok(translator.rows(rows, k, &context(run)?)?);
-        Slots::new(matches, k, 1, k)?.answer_word([translator.from(), translator.to()], word, found, search)
+        let search = |words: &[&[u8]]| Ok(translator.words(words, k, &context(run)?)?);
+        Slots::new(matches, k, 1, k)?.answer_word(translator.from(), word, found, search)
     })
 }
 
@@ -107,12 +107,8 @@ pub unsafe extern "C" fn palama_translate_batch(
 ) -> palama_status {
     guard(|| {
         let (translator, words) = (translator(alignment, options)?, array(words, count, "words")?);
-        let search = |rows: &[usize]| Ok(translator.rows(rows, k, &context(run)?)?);
-        Slots::new(matches, capacity, count, k)?.answer_words(
-            [translator.from(), translator.to()],
-            words,
-            search,
-        )
+        let search = |words: &[&[u8]]| Ok(translator.words(words, k, &context(run)?)?);
+        Slots::new(matches, capacity, count, k)?.answer_words(translator.from(), words, search)
     })
 }
 

@@ -28,6 +28,6 @@ impl Arguments {
         let context = console.context();
         let options = ReadOptions { access: quick_access(&self.space), ..self.input.options() };
         let space = Space::open_with(&self.space, &options, &context)?;
-        self.query.answer([&space; 2], 10, console, |rows, k| space.neighbors_of_rows(rows, k, &context))
+        self.query.answer(space.words(), 10, console, |words, k| space.neighbors_of_words(words, k, &context))
     }
 }

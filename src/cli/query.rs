@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::num::NonZeroUsize;
 
 use bstr::{BString, ByteSlice};
-use palama::{Error, Ranking, Space};
+use palama::{Answer, Error, Origin, Vocabulary};
 use serde_json::json;
 
 use super::console::Console;
@@ -13,6 +13,8 @@ use super::failure::Outcome;
 
 /// The most words searched at once, which bounds memory however long the input is.
 const BATCH: usize = 8192;
+/// Only so many unknown words get near spellings, since each takes a pass over the vocabulary.
+const SPELLING_HINTS: usize = 1000;
 
 #[derive(clap::Args)]
 pub struct Query {
@@ -28,31 +30,30 @@ pub struct Query {
 }
 
 impl Query {
-    /// Prints what `search` finds in `to` for each word of `from`. Unknown words are named on
-    /// stderr and do not stop the others; it is an error only if no word is known.
-    pub fn answer(
+    /// Prints what `search` finds for each word. Words outside the `vocabulary` are named on stderr
+    /// and do not stop the others; it is an error only if no word has an answer.
+    pub fn answer<'a>(
         &self,
-        [from, to]: [&Space; 2],
+        vocabulary: &Vocabulary,
         default_k: usize,
         console: &Console,
-        search: impl Fn(&[usize], usize) -> palama::Result<Ranking>,
+        search: impl Fn(&[BString], usize) -> palama::Result<Vec<Answer<'a>>>,
     ) -> Outcome {
         let k = self.k.map_or(default_k, NonZeroUsize::get);
         let mut out = console.stdout();
         let (mut known, mut unknown) = (0, 0);
         let mut answer = |words: &[BString]| -> Outcome {
-            let found: Vec<_> = words.iter().map(|word| from.words().require(word)).collect();
-            let ranking = search(&found.iter().flatten().copied().collect::<Vec<_>>(), k)?;
-            let mut lists = ranking.iter();
-            for (word, row) in words.iter().zip(found) {
-                let results = match row {
-                    Ok(_) => to.name(lists.next().unwrap_or_default())?,
-                    Err(error) => {
-                        console.warn(format_args!("note: {error}"));
-                        unknown += 1;
-                        Vec::new()
+            for (word, Answer { origin, results }) in words.iter().zip(search(words, k)?) {
+                let note = format_args!("note: \"{word}\" is not in the vocabulary");
+                match origin {
+                    Origin::Vocabulary => {}
+                    Origin::Subwords => {
+                        console.say(format_args!("{note}; its vector comes from its subwords"))
                     }
-                };
+                    Origin::Unknown if unknown >= SPELLING_HINTS => console.warn(note),
+                    Origin::Unknown => console.warn(format_args!("note: {}", vocabulary.unknown(word))),
+                }
+                *(if origin == Origin::Unknown { &mut unknown } else { &mut known }) += 1;
                 if self.json {
                     let results = results
                         .iter()
@@ -60,7 +61,7 @@ impl Query {
                     writeln!(
                         out,
                         "{}",
-                        json!({"word": word.to_string(), "results": results.collect::<Vec<_>>()})
+                        json!({"word": word.to_string(), "origin": origin, "results": results.collect::<Vec<_>>()})
                     )?;
                     continue;
                 }
@@ -71,7 +72,6 @@ impl Query {
                     writeln!(out, "\t{:.4}", found.score)?;
                 }
             }
-            known += ranking.len();
             Ok(out.flush()?)
         };
         if self.words.is_empty() {

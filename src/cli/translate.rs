@@ -22,8 +22,7 @@ impl Arguments {
     pub fn run(self, console: &Console) -> Outcome {
         let alignment = self.model.open(quick_access(&self.model.path), console)?;
         let (translator, context) = (self.model.translator(&alignment), console.context());
-        self.query.answer([translator.from(), translator.to()], 1, console, |rows, k| {
-            translator.rows(rows, k, &context)
-        })
+        self.query
+            .answer(translator.from().words(), 1, console, |words, k| translator.words(words, k, &context))
     }
 }

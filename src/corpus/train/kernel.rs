@@ -74,7 +74,9 @@ fn prefetch<S: Simd>(rows: &[Row<S>], column: usize) {
             let line = row.as_ptr().wrapping_add(column);
             // SAFETY: a prefetch changes nothing and never faults, and the few x86-64 processors
             // that lack this one ignore it. Its intrinsic needs a feature that pulp does not enable.
-            unsafe { std::arch::asm!("prefetchw [{}]", in(reg) line, options(nostack, preserves_flags, readonly)) };
+            unsafe {
+                std::arch::asm!("prefetchw [{}]", in(reg) line, options(nostack, preserves_flags, readonly))
+            };
         }
     }
 }

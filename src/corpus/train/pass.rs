@@ -122,7 +122,8 @@ impl WithSimd for Pass<'_> {
                 ahead.extend(parts_at(next).iter().map(|part| part.0));
             }
             let others = (first..=last).filter(|&other| other as usize != position);
-            let others = others.map(|other| (ring[(other % span as u32) as usize].now, totals[other as usize]));
+            let others =
+                others.map(|other| (ring[(other % span as u32) as usize].now, totals[other as usize]));
             neighbors.clear();
             if options.cbow {
                 terms.clear();

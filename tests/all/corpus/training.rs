@@ -1,7 +1,7 @@
 //! `train`, and what becomes of its subwords.
 
 use palama::corpus::{Model, TrainOptions, train};
-use palama::{Origin, Space, Values, WriteOptions};
+use palama::{AlignOptions, Alignment, Lexicon, Origin, Side, Space, Values, WriteOptions, align};
 use rand::{RngExt, SeedableRng};
 
 use super::*;
@@ -91,6 +91,27 @@ fn unseen_words_are_composed_in_every_kind_of_store() {
         }
     }
     assert!(sizes.is_sorted_by(|wider, narrower| wider > narrower), "{sizes:?}");
+}
+
+#[test]
+fn an_alignment_translates_unseen_words_through_its_transform() {
+    const OTHER: [&str; 4] = ["aaaa", "bbbb", "cccc", "dddd"];
+    let text = corpus(|topic, form| format!("{}{form}", OTHER[topic]));
+    let target = trained(&text, &TrainOptions { seed: 1, ..options() }, 1).unwrap();
+    let pair =
+        |number| format!("{}{form}\t{}{form}\n", TOPICS[number / 10], OTHER[number / 10], form = number % 10);
+    let (folder, dictionary) = files(&[(0..40_usize).map(pair).collect::<String>().as_bytes()]);
+    let mut settings = AlignOptions::default();
+    (settings.dictionary, settings.keep_failed) = (Some(Lexicon::open(&dictionary[0]).unwrap()), true);
+    let path = folder.path().join("a.plm");
+    align(&inflected(), &target, &settings, &Context::new()).unwrap().save(&path).unwrap();
+    let alignment = Alignment::open(path).unwrap();
+    for (topic, other) in TOPICS.into_iter().zip(OTHER) {
+        assert!(alignment.translate(format!("{topic}s"), 1).unwrap()[0].word.starts_with(other.as_bytes()));
+        let back = alignment.translator(Side::Target).word(format!("{other}s"), 1).unwrap();
+        assert!(back[0].word.starts_with(topic.as_bytes()));
+    }
+    assert!(matches!(alignment.translate("xyz", 1), Err(palama::Error::UnknownWord(_))));
 }
 
 #[test]

@@ -1,13 +1,13 @@
 //! The native side of `palama.Alignment` and `palama.Translator`.
 
-use jni::objects::{JByteArray, JClass, JDoubleArray, JFloatArray, JIntArray, JObject, JString};
+use jni::objects::{JByteArray, JClass, JDoubleArray, JFloatArray, JObject, JObjectArray, JString};
 use jni::sys::jint;
 use jni::{Env, EnvUnowned, jni_mangle, jni_sig, jni_str};
 use palama::{AlignOptions, Alignment, Evaluation, Lexicon, Side, Transform, Translator};
 
 use crate::call::{Outcome, guard, run};
 use crate::space::SpaceHandle;
-use crate::values::{self, Handle, choice, matrix, new_array, pack, text_field};
+use crate::values::{self, Handle, choice, matrix, new_array, pack, pack_ranking, text_field};
 
 #[jni_mangle("palama.Native")]
 pub fn align(
@@ -94,19 +94,19 @@ fn translator<'a>(env: &mut Env, alignment: &'a Alignment, given: &JObject) -> O
 }
 
 #[jni_mangle("palama.Native")]
-pub fn translate_rows<'l>(
+pub fn translate_words<'l>(
     env: EnvUnowned<'l>,
     _: JClass,
     alignment: Handle<Alignment>,
     given: JObject,
-    rows: JIntArray,
+    words: JObjectArray<JByteArray>,
     k: jint,
     how: JObject,
 ) -> JByteArray<'l> {
     guard(env, |env| {
-        let (translator, rows) = (translator(env, &alignment, &given)?, values::rows(env, &rows)?);
-        let ranking = run(env, &how, |context| translator.rows(&rows, k as usize, context))?;
-        pack(env, translator.to(), &ranking)
+        let (translator, words) = (translator(env, &alignment, &given)?, values::words(env, &words)?);
+        let answers = run(env, &how, |context| translator.words(&words, k as usize, context))?;
+        pack(env, answers.iter().map(|answer| &answer.results))
     })
 }
 
@@ -125,7 +125,7 @@ pub fn translate_vectors<'l>(
         let (translator, vectors) =
             (translator(env, &alignment, &given)?, matrix(env, &vectors, dimension as usize)?);
         let ranking = run(env, &how, |context| translator.vectors(vectors.view(), k as usize, context))?;
-        pack(env, translator.to(), &ranking)
+        pack_ranking(env, translator.to(), &ranking)
     })
 }
 

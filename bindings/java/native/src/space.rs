@@ -1,12 +1,12 @@
 //! The native side of `palama.Space`.
 
-use jni::objects::{JByteArray, JByteBuffer, JClass, JFloatArray, JIntArray, JObject, JObjectArray, JString};
+use jni::objects::{JByteArray, JByteBuffer, JClass, JFloatArray, JObject, JObjectArray, JString};
 use jni::sys::jint;
 use jni::{EnvUnowned, jni_mangle};
 use palama::{Error, ReadOptions, Space, Vocabulary, WriteOptions};
 
 use crate::call::{guard, run};
-use crate::values::{self, Handle, matrix, pack};
+use crate::values::{self, Handle, matrix, pack, pack_ranking};
 
 pub type SpaceHandle = Handle<Space<'static>>;
 
@@ -107,14 +107,14 @@ pub fn space_neighbors<'l>(
     env: EnvUnowned<'l>,
     _: JClass,
     space: SpaceHandle,
-    rows: JIntArray,
+    words: JObjectArray<JByteArray>,
     k: jint,
     how: JObject,
 ) -> JByteArray<'l> {
     guard(env, |env| {
-        let rows = values::rows(env, &rows)?;
-        let ranking = run(env, &how, |context| space.neighbors_of_rows(&rows, k as usize, context))?;
-        pack(env, &space, &ranking)
+        let words = values::words(env, &words)?;
+        let answers = run(env, &how, |context| space.neighbors_of_words(&words, k as usize, context))?;
+        pack(env, answers.iter().map(|answer| &answer.results))
     })
 }
 
@@ -130,6 +130,6 @@ pub fn space_search<'l>(
     guard(env, |env| {
         let vectors = matrix(env, &vectors, space.dimension())?;
         let ranking = run(env, &how, |context| space.search(vectors.view(), k as usize, context))?;
-        pack(env, &space, &ranking)
+        pack_ranking(env, &space, &ranking)
     })
 }

@@ -9,7 +9,7 @@ use jni::objects::{JByteArray, JObject, JObjectArray, JPrimitiveArray, JString, 
 use jni::strings::JNIStr;
 use jni::sys::{jint, jlong};
 use jni::{Env, jni_sig};
-use palama::{Access, Error, Matrix, Ranking, Space};
+use palama::{Access, Error, Matrix, Ranking, ScoredWord, Space};
 
 use crate::call::Outcome;
 
@@ -91,20 +91,26 @@ pub fn new_array<'l, T: TypeArray>(env: &mut Env<'l>, values: &[T]) -> Outcome<J
     Ok(array)
 }
 
-pub fn rows(env: &Env, rows: &JPrimitiveArray<jint>) -> Outcome<Vec<usize>> {
-    Ok(array(env, rows)?.into_iter().map(|row| row as usize).collect())
-}
-
 pub fn matrix(env: &Env, values: &JPrimitiveArray<f32>, dimension: usize) -> Outcome<Matrix> {
     Ok(Matrix::new(array(env, values)?, dimension)?)
 }
 
-/// A ranking in one array, as `palama.Match.unpack` reads it: the numbers of queries and of matches for
-/// each, then every match's row, score, length and word.
-pub fn pack<'l>(env: &mut Env<'l>, to: &Space, ranking: &Ranking) -> Outcome<JByteArray<'l>> {
-    let mut packed = [ranking.len(), ranking.width()].map(|count| (count as u32).to_le_bytes()).concat();
-    for query in 0..ranking.len() {
-        for found in to.name(ranking.of(query))? {
+/// [`pack`] for a search by vector.
+pub fn pack_ranking<'l>(env: &mut Env<'l>, to: &Space, ranking: &Ranking) -> Outcome<JByteArray<'l>> {
+    let lists: Vec<_> = ranking.iter().map(|matches| to.name(matches)).collect::<Result<_, _>>()?;
+    pack(env, lists.iter())
+}
+
+/// Results in one array, as `palama.Match.unpack` reads it: the number of lists, then for each its
+/// length and every match's row, score, length and word.
+pub fn pack<'l, 'a>(
+    env: &mut Env<'l>,
+    lists: impl ExactSizeIterator<Item = &'a Vec<ScoredWord<'a>>>,
+) -> Outcome<JByteArray<'l>> {
+    let mut packed = (lists.len() as u32).to_le_bytes().to_vec();
+    for list in lists {
+        packed.extend((list.len() as u32).to_le_bytes());
+        for found in list {
             let fields = [found.row as u32, found.score.to_bits(), found.word.len() as u32];
             packed.extend_from_slice(fields.map(u32::to_le_bytes).as_flattened());
             packed.extend_from_slice(found.word);

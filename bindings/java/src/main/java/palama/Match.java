@@ -23,9 +23,9 @@ public final class Match {
     static List<List<Match>> unpack(byte[] packed) {
         ByteBuffer fields = ByteBuffer.wrap(packed).order(ByteOrder.LITTLE_ENDIAN);
         int queries = fields.getInt();
-        int width = fields.getInt();
         List<List<Match>> lists = new ArrayList<>(queries);
         for (int query = 0; query < queries; query++) {
+            int width = fields.getInt();
             Match[] matches = new Match[width];
             for (int rank = 0; rank < width; rank++) {
                 int row = fields.getInt();

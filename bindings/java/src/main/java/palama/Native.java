@@ -24,7 +24,7 @@ final class Native {
     static native byte[] spaceWord(long space, int row);
     static native int spaceFind(long space, byte[] word);
     static native ByteBuffer spaceView(long space, int start, int end);
-    static native byte[] spaceNeighbors(long space, int[] rows, int k, RunOptions run);
+    static native byte[] spaceNeighbors(long space, byte[][] words, int k, RunOptions run);
     static native byte[] spaceSearch(long space, float[] vectors, int k, RunOptions run);
 
     static native long transformFit(long space, String steps, RunOptions run);
@@ -51,8 +51,8 @@ final class Native {
     static native String alignmentReport(long alignment);
     static native long alignmentSpace(long alignment, int side);
     static native long alignmentTransform(long alignment, int side);
-    static native byte[] translateRows(long alignment, Translator translator, int[] rows, int k,
-                                       RunOptions run);
+    static native byte[] translateWords(long alignment, Translator translator, byte[][] words, int k,
+                                        RunOptions run);
     static native byte[] translateVectors(long alignment, Translator translator, float[] vectors,
                                           int dimension, int k, RunOptions run);
     static native double[] evaluate(long alignment, Translator translator, long gold, RunOptions run);

@@ -6,14 +6,10 @@ import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReferenceArray;
-import java.util.function.Function;
 
 /**
  * Words in frequency order with their vectors.
@@ -152,7 +148,8 @@ public final class Space implements AutoCloseable {
     public List<List<Match>> neighbors(List<String> words, int k, RunOptions run) {
         Arguments.positive(k, "k");
         Objects.requireNonNull(run);
-        return answer(words, rows -> handle.use(space -> Native.spaceNeighbors(space, rows, k, run)));
+        byte[][] encoded = Arguments.utf8(words);
+        return Match.unpack(handle.use(space -> Native.spaceNeighbors(space, encoded, k, run)));
     }
 
     /** The {@code k} words with the highest cosine to each of one or more vectors. */
@@ -166,18 +163,6 @@ public final class Space implements AutoCloseable {
         Objects.requireNonNull(vectors);
         Objects.requireNonNull(run);
         return Match.unpack(handle.use(space -> Native.spaceSearch(space, vectors, k, run)));
-    }
-
-    /** Searches for the words that this space knows, and gives the others an empty list. */
-    List<List<Match>> answer(List<String> words, Function<int[], byte[]> search) {
-        int[] rows = words.stream().mapToInt(this::indexOf).toArray();
-        int[] known = Arrays.stream(rows).filter(row -> row >= 0).toArray();
-        Iterator<List<Match>> found = Match.unpack(search.apply(known)).iterator();
-        List<List<Match>> lists = new ArrayList<>(rows.length);
-        for (int row : rows) {
-            lists.add(row < 0 ? List.of() : found.next());
-        }
-        return lists;
     }
 
     /** Frees the space. One that came from {@link Alignment#space} stays open as long as its alignment. */

@@ -44,10 +44,9 @@ public final class Translator {
     /** The translations of many words, which is far faster per word. */
     public List<List<Match>> translate(List<String> words, int k) {
         Arguments.positive(k, "k");
-        Space from = alignment.space(Side.values()[side]);
-        return from.answer(
-                words,
-                rows -> alignment.handle.use(model -> Native.translateRows(model, this, rows, k, run)));
+        byte[][] encoded = Arguments.utf8(words);
+        return Match.unpack(
+                alignment.handle.use(model -> Native.translateWords(model, this, encoded, k, run)));
     }
 
     /** The translations of one or more vectors from the query language's original space. */
