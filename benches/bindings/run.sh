@@ -14,21 +14,22 @@ for part in "${parts[@]}"; do
     build)
         "$root/packaging/install.sh" "$out/release" prefix
         flags=(-O2 -pthread -Iprefix/include -I"$root/tests/bindings" -Lprefix/lib -lpalama "-Wl,-rpath,$PWD/prefix/lib")
-        cc "$here/serve.c" "${flags[@]}" -o serve
+        cc "$here/serve.c" "${flags[@]}" -lm -o serve
         c++ -std=c++17 "$here/batch.cpp" "${flags[@]}" -o batch
-        mvn --batch-mode --quiet --file "$here" dependency:3.8.1:copy-dependencies -DoutputDirectory="$PWD/jmh"
+        mvn --batch-mode --quiet --file "$here" -DoutputDirectory="$PWD/jmh" \
+            org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies
         javac -cp "$jar:jmh/*" -processor org.openjdk.jmh.generators.BenchmarkProcessor -d classes "$here/Queries.java"
         [[ -f store.plm ]] || "$out/release/examples/batch" store.plm >/dev/null
         ;;
     look-up)
         ./serve store.plm look-up
         "${jmh[@]}" lookUp
-        tail -1 jmh.log
+        awk '/p0\.50 / { print "Java look-up, " ($2 == "true" ? "evenly" : "Zipf") ": " $4 " ns" }' jmh.log
         ;;
     batch)
         "$out/release/examples/batch" store.plm
         ./batch store.plm
-        "${jmh[@]}" batch
+        "${jmh[@]}" batch -p evenly=false
         awk '/^Iteration/ { print $3 }' jmh.log | sort -n | xargs | awk '{ print "Java batch: " $1 " ms" }'
         ;;
     *) ./serve store.plm "$part" ;;

@@ -3,6 +3,7 @@
 
 #define _POSIX_C_SOURCE 200809L
 
+#include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -12,7 +13,15 @@
 
 #include "check.h"
 
-enum { LOOK_UPS = 1 << 22, PROCESSES = 10, THREADS = 64, SOAK_SECONDS = 60, QUERIES = 256, K = 10 };
+enum {
+    LOOK_UPS = 1 << 22,
+    BLOCK = 1024,
+    PROCESSES = 10,
+    THREADS = 64,
+    SOAK_SECONDS = 60,
+    QUERIES = 256,
+    K = 10
+};
 
 static palama_space *space;
 
@@ -33,17 +42,29 @@ static double megabytes(const char *format) {
     return kilobytes / 1024;
 }
 
-// The words are drawn evenly from the whole vocabulary, which is harder on the caches than real text.
-static void look_up(void) {
+static int ascending(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+// The median block, which other processes have not interrupted.
+// Words are drawn by Zipf's law, as in text, or evenly, which defeats the caches.
+static void look_up(int evenly) {
     static char words[LOOK_UPS][16];
-    for (size_t i = 0; i < LOOK_UPS; i++) sprintf(words[i], "word%d", rand() % (int)palama_space_size(space));
-    for (int warm = 0; warm < 2; warm++) {
+    double size = (double)palama_space_size(space);
+    for (size_t i = 0; i < LOOK_UPS; i++) {
+        double chance = rand() / (RAND_MAX + 1.0);
+        sprintf(words[i], "word%d", (int)(evenly ? size * chance : pow(size, chance) - 1));
+    }
+    double times[LOOK_UPS / BLOCK];
+    for (size_t i = 0; i < LOOK_UPS; i += BLOCK) {
         const float *vector;
         double started = now();
-        for (size_t i = 0; i < LOOK_UPS; i++)
-            OK(palama_space_vector(space, words[i], strlen(words[i]), &vector));
-        if (warm) printf("C look-up: %.0f ns\n", 1e9 * (now() - started) / LOOK_UPS);
+        for (size_t j = i; j < i + BLOCK; j++)
+            OK(palama_space_vector(space, words[j], strlen(words[j]), &vector));
+        times[i / BLOCK] = 1e9 * (now() - started) / BLOCK;
     }
+    qsort(times, LOOK_UPS / BLOCK, sizeof *times, ascending);
+    printf("C look-up, %s: %.0f ns\n", evenly ? "evenly" : "Zipf", times[LOOK_UPS / BLOCK / 2]);
 }
 
 // Each process opens the store for itself and reads all of it.
@@ -98,7 +119,7 @@ static void soak(void) {
 int main(int argc, char **argv) {
     CHECK(argc == 3);
     OK(palama_space_open(argv[1], NULL, NULL, &space));
-    if (!strcmp(argv[2], "look-up")) look_up();
+    for (int evenly = 0; evenly < 2 && !strcmp(argv[2], "look-up"); evenly++) look_up(evenly);
     if (!strcmp(argv[2], "share")) share(argv[1]);
     if (!strcmp(argv[2], "soak")) soak();
     palama_space_free(space);

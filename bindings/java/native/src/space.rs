@@ -82,9 +82,19 @@ pub fn space_word<'l>(env: EnvUnowned<'l>, _: JClass, space: SpaceHandle, row: j
     })
 }
 
+/// This goes round `guard` and the checked JNI calls, which would cost more than the look-up.
 #[jni_mangle("palama.Native")]
-pub fn space_find(env: EnvUnowned, _: JClass, space: SpaceHandle, word: JByteArray) -> jint {
-    guard(env, |env| Ok(space.words().find(env.convert_byte_array(word)?).map_or(-1, |row| row as jint)))
+pub fn space_find(env: EnvUnowned, _: JClass, space: SpaceHandle, word: JByteArray, length: jint) -> jint {
+    let (mut short, mut long) = ([0; 64], Vec::new());
+    let bytes = short.get_mut(..length as usize).unwrap_or_else(|| {
+        long.resize(length as usize, 0);
+        &mut long
+    });
+    let env = env.as_raw();
+    // SAFETY: `palama.Space` passes an array with its own length, which is also that of `bytes`.
+    unsafe { ((**env).v1_1.GetByteArrayRegion)(env, word.as_raw(), 0, length, bytes.as_mut_ptr().cast()) };
+    // A look-up checks every offset that it reads, so it cannot panic even on a damaged store.
+    space.words().find(bytes).map_or(-1, |row| row as jint)
 }
 
 #[jni_mangle("palama.Native")]

@@ -22,7 +22,7 @@ final class Native {
     static native int spaceDimension(long space);
     static native String spaceLanguage(long space);
     static native byte[] spaceWord(long space, int row);
-    static native int spaceFind(long space, byte[] word);
+    static native int spaceFind(long space, byte[] word, int length);
     static native ByteBuffer spaceView(long space, int start, int end);
     static native byte[] spaceNeighbors(long space, byte[][] words, int k, RunOptions run);
     static native byte[] spaceSearch(long space, float[] vectors, int k, RunOptions run);

@@ -97,7 +97,8 @@ public final class Space implements AutoCloseable {
      * Unicode normal form or zero-width joiners; -1 if there is neither.
      */
     public int indexOf(String word) {
-        return handle.use(space -> Native.spaceFind(space, Arguments.utf8(word)));
+        byte[] bytes = Arguments.utf8(word);
+        return handle.use(space -> Native.spaceFind(space, bytes, bytes.length));
     }
 
     /** A view of the vector of a word, which is found as by {@link #indexOf}. */

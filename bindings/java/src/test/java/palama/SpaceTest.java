@@ -50,6 +50,7 @@ final class SpaceTest {
             assertThrows(IllegalArgumentException.class, () -> opened.indexOf("𠮷".substring(0, 1)));
             assertThrows(IllegalArgumentException.class, () -> opened.indexOf("𠮷".substring(1)));
         }
+        assertEquals(0, Space.of(List.of("𠮷".repeat(99)), new float[] {1}, 1).indexOf("𠮷".repeat(99)));
         assertEquals(1, Space.of(List.of("a", "a\0b"), new float[] {1, 2}, 1).indexOf("a\0b"));
         assertTrue(assertThrows(IllegalArgumentException.class, () -> Transform.fit(space, "𠮷"))
                            .getMessage()
