@@ -1,7 +1,7 @@
 // Aligns two sets of vectors, shows the progress, and stops cleanly on Ctrl-C.
 //
 //   cc align.c $(pkg-config --cflags --libs palama) -o align
-//   ./align en.vec.gz fr.vec.gz en-fr.plm [DICTIONARY]
+//   ./align en.vec.gz fr.vec.gz en-fr.plm
 
 #include <inttypes.h>
 #include <signal.h>
@@ -23,26 +23,22 @@ static int show(const palama_event *event, void *stream) {
 }
 
 int main(int argc, char **argv) {
-    if (argc != 4 && argc != 5) {
-        fprintf(stderr, "usage: %s SOURCE TARGET OUT.plm [DICTIONARY]\n", argv[0]);
+    if (argc != 4) {
+        fprintf(stderr, "usage: %s SOURCE TARGET OUT.plm\n", argv[0]);
         return 2;
     }
     signal(SIGINT, interrupt);
     palama_run_options run = {.struct_size = sizeof run, .callback = show, .user_data = stderr};
     palama_space *source = NULL, *target = NULL;
-    palama_lexicon *dictionary = NULL;
     palama_alignment *model = NULL;
 
     palama_status status = palama_space_open(argv[1], NULL, &run, &source);
     if (status == PALAMA_OK) status = palama_space_open(argv[2], NULL, &run, &target);
-    if (status == PALAMA_OK && argc == 5) status = palama_lexicon_open(argv[4], &run, &dictionary);
-    palama_align_options options = {.struct_size = sizeof options, .dictionary = dictionary};
-    if (status == PALAMA_OK) status = palama_align(source, target, &options, &run, &model);
+    if (status == PALAMA_OK) status = palama_align(source, target, NULL, &run, &model);
     if (status == PALAMA_OK) status = palama_alignment_save(model, argv[3], &run);
     fprintf(stderr, "\n%s\n", status == PALAMA_OK ? palama_alignment_verdict(model) : palama_last_error());
 
     palama_alignment_free(model);
-    palama_lexicon_free(dictionary);
     palama_space_free(target);
     palama_space_free(source);
     return status == PALAMA_OK ? 0 : 1;

@@ -1,15 +1,15 @@
 // Aligns two sets of vectors, and names each stage as it starts.
 //
 //   cmake -B build && cmake --build build
-//   build/align en.vec.gz fr.vec.gz en-fr.plm [DICTIONARY]
+//   build/align en.vec.gz fr.vec.gz en-fr.plm
 
 #include <iostream>
 
 #include <palama.hpp>
 
 int main(int argc, char **argv) try {
-    if (argc != 4 && argc != 5) {
-        std::cerr << "usage: " << argv[0] << " SOURCE TARGET OUT.plm [DICTIONARY]\n";
+    if (argc != 4) {
+        std::cerr << "usage: " << argv[0] << " SOURCE TARGET OUT.plm\n";
         return 2;
     }
     palama::RunOptions run;
@@ -21,11 +21,7 @@ int main(int argc, char **argv) try {
 
     const auto source = palama::Space::open(argv[1], {}, run);
     const auto target = palama::Space::open(argv[2], {}, run);
-    std::optional<palama::Lexicon> dictionary;
-    palama::AlignOptions options;
-    if (argc == 5) options.dictionary = &dictionary.emplace(palama::Lexicon::open(argv[4], run));
-
-    const auto model = palama::Alignment::learn(source, target, options, run);
+    const auto model = palama::Alignment::learn(source, target, {}, run);
     model.save(argv[3]);
     std::cerr << model.verdict() << '\n';
 } catch (const palama::Error &error) {

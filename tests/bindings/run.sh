@@ -61,7 +61,7 @@ answer ./cases.sh | diff expected -
 # Usage: align_and_translate ALIGN TRANSLATE [COMMAND THAT STARTS THEM...]
 align_and_translate() {
     rm -f en-fr.plm
-    quietly "${@:3}" "$1" en.vec.gz fr.vec.gz en-fr.plm en-fr.test.tsv
+    quietly "${@:3}" "$1" en.vec.gz fr.vec.gz en-fr.plm
     palama translate en-fr.plm house water King >expected
     "${@:3}" "$2" en-fr.plm house water King | diff expected -
 }
