@@ -13,6 +13,7 @@ const SOURCE_LABELS: &str = "source src sourceword srcword sourceterm sourcelang
 const TARGET_LABELS: &str = "target trg tgt targetword trgword tgtword targetterm targetlanguage targettext \
     translation translations l2 lang2 language2 word2 term2";
 const SCORE_LABELS: &str = "score confidence probability prob weight";
+const POS_LABELS: &str = "pos upos partofspeech wordclass";
 /// Labels that say nothing about direction.
 const OTHER_LABELS: &str = "word words term lemma meaning gloss arabic bengali chinese czech danish dutch english \
     finnish french german greek hebrew hindi hungarian indonesian italian japanese korean nepali norwegian \
@@ -28,6 +29,8 @@ pub(super) struct Columns {
     pub source: usize,
     pub target: usize,
     pub score: Option<usize>,
+    /// What may be a part of speech.
+    pub pos: usize,
 }
 
 /// The columns of a file that starts with `rows`, and how many of those are title and header.
@@ -62,9 +65,15 @@ fn from_header(row: &Row, is_first: bool) -> Option<Columns> {
     let keys: Vec<Vec<u8>> = row.cells.iter().map(|cell| key(cell)).collect();
     let among = |labels: &str, column: usize| labels.split(' ').any(|label| label.as_bytes() == keys[column]);
     let named = |labels| (0..keys.len()).find(|&column| among(labels, column));
-    let score = named(SCORE_LABELS);
+    let (score, pos) = (named(SCORE_LABELS), named(POS_LABELS));
+    let columns = |source: usize, target: usize| Columns {
+        source,
+        target,
+        score,
+        pos: pos.unwrap_or(source.max(target) + 1),
+    };
     if let (Some(source), Some(target)) = (named(SOURCE_LABELS), named(TARGET_LABELS)) {
-        return Some(Columns { source, target, score });
+        return Some(columns(source, target));
     }
     let is_label = |&column: &usize| {
         [SOURCE_LABELS, TARGET_LABELS, OTHER_LABELS].iter().any(|labels| among(labels, column))
@@ -72,10 +81,10 @@ fn from_header(row: &Row, is_first: bool) -> Option<Columns> {
     };
     let mut labelled = (0..keys.len()).filter(is_label);
     let (source, target) = (labelled.next()?, labelled.next()?);
-    (is_first && keys[source] != keys[target]).then_some(Columns { source, target, score })
+    (is_first && keys[source] != keys[target]).then_some(columns(source, target))
 }
 
-/// The first two columns that hold words, and a third if it holds scores.
+/// The first two columns that hold words, and a third or fourth if it holds scores.
 fn from_entries(rows: &[Row]) -> Columns {
     let cells = |column: usize| rows.iter().filter_map(move |row| row.cells.get(column));
     let is_empty = |column| cells(column).count() > 0 && cells(column).all(|cell| cell.is_empty());
@@ -84,9 +93,9 @@ fn from_entries(rows: &[Row]) -> Columns {
         && cells(1).any(|cell| !is_whole(cell))
         && cells(2).filter(|cell| !cell.is_empty() && score(cell).is_none()).count() > rows.len() / 2;
     let mut filled = (usize::from(is_numbered)..).filter(|&column| !is_empty(column));
-    let [source, target, third] = std::array::from_fn(|_| filled.next().unwrap_or(0));
-    let is_scored = cells(third).all(|cell| cell.is_empty() || score(cell).is_some());
-    Columns { source, target, score: is_scored.then_some(third) }
+    let [source, target, third, fourth] = std::array::from_fn(|_| filled.next().unwrap_or(0));
+    let is_scored = |&column: &usize| cells(column).all(|cell| cell.is_empty() || score(cell).is_some());
+    Columns { source, target, score: [third, fourth].into_iter().find(is_scored), pos: target + 1 }
 }
 
 /// A number from 0 to 1, with a decimal point or comma.

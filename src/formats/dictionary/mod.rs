@@ -5,6 +5,8 @@ mod read;
 mod table;
 mod write;
 
+pub(crate) use read::{read_records, read_text};
+
 /// What a spreadsheet takes for the start of a formula.
 fn starts_formula(cell: &[u8]) -> bool {
     let unguarded = cell.iter().find(|&&byte| byte != b'\'');

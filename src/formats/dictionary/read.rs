@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
-use bstr::{BString, ByteSlice};
+use bstr::ByteSlice;
 
 use super::columns::{self, Columns};
 use super::starts_formula;
@@ -30,52 +30,82 @@ impl Lexicon {
     /// [`open`](Self::open), telling the context of lines that were left out.
     pub fn open_with(path: impl AsRef<Path>, context: &Context) -> Result<Self> {
         let path = path.as_ref();
-        let mut text = read_text(path, context)?;
-        let mut rows = table::rows(&mut text);
-        let mut top: Vec<Row> = rows.by_ref().take(SAMPLE).collect();
-        let (columns, preamble) = columns::find(&top);
-        let heading = top.drain(..preamble).next_back();
-        let (mut entries, mut skipped, mut first_skipped) = (Vec::new(), 0, None);
-        for row in top.into_iter().chain(rows) {
-            if row.line.is_multiple_of(ROWS_PER_POLL) {
-                context.poll()?;
-            }
-            match entry(&row, columns).map_err(|fault| Error::format(path, Some(row.line), fault))? {
-                Some(_) if entries.len() == MAX_ENTRIES => {
-                    let message = format!("a dictionary holds at most {MAX_ENTRIES} pairs");
-                    return Err(Error::format(path, Some(row.line), message));
-                }
-                Some(entry) => entries.push(entry),
-                None => {
-                    skipped += 1;
-                    first_skipped.get_or_insert(row);
-                }
-            }
-        }
-        if let Some(Row { line, text, .. }) = first_skipped {
-            let found = excerpt(text);
-            if skipped > entries.len() {
-                let message =
-                    format!("{found} is not a pair; put a word, a tab and its translation on each line");
-                return Err(Error::format(path, Some(line), message));
-            }
-            let path = path.display();
-            context.note(format!(
-                "{path}: skipped lines that are not pairs: {skipped}, such as line {line}, {found}"
-            ));
-        }
-        if entries.is_empty() {
-            return Err(Error::format(path, None, "the dictionary has no entries"));
-        }
-        if let Some(Row { line, text, .. }) = heading {
-            context.note(format!("{}: took line {line}, {}, as a heading", path.display(), excerpt(text)));
-        }
+        let mut entries = Vec::new();
+        read_records(
+            path,
+            &mut read_text(path, context)?,
+            context,
+            |Record { source, target, score, .. }| {
+                entries.push(Entry { source: source.into(), target: target.into(), score });
+            },
+        )?;
         Ok(Self { entries })
     }
 }
 
+/// The cells of a row that holds a pair.
+pub(crate) struct Record<'r> {
+    pub source: &'r [u8],
+    pub target: &'r [u8],
+    pub score: f32,
+    /// The cell where a part of speech would stand, whatever it holds.
+    pub pos: &'r [u8],
+}
+
+/// Hands `add` each pair of `text`, which is the content of `path`.
+pub(crate) fn read_records(
+    path: &Path,
+    text: &mut Vec<u8>,
+    context: &Context,
+    mut add: impl FnMut(Record),
+) -> Result<()> {
+    let mut rows = table::rows(text);
+    let mut top: Vec<Row> = rows.by_ref().take(SAMPLE).collect();
+    let (columns, preamble) = columns::find(&top);
+    let heading = top.drain(..preamble).next_back();
+    let (mut entries, mut skipped, mut first_skipped) = (0, 0, None);
+    for row in top.into_iter().chain(rows) {
+        if row.line.is_multiple_of(ROWS_PER_POLL) {
+            context.poll()?;
+        }
+        match entry(&row, columns).map_err(|fault| Error::format(path, Some(row.line), fault))? {
+            Some(_) if entries == MAX_ENTRIES => {
+                let message = format!("a dictionary holds at most {MAX_ENTRIES} pairs");
+                return Err(Error::format(path, Some(row.line), message));
+            }
+            Some(entry) => {
+                entries += 1;
+                add(entry);
+            }
+            None => {
+                skipped += 1;
+                first_skipped.get_or_insert(row);
+            }
+        }
+    }
+    if let Some(Row { line, text, .. }) = first_skipped {
+        let found = excerpt(text);
+        if skipped > entries {
+            let message =
+                format!("{found} is not a pair; put a word, a tab and its translation on each line");
+            return Err(Error::format(path, Some(line), message));
+        }
+        let path = path.display();
+        context.note(format!(
+            "{path}: skipped lines that are not pairs: {skipped}, such as line {line}, {found}"
+        ));
+    }
+    if entries == 0 {
+        return Err(Error::format(path, None, "the dictionary has no entries"));
+    }
+    if let Some(Row { line, text, .. }) = heading {
+        context.note(format!("{}: took line {line}, {}, as a heading", path.display(), excerpt(text)));
+    }
+    Ok(())
+}
+
 /// The entry of a row, if it has one.
-fn entry(row: &Row, columns: Columns) -> Result<Option<Entry>, String> {
+fn entry<'r>(row: &'r Row, columns: Columns) -> Result<Option<Record<'r>>, String> {
     let cell = |column: usize| row.cells.get(column).filter(|cell| !cell.is_empty());
     let words = [cell(columns.source), cell(columns.target)];
     if row.is_unclosed || words.iter().flatten().any(|word| word.contains(&b'\n')) {
@@ -86,15 +116,16 @@ fn entry(row: &Row, columns: Columns) -> Result<Option<Entry>, String> {
         return Err(format!("a word is longer than {MAX_WORD_LENGTH} bytes"));
     }
     let score = columns.score.and_then(cell).and_then(|cell| columns::score(cell)).unwrap_or(1.0);
-    let word = |cell: &[u8]| {
+    let word = |cell: &'r [u8]| {
         let guarded = cell.strip_prefix(b"'").filter(|_| row.is_csv && starts_formula(cell));
-        BString::from(guarded.unwrap_or(cell))
+        guarded.unwrap_or(cell)
     };
-    Ok(Some(Entry { source: word(source), target: word(target), score }))
+    let pos = cell(columns.pos).map_or(&[][..], |cell| cell);
+    Ok(Some(Record { source: word(source), target: word(target), score, pos }))
 }
 
 /// The whole text, checked to be one that a dictionary can be in.
-fn read_text(path: &Path, context: &Context) -> Result<Vec<u8>> {
+pub(crate) fn read_text(path: &Path, context: &Context) -> Result<Vec<u8>> {
     let (mut input, mut text) = (open_text(path)?, Vec::new());
     let refuse = |line, message: &str| Err(Error::format(path, line, message));
     let mut read_more = |text: &mut Vec<u8>| {
