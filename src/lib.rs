@@ -10,6 +10,7 @@ mod evaluate;
 pub mod formats;
 #[cfg(feature = "cuda")]
 mod gpu;
+pub mod infer;
 mod lexicon;
 mod lookup;
 mod names;

@@ -6,6 +6,7 @@ mod console;
 mod convert;
 mod evaluate;
 mod failure;
+mod infer;
 mod info;
 mod input;
 mod model;
@@ -52,6 +53,7 @@ enum Command {
     Clean(clean::Arguments),
     Train(train::Arguments),
     Convert(convert::Convert),
+    Infer(infer::Infer),
     Info(info::Info),
 }
 
@@ -70,6 +72,7 @@ pub fn main() -> ExitCode {
         Command::Clean(command) => command.run(&console),
         Command::Train(command) => command.run(&console),
         Command::Convert(command) => command.run(&console),
+        Command::Infer(command) => command.run(&console),
         Command::Info(command) => command.run(&console),
     };
     console.clear();

@@ -3,3 +3,4 @@ mod corpus;
 mod device;
 mod formats;
 mod synthetic;
+mod infer;

@@ -1,0 +1,116 @@
+//! The default method: a model of the chance that a pair is right, trained on the graph's own dictionaries.
+
+mod boost;
+mod candidates;
+mod evidence;
+mod vectors;
+
+use boost::{Example, Forest};
+use candidates::{Candidate, Spellings};
+use evidence::Evidence;
+
+use super::embedding::source_side;
+use super::lesson::{Answers, teachers};
+use super::linear::sigmoid;
+use super::task::{Proposal, Task};
+use crate::{Alignment, Context, Result};
+
+/// The most dictionaries that are hidden in turn.
+const MAX_LESSONS: usize = 6;
+/// The examples with a path that one of them should give at least, and at most.
+const MIN_EXAMPLES: usize = 3_000;
+const MAX_EXAMPLES: usize = 24_000;
+const CANDIDATES_PER_BLOCK: usize = 1024;
+/// Pairs that are less likely than this are left out.
+pub(super) const MIN_CONFIDENCE: f32 = 0.05;
+
+/// Every candidate with its probability, sorted by source and target.
+pub(super) fn propose(
+    task: &Task,
+    alignment: Option<&Alignment>,
+    context: &Context,
+) -> Result<Vec<Proposal>> {
+    let Some(alignment) = alignment else { return from_graph(task, context) };
+    let side = source_side(task.graph, task.pair.map(|language| task.graph.tag(language)), alignment)?;
+    let mut proposals = from_graph(task, context)?;
+    vectors::revise(task, alignment.translator(side), &mut proposals, context)?;
+    Ok(proposals)
+}
+
+fn from_graph(task: &Task, context: &Context) -> Result<Vec<Proposal>> {
+    let spellings = Spellings::new(task.graph, context)?;
+    let examples = examples(task, &spellings, context)?;
+    context.report("training", 0, 0)?;
+    let forest = Forest::fit(&examples, context)?;
+    drop(examples);
+    context.report("inferring", 0, 0)?;
+    let candidates = candidates::find(task, &spellings, context)?;
+    let evidence = Evidence::new(task, &spellings, &candidates);
+    in_blocks(&candidates, context, |candidate| {
+        let (features, prior) = evidence.weigh(candidate);
+        Proposal { nodes: candidate.nodes, confidence: sigmoid(prior + forest.correction(&features)) }
+    })
+}
+
+fn examples(task: &Task, spellings: &Spellings, context: &Context) -> Result<Vec<Example>> {
+    let mut teachers = teachers(task, context)?;
+    teachers.truncate(MAX_LESSONS);
+    let names: Vec<String> = teachers.iter().map(|&pair| task.graph.pair_name(pair)).collect();
+    context.note(match &names[..] {
+        [] => {
+            "no dictionary can be inferred from the others, so the built-in weights are used untrained".into()
+        }
+        names => format!("training on {}", names.join(", ")),
+    });
+    let mut examples = Vec::new();
+    for (done, &pair) in teachers.iter().enumerate() {
+        context.report("hiding dictionaries", done, teachers.len())?;
+        let lesson = task.lesson(pair);
+        let candidates = candidates::find(&lesson, spellings, context)?;
+        let evidence = Evidence::new(&lesson, spellings, &candidates);
+        let sample = sample(&candidates, &Answers::new(&lesson));
+        examples.extend(in_blocks(&sample, context, |&(candidate, is_translation)| {
+            let (features, prior) = evidence.weigh(candidate);
+            Example { features, prior, is_translation }
+        })?);
+    }
+    Ok(examples)
+}
+
+/// The candidates to learn from, and whether each is a translation.
+fn sample<'c>(candidates: &'c [Candidate], answers: &Answers) -> Vec<(&'c Candidate, bool)> {
+    let (mut thorough, mut terse, mut alike) = (Vec::new(), Vec::new(), Vec::new());
+    for candidate in candidates {
+        let nodes = candidate.nodes;
+        if !candidate.has_path() {
+            // Judged only where both words are listed, words whose translation the graph lacks would
+            // never be seen, and anything spelt like them would pass.
+            alike.extend(answers.judge_strictly(nodes).map(|answer| (candidate, answer)));
+        } else if let Some(answer) = answers.judge(nodes) {
+            if answers.is_thorough(nodes) { &mut thorough } else { &mut terse }.push((candidate, answer));
+        }
+    }
+    // Many entries give one translation where several are right. That they lack a pair says little,
+    // so they only make up for a shortage of fuller ones.
+    let shortage = MIN_EXAMPLES.saturating_sub(thorough.len());
+    spread(&thorough, MAX_EXAMPLES)
+        .chain(spread(&terse, shortage))
+        .chain(spread(&alike, MAX_EXAMPLES / 2))
+        .collect()
+}
+
+/// Up to `most` items at even intervals.
+fn spread<T: Copy>(items: &[T], most: usize) -> impl Iterator<Item = T> {
+    let count = items.len().min(most);
+    (0..count).map(move |index| items[index * items.len() / count])
+}
+
+fn in_blocks<T: Sync, U: Send>(
+    items: &[T],
+    context: &Context,
+    work: impl Fn(&T) -> U + Sync,
+) -> Result<Vec<U>> {
+    let blocks: Vec<&[T]> = items.chunks(CANDIDATES_PER_BLOCK).collect();
+    let results = context.map(blocks.len(), |block| blocks[block].iter().map(&work).collect::<Vec<U>>())?;
+    Ok(results.into_iter().flatten().collect())
+}

@@ -1,0 +1,132 @@
+//! Word pairs with a part of speech and a confidence: what is read, inferred and scored.
+
+use std::borrow::Cow;
+use std::io::Write;
+use std::path::Path;
+
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+use super::Pos;
+use crate::{Entry, Error, Lexicon, Result, write_atomically};
+
+/// One row of a [`Dictionary`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Translation<'a> {
+    /// The source word or phrase.
+    pub source: &'a str,
+    /// The target word or phrase.
+    pub target: &'a str,
+    /// The part of speech of both.
+    pub pos: Pos,
+    /// In [0, 1]; 1 for an entry that a person wrote.
+    pub confidence: f32,
+}
+
+/// A list of translations from one language to another.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Dictionary {
+    text: String,
+    rows: Vec<Row>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Row {
+    /// Where the source starts in the text, where the target starts, and where it ends.
+    bounds: [usize; 3],
+    pos: Pos,
+    confidence: f32,
+}
+
+/// The form in which words are compared: NFC, with single spaces and straight apostrophes.
+pub(super) fn tidy(word: &str) -> Cow<'_, str> {
+    let word = word.trim();
+    let plain = !word.contains(|c: char| c == '’' || (c.is_whitespace() && c != ' ')) && !word.contains("  ");
+    if plain && (word.is_ascii() || is_nfc(word)) {
+        return Cow::Borrowed(word);
+    }
+    Cow::Owned(word.split_whitespace().collect::<Vec<_>>().join(" ").replace('’', "'").nfc().collect())
+}
+
+impl Dictionary {
+    /// Adds a row, in NFC with single spaces and straight apostrophes. A row with an empty word is dropped.
+    pub fn push(&mut self, translation: Translation) {
+        let (source, target) = (tidy(translation.source), tidy(translation.target));
+        if source.is_empty() || target.is_empty() {
+            return;
+        }
+        let start = self.text.len();
+        self.text.extend([&*source, &*target]);
+        let bounds = [start, start + source.len(), self.text.len()];
+        self.rows.push(Row { bounds, pos: translation.pos, confidence: translation.confidence });
+    }
+
+    /// The number of rows.
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// Whether there are no rows.
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
+    /// The rows in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Translation<'_>> + Clone {
+        self.rows.iter().map(|&Row { bounds: [start, middle, end], pos, confidence }| Translation {
+            source: &self.text[start..middle],
+            target: &self.text[middle..end],
+            pos,
+            confidence,
+        })
+    }
+
+    /// Drops the rows whose confidence is below `threshold`.
+    pub fn keep_confident(&mut self, threshold: f32) {
+        self.rows.retain(|row| row.confidence >= threshold);
+    }
+
+    /// The same rows from the target language to the source language.
+    #[must_use]
+    pub fn reversed(&self) -> Self {
+        self.iter().map(|row| Translation { source: row.target, target: row.source, ..row }).collect()
+    }
+
+    /// The pairs without their parts of speech, for example as seeds for an alignment.
+    pub fn to_lexicon(&self) -> Lexicon {
+        let entry = |row: Translation| Entry {
+            source: row.source.into(),
+            target: row.target.into(),
+            score: row.confidence,
+        };
+        Lexicon { entries: self.iter().map(entry).collect() }
+    }
+
+    /// Writes TIAD's submission format: source, target, part of speech and confidence, between tabs.
+    pub fn write(&self, out: &mut dyn Write) -> std::io::Result<()> {
+        self.iter().try_for_each(|Translation { source, target, pos, confidence }| {
+            writeln!(out, "{source}\t{target}\t{pos}\t{confidence}")
+        })
+    }
+
+    /// Replaces `path` atomically with what [`write`](Self::write) gives.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        write_atomically(path, |out| self.write(out).map_err(Error::io(path)))
+    }
+}
+
+impl<'a> FromIterator<Translation<'a>> for Dictionary {
+    fn from_iter<I: IntoIterator<Item = Translation<'a>>>(rows: I) -> Self {
+        let mut dictionary = Self::default();
+        rows.into_iter().for_each(|row| dictionary.push(row));
+        dictionary
+    }
+}
+
+impl<'a> FromIterator<(&'a str, &'a str, Pos)> for Dictionary {
+    fn from_iter<I: IntoIterator<Item = (&'a str, &'a str, Pos)>>(rows: I) -> Self {
+        rows.into_iter()
+            .map(|(source, target, pos)| Translation { source, target, pos, confidence: 1.0 })
+            .collect()
+    }
+}

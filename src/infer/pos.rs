@@ -1,0 +1,112 @@
+//! Parts of speech, and the names that LexInfo, Apertium and Universal Dependencies give them.
+
+use std::fmt;
+
+/// A part of speech. Finer classes, such as `personalPronoun`, are folded into these.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[allow(missing_docs)]
+pub enum Pos {
+    Noun,
+    ProperNoun,
+    Adjective,
+    Verb,
+    Adverb,
+    Preposition,
+    Numeral,
+    Pronoun,
+    Conjunction,
+    Determiner,
+    Interjection,
+    Punctuation,
+    /// The dictionaries do not say.
+    Unknown,
+}
+
+/// Each class, in the order of [`Pos`], with its LexInfo name and its other tags.
+const CLASSES: [(Pos, &str, &[&str]); 13] = [
+    (Pos::Noun, "noun", &["n", "nm", "nf"]),
+    (Pos::ProperNoun, "properNoun", &["np", "propn", "pn", "proper noun", "proper_noun", "name"]),
+    (Pos::Adjective, "adjective", &["adj"]),
+    (
+        Pos::Verb,
+        "verb",
+        &["v", "vt", "vi", "vblex", "vbser", "vbhaver", "vbmod", "vbdo", "vaux", "aux", "modal"],
+    ),
+    (Pos::Adverb, "adverb", &["adv", "preadv"]),
+    (Pos::Preposition, "preposition", &["pr", "prep", "adp", "adposition", "post", "postposition"]),
+    (Pos::Numeral, "numeral", &["num"]),
+    (Pos::Pronoun, "pronoun", &["prn", "pron", "rel"]),
+    (Pos::Conjunction, "conjunction", &["cnjcoo", "cnjsub", "cnjadv", "conj", "cconj", "sconj"]),
+    (Pos::Determiner, "determiner", &["det", "predet", "detnt", "article"]),
+    (Pos::Interjection, "interjection", &["ij", "intj", "interj"]),
+    (Pos::Punctuation, "punctuation", &["punct", "sent", "cm", "lpar", "rpar", "lquest", "guio", "apos"]),
+    (Pos::Unknown, "", &[]),
+];
+
+impl Pos {
+    /// The class of a LexInfo name or URI, an Apertium tag or a Universal Dependencies tag, in any case.
+    pub fn from_tag(tag: &str) -> Self {
+        let tag = tag.rsplit('#').next().unwrap_or(tag).trim_end_matches('.');
+        let is = |name: &&str| name.eq_ignore_ascii_case(tag);
+        // LexInfo's finer classes end in the name of their parent, as `commonNoun` does.
+        let refines = |name: &str| {
+            let ending = tag.len().checked_sub(name.len()).and_then(|start| tag.get(start..));
+            ending.is_some_and(|ending| {
+                ending.starts_with(char::is_uppercase) && ending.eq_ignore_ascii_case(name)
+            })
+        };
+        (CLASSES.iter().find(|(_, name, _)| is(name)))
+            .or_else(|| CLASSES.iter().find(|(_, _, tags)| tags.iter().any(is)))
+            .or_else(|| {
+                CLASSES.iter().filter(|(_, name, _)| refines(name)).max_by_key(|(_, name, _)| name.len())
+            })
+            .map_or(Self::Unknown, |class| class.0)
+    }
+
+    /// The LexInfo name, such as `properNoun`; empty for [`Pos::Unknown`].
+    pub fn name(self) -> &'static str {
+        CLASSES[self as usize].1
+    }
+
+    /// This class as a set of one.
+    pub(super) fn bit(self) -> u16 {
+        1 << self as u16
+    }
+
+    /// The classes of a set, in order.
+    pub(super) fn each(mut set: u16) -> impl Iterator<Item = Self> {
+        std::iter::from_fn(move || {
+            let class = CLASSES.get(set.trailing_zeros() as usize)?;
+            set &= set - 1;
+            Some(class.0)
+        })
+    }
+}
+
+impl fmt::Display for Pos {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tags_of_every_scheme_are_folded() {
+        for (tag, pos) in [
+            ("http://www.lexinfo.net/ontology/2.0/lexinfo#noun", Pos::Noun),
+            ("PROPN", Pos::ProperNoun),
+            ("vblex", Pos::Verb),
+            ("Adj.", Pos::Adjective),
+            ("personalPronoun", Pos::Pronoun),
+            ("generalAdverb", Pos::Adverb),
+            ("proverb", Pos::Unknown),
+            ("", Pos::Unknown),
+        ] {
+            assert_eq!(Pos::from_tag(tag), pos, "{tag}");
+        }
+        assert!(CLASSES.iter().all(|&(pos, name, _)| pos.name() == name && Pos::each(pos.bit()).eq([pos])));
+    }
+}
