@@ -53,11 +53,17 @@ pub(crate) struct Comparator([indel::BatchComparator<u8>; 2]);
 impl Comparator {
     /// The shares, in [0, 1], of the letters and of the consonants that both words have in the same order.
     pub fn similarities(&self, other: &Spelling) -> [f32; 2] {
-        let share = |own: &indel::BatchComparator<u8>, other: &[u8]| {
-            if other.is_empty() { 0.0 } else { own.normalized_similarity(other.iter().copied()) as f32 }
-        };
-        [share(&self.0[0], &other.roman), share(&self.0[1], &other.skeleton)]
+        [self.letters(other), share(&self.0[1], &other.skeleton)]
     }
+
+    /// The first of the [`similarities`](Self::similarities) alone.
+    pub fn letters(&self, other: &Spelling) -> f32 {
+        share(&self.0[0], &other.roman)
+    }
+}
+
+fn share(own: &indel::BatchComparator<u8>, other: &[u8]) -> f32 {
+    if other.is_empty() { 0.0 } else { own.normalized_similarity(other.iter().copied()) as f32 }
 }
 
 #[cfg(test)]

@@ -2,5 +2,5 @@
 mod corpus;
 mod device;
 mod formats;
-mod synthetic;
 mod infer;
+mod synthetic;

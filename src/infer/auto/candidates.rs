@@ -12,6 +12,8 @@ const MAX_CANDIDATES: usize = 24;
 const LENGTH_WEIGHTS: [f32; MAX_LENGTH - 1] = [1.0, 0.3, 0.03];
 /// How many words on either side of a spelling's place in the alphabet are compared with it.
 const WINDOW: usize = 2;
+/// The bits of a sort key after the part of speech and three letters, which must agree.
+const LOOSE_BITS: u32 = 7 * 6;
 /// The share of their letters that two words must have in common to be a candidate for that alone.
 const MIN_LIKENESS: f32 = 0.65;
 /// The same between a word and a translation of the other.
@@ -128,20 +130,22 @@ fn look_alikes(task: &Task, side: usize, spellings: &Spellings, context: &Contex
         index.sort_unstable();
         index
     })?;
-    task.collect(side, context, |node, (): &mut (), pairs| {
+    task.collect(side, context, |node, near: &mut Vec<Node>, pairs| {
         let lenders = task.links(node).iter().take(MAX_LENDERS).map(|link| (link.node, 1, MIN_LENT_LIKENESS));
         for (lender, orders, least) in lenders.chain([(node, indexes.len(), MIN_LIKENESS)]) {
-            let comparator = spellings.of(lender).comparator();
+            near.clear();
             for (order, index) in indexes.iter().enumerate().take(orders) {
                 let wanted = key(order, lender);
                 let place = index.partition_point(|&(other, _)| other < wanted);
-                for &(_, other) in index[place.saturating_sub(WINDOW)..].iter().take(2 * WINDOW) {
-                    if task.graph.pos(other) == task.graph.pos(node)
-                        && comparator.similarities(spellings.of(other))[0] >= least
-                    {
-                        pairs.push(if side == 0 { [node, other] } else { [other, node] });
-                    }
-                }
+                let window = index[place.saturating_sub(WINDOW)..].iter().take(2 * WINDOW);
+                near.extend(
+                    window.filter(|(key, _)| (key ^ wanted) >> LOOSE_BITS == 0).map(|&(_, other)| other),
+                );
+            }
+            if !near.is_empty() {
+                let comparator = spellings.of(lender).comparator();
+                let alike = near.iter().filter(|&&other| comparator.letters(spellings.of(other)) >= least);
+                pairs.extend(alike.map(|&other| if side == 0 { [node, other] } else { [other, node] }));
             }
         }
     })

@@ -129,10 +129,8 @@ impl<'a> Evidence<'a> {
         let (first, rivals) = &self.rivals[side];
         let rivals = rivals[(candidate.nodes[side] - first) as usize];
         let comparator = self.spellings.of(candidate.nodes[1 - side]).comparator();
-        let lent = links
-            .iter()
-            .take(MAX_LENDERS)
-            .map(|link| comparator.similarities(self.spellings.of(link.node))[0]);
+        let lent =
+            links.iter().take(MAX_LENDERS).map(|link| comparator.letters(self.spellings.of(link.node)));
         let languages = links.chunk_by(|a, b| a.language == b.language).count() as f32;
         Side {
             flow_share: ratio(candidate.flow(side), rivals.flow.sum),

@@ -16,7 +16,7 @@ use super::task::{Proposal, Task};
 use crate::{Alignment, Context, Result};
 
 /// The most dictionaries that are hidden in turn.
-const MAX_LESSONS: usize = 6;
+const MAX_LESSONS: usize = 4;
 /// The examples with a path that one of them should give at least, and at most.
 const MIN_EXAMPLES: usize = 3_000;
 const MAX_EXAMPLES: usize = 24_000;
