@@ -64,9 +64,11 @@ fn read_table(path: &Path, text: &mut Vec<u8>, context: &Context) -> Result<Dict
         dictionary.push(Translation { source: &source, target: &target, pos, confidence: record.score });
     })?;
     if let Some(tag) = strange {
+        let is_tag = |word| Pos::from_tag(word) != Pos::Unknown;
         let sample = dictionary.iter().take(100);
-        if 2 * sample.clone().filter(|row| Pos::from_tag(row.target) != Pos::Unknown).count() > sample.len() {
-            let remedy = "the second column holds parts of speech; put them third, or add the header source, pos, target";
+        if 2 * sample.clone().filter(|row| is_tag(row.source) || is_tag(row.target)).count() > sample.len() {
+            let remedy =
+                "parts of speech must be in the third column, unless a header names source, target and pos";
             return Err(Error::format(path, None, remedy));
         }
         context.note(format!(

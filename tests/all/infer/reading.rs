@@ -54,7 +54,8 @@ fn faults_name_their_cause() {
     for (content, cause) in [
         ("<?xml version=\"1.0\"?><TEI/>", "not an Apertium .dix"),
         ("<dictionary><section>", "not well formed"),
-        ("dog\tnoun\tperro\ncat\tnoun\tgato\n", "second column holds parts of speech"),
+        ("dog\tnoun\tperro\ncat\tnoun\tgato\n", "in the third column"),
+        ("noun\tdog\tperro\nnoun\tcat\tgato\n", "in the third column"),
         (&cut, "line 2"),
     ] {
         let message = read(content).unwrap_err().to_string();
