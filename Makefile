@@ -13,11 +13,18 @@ CARGO_FLAGS = --workspace --lib --bins
 CBINDGEN_VERSION = 0.29.4
 CBINDGEN = "$(OUT)/tools/bin/cbindgen" --quiet --config cbindgen.toml src/capi/mod.rs
 
-.PHONY: all natives jar install install-built cbindgen header test test-rust test-header test-java \
+.PHONY: all demo natives jar install install-built cbindgen header test test-rust test-header test-java \
 	test-bindings lint bench-bindings dist ptx
 .NOTPARALLEL:
 
 all: natives $(if $(MVN),jar)
+
+# Learns English to French from the bundled vectors, with no dictionary, and translates.
+demo:
+	$(CARGO) build --release --locked --target-dir "$(OUT)" --bin palama
+	"$(OUT)/release/palama" align sample/en.vec.gz sample/fr.vec.gz -o "$(OUT)/en-fr.plm"
+	"$(OUT)/release/palama" translate "$(OUT)/en-fr.plm" bridge house water book quickly
+	"$(OUT)/release/palama" evaluate "$(OUT)/en-fr.plm" sample/en-fr.test.tsv
 
 natives:
 	$(CARGO) build --release --locked --target-dir "$(OUT)" $(CARGO_FLAGS)

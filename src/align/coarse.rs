@@ -8,7 +8,7 @@ use crate::{Context, Result};
 
 /// The frequent words that coarse work looks at.
 pub(super) const WORDS: usize = 5_000;
-const MAX_DIMENSION: usize = 100;
+const USUAL_DIMENSION: usize = 100;
 const MIN_DIMENSION: usize = 8;
 const WORDS_PER_DIMENSION: usize = 12;
 
@@ -38,8 +38,10 @@ impl Coarse {
             let sample = vectors[side].top(WORDS);
             Eigen::of(cross(sample, sample, context)?.as_ref())
         })?;
-        let affordable = (vectors[0].rows().min(vectors[1].rows()) / WORDS_PER_DIMENSION)
-            .clamp(MIN_DIMENSION, MAX_DIMENSION);
+        // Where the spectrum is flat, the two sides' leading directions need not be the same ones.
+        let wanted = spectra.iter().map(half_of_the_variance).fold(USUAL_DIMENSION, usize::max);
+        let affordable =
+            (vectors[0].rows().min(vectors[1].rows()) / WORDS_PER_DIMENSION).clamp(MIN_DIMENSION, wanted);
         let dimension = affordable.min(spectra[0].rank()).min(spectra[1].rank()).max(1);
         Ok(Self(both(|side| {
             project(vectors[side], &spectra[side].vectors.subcols(0, dimension).to_owned(), context)
@@ -55,4 +57,17 @@ impl Coarse {
         let dimension = self.0[1].dimension();
         Ok([procrustes(self.vectors(), pairs, context)?, Small::identity(dimension, dimension)])
     }
+}
+
+/// The number of leading directions that hold half of the variance.
+fn half_of_the_variance(spectrum: &Eigen) -> usize {
+    let mut rest = spectrum.values.iter().sum::<f64>() / 2.0;
+    spectrum
+        .values
+        .iter()
+        .take_while(|&&value| {
+            rest -= value;
+            rest > 0.0
+        })
+        .count()
 }

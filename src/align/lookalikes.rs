@@ -24,9 +24,22 @@ fn family(spelling: &Spelling) -> &[u8] {
     &spelling.skeleton[..SHORTEST.min(spelling.skeleton.len())]
 }
 
+/// A skeleton without the contrasts that many scripts cannot write: voicing, and l against r.
+pub(super) fn loosened(skeleton: &[u8]) -> Vec<u8> {
+    let merged = |letter: &u8| match letter {
+        b'b' => b'p',
+        b'd' => b't',
+        b'g' => b'k',
+        b'j' => b's',
+        b'l' => b'r',
+        other => *other,
+    };
+    skeleton.iter().map(merged).collect()
+}
+
 /// Whether a word's spelling is kept from learning, so that the verdict has unseen pairs to test.
 pub(super) fn is_held_out(spelling: &Spelling) -> bool {
-    spelling.skeleton.len() >= SHORTEST && xxh3_64(family(spelling)).is_multiple_of(6)
+    spelling.skeleton.len() >= SHORTEST && xxh3_64(&loosened(family(spelling))).is_multiple_of(6)
 }
 
 /// Whether two words start with the same consonants and share most of the others.
@@ -34,14 +47,15 @@ pub(super) fn resemble(a: &Spelling, b: &Spelling) -> bool {
     family(a) == family(b) && a.comparator().similarities(b)[1] > 0.7
 }
 
-/// Pairs words that have one consonant skeleton and are each other's closest in spelling and
+/// Pairs words that have one `key`, a form of their skeleton, and are each other's closest in spelling and
 /// frequency. Most pairs may be wrong; long and close matches weigh more.
-pub(super) fn find(traits: &[Vec<Traits>; 2], admit: impl Fn(&Spelling) -> bool) -> Vec<Pair> {
-    let mut buckets = HashMap::<&[u8], [Vec<usize>; 2]>::new();
+pub(super) fn find(traits: &[Vec<Traits>; 2], key: impl Fn(&Spelling) -> Vec<u8>) -> Vec<Pair> {
+    let mut buckets = HashMap::<Vec<u8>, [Vec<usize>; 2]>::new();
     for (side, traits) in traits.iter().enumerate() {
         for (row, Traits { spelling, .. }) in traits.iter().enumerate() {
-            if spelling.skeleton.len() >= SHORTEST && admit(spelling) {
-                let rows = &mut buckets.entry(&spelling.skeleton).or_default()[side];
+            let key = key(spelling);
+            if key.len() >= SHORTEST {
+                let rows = &mut buckets.entry(key).or_default()[side];
                 rows.extend((rows.len() < MAX_BUCKET).then_some(row));
             }
         }

@@ -91,6 +91,12 @@ impl Alignment {
         Self { halves, report }
     }
 
+    /// Whether a path names a `.plm` file that holds an alignment, as opposed to one space.
+    pub fn is_stored_at(path: impl AsRef<Path>) -> bool {
+        path.as_ref().is_file()
+            && Store::open(path.as_ref(), Access::Mapped).is_ok_and(|store| store.has(SECTION))
+    }
+
     /// Maps a `.plm` file, in constant time.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::open_with(path, Access::Mapped)
@@ -154,6 +160,11 @@ impl Alignment {
     /// What takes one language's original vectors, or new ones like them, into the shared space.
     pub fn transform(&self, side: Side) -> &Transform {
         &self.halves[side as usize].transform
+    }
+
+    /// Takes further words of one language, from the same embedding model, into the shared space.
+    pub fn map(&self, side: Side, space: &Space, context: &Context) -> Result<Space<'static>> {
+        space.with_vectors(self.transform(side).apply(space.vectors(), context)?)
     }
 
     /// How the alignment was made.

@@ -58,6 +58,19 @@ pub struct Verdict {
     pub advice: String,
 }
 
+impl Evidence {
+    /// The name of the measurement that every verdict has.
+    pub(crate) const STRUCTURE: &str = "structure";
+}
+
+impl Verdict {
+    /// How much fine structure the spaces share; `None` if the alignment failed.
+    pub(crate) fn shared_structure(&self) -> Option<f32> {
+        let measured = self.evidence.iter().find(|evidence| evidence.name == Evidence::STRUCTURE);
+        measured.filter(|_| self.rating != Rating::Failed).map(|evidence| evidence.value)
+    }
+}
+
 impl fmt::Display for Verdict {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "verdict: {}", self.rating)?;

@@ -133,37 +133,31 @@ impl<'a> Translator<'a> {
                 );
                 inverted::softmax(queries, sources, targets, beta, k, context)
             }
-            Retrieval::Csls | Retrieval::Rerank => {
+            Retrieval::Rerank => {
+                let candidates = nearest(targets.penalized(&self.to.penalties), k.max(CANDIDATES))?;
+                Ok(self.rerank(candidates, [queries, targets], asked, context)?.truncated(k))
+            }
+            Retrieval::Csls => {
                 let own_penalties = match asked {
                     Asked::Rows(rows) => rows.iter().map(|&row| self.from.penalties[row]).collect(),
                     _ => csls::penalties_from(&nearest(targets, csls::NEIGHBORHOOD)?, csls::NEIGHBORHOOD),
                 };
-                let targets = targets.penalized(&self.to.penalties);
-                if self.retrieval == Retrieval::Rerank {
-                    return self.rerank(
-                        nearest(targets, k.max(CANDIDATES))?,
-                        asked,
-                        &own_penalties,
-                        k,
-                        context,
-                    );
-                }
-                let mut ranking = nearest(targets, k)?;
+                let mut ranking = nearest(targets.penalized(&self.to.penalties), k)?;
                 ranking.revise(context, |query, found| 2.0 * (found.score - own_penalties[query]))?;
                 Ok(ranking)
             }
         }
     }
 
-    /// Orders CSLS candidates by all the evidence and keeps `k`, scored by confidence.
+    /// Orders CSLS candidates by all the evidence, and scores them by confidence.
     fn rerank(
         &self,
         mut ranking: Ranking,
+        [queries, targets]: [Operand; 2],
         asked: Asked,
-        own_penalties: &[f32],
-        k: usize,
         context: &Context,
     ) -> Result<Ranking> {
+        let structure = self.report.verdict.shared_structure();
         let described =
             |word: Option<&[u8]>, row| Traits::new(word.filter(|_| !self.report.structure_only), row);
         let traits = |space: &Space, row: usize| described(space.words().get(row).map(|word| &**word), row);
@@ -178,13 +172,17 @@ impl<'a> Translator<'a> {
             let candidates: Vec<Traits> =
                 head.iter().map(|found| traits(self.to(), found.row as usize)).collect();
             self.from.reranker.rank(own_traits(query).as_ref(), head, &candidates);
-            rerank::to_confidences(head, own_penalties[query]);
+            rerank::to_confidences(
+                head,
+                queries.similarity(query, &targets, head[0].row as usize),
+                structure,
+            );
             // Further candidates keep their order, so that the first ones do not depend on `k`.
             let least = head[head.len() - 1].score;
             tail.iter_mut().for_each(|found: &mut Match| {
                 found.score = least * (SHARPNESS * (found.score - last_score)).exp()
             });
         })?;
-        Ok(ranking.truncated(k))
+        Ok(ranking)
     }
 }

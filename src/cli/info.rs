@@ -4,23 +4,24 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
-use palama::{Access, ReadOptions, Space};
-use serde_json::json;
+use palama::{Access, Alignment, ReadOptions, Space};
+use serde_json::{Value, json};
 
 use super::console::Console;
 use super::failure::Outcome;
 use super::input::InputArguments;
+use super::model::quick_access;
 
-/// Describe a file of vectors
+/// Describe a file of vectors or a model
 ///
 /// Any format but a .plm store is read whole, so this also checks the file.
 #[derive(Args)]
 pub struct Info {
-    /// Vectors in any format, gzipped or not; - is standard input
+    /// A model, or vectors in any format, gzipped or not; - is standard input
     file: PathBuf,
     #[command(flatten)]
     reading: InputArguments,
-    /// Read a .plm store whole too, and check its checksums
+    /// Read even a large .plm store whole, and check its checksums
     #[arg(long)]
     verify: bool,
     /// Print JSON
@@ -30,30 +31,52 @@ pub struct Info {
 
 impl Info {
     pub fn run(self, console: &Console) -> Outcome {
-        let access = if self.verify { Access::Verified } else { Access::Mapped };
-        let options = ReadOptions { access, ..self.reading.options() };
-        let space = Space::open_with(&self.file, &options, &console.context())?;
-        let (words, dimension, language) = (space.len(), space.dimension(), space.language());
-        let tokens =
-            space.counts().map(|counts| counts.iter().fold(0, |sum: u64, &count| sum.saturating_add(count)));
-        let trained = [
-            ("tokens", tokens.map(|sum| json!(sum))),
-            ("subwords", space.ngram_lengths().map(|lengths| json!(lengths))),
-        ];
-        let trained = trained.into_iter().filter_map(|(key, value)| Some((key, value?)));
+        let access = if self.verify { Access::Verified } else { quick_access(&self.file) };
+        let (fields, text) = if Alignment::is_stored_at(&self.file) {
+            describe_alignment(&Alignment::open_with(&self.file, access)?)
+        } else {
+            let options = ReadOptions { access, ..self.reading.options() };
+            describe_space(&Space::open_with(&self.file, &options, &console.context())?)
+        };
         if self.json {
-            let mut info = json!({ "words": words, "dimension": dimension, "language": language });
-            trained.for_each(|(key, value)| info[key] = value);
-            return console.print_json(&info);
+            return console.print_json(&fields);
         }
         let mut out = console.stdout();
-        writeln!(out, "words      {words}\ndimension  {dimension}")?;
-        if let Some(language) = language {
-            writeln!(out, "language   {language}")?;
-        }
-        for (key, value) in trained {
-            writeln!(out, "{key:11}{value}")?;
-        }
+        writeln!(out, "{text}")?;
         Ok(out.flush()?)
     }
+}
+
+fn describe_space(space: &Space) -> (Value, String) {
+    let tokens =
+        space.counts().map(|counts| counts.iter().fold(0, |sum: u64, &count| sum.saturating_add(count)));
+    let facts = [
+        ("words", json!(space.len())),
+        ("dimension", json!(space.dimension())),
+        ("language", json!(space.language())),
+        ("tokens", json!(tokens)),
+        ("subwords", json!(space.ngram_lengths())),
+    ];
+    let line = |(key, value): &(&str, Value)| {
+        format!("{key:11}{}", value.as_str().map_or(value.to_string(), str::to_owned))
+    };
+    let lines: Vec<String> = facts.iter().filter(|(_, value)| !value.is_null()).map(line).collect();
+    let shown = facts.into_iter().filter(|(key, value)| *key == "language" || !value.is_null());
+    (shown.collect(), lines.join("\n"))
+}
+
+fn describe_alignment(alignment: &Alignment) -> (Value, String) {
+    let (report, dimension) = (alignment.report(), alignment.source().dimension());
+    let (mut fields, mut text) = (json!(report), String::new());
+    for (name, space) in [("source", alignment.source()), ("target", alignment.target())] {
+        fields[name] = describe_space(space).0;
+        let tag = space.language().map(|tag| format!(" ({tag})")).unwrap_or_default();
+        text += &format!("{name}     {} words{tag}\n", space.len());
+    }
+    fields["dimension"] = dimension.into();
+    let (method, start, seed, verdict) = (&report.method, &report.start, report.seed, &report.verdict);
+    (
+        fields,
+        format!("{text}dimension  {dimension}\nmethod     {method}, from {start}, seed {seed}\n{verdict}"),
+    )
 }

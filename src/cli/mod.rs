@@ -9,6 +9,7 @@ mod failure;
 mod infer;
 mod info;
 mod input;
+mod map;
 mod model;
 mod neighbors;
 mod query;
@@ -49,6 +50,7 @@ enum Command {
     Translate(translate::Arguments),
     Evaluate(evaluate::Arguments),
     Neighbors(neighbors::Arguments),
+    Map(map::Arguments),
 
     Clean(clean::Arguments),
     Train(train::Arguments),
@@ -67,6 +69,7 @@ pub fn main() -> ExitCode {
         Command::Align(command) => command.run(&console),
         Command::Translate(command) => command.run(&console),
         Command::Evaluate(command) => command.run(&console),
+        Command::Map(command) => command.run(&console),
         Command::Neighbors(command) => command.run(&console),
 
         Command::Clean(command) => command.run(&console),

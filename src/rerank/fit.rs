@@ -3,7 +3,7 @@
 //! Each pair is set against the source word's other near candidates. Whatever tells the two apart,
 //! such as shared letters or a typical ending, is evidence for this pair of languages.
 
-use super::traits::{ENDING_CELLS, FEATURES, Traits};
+use super::traits::{FEATURES, Traits};
 use crate::Result;
 use crate::algebra::{Eigen, Small};
 use crate::similarity::{Match, Ranking};
@@ -80,11 +80,16 @@ pub(super) fn add_ending_odds(
 ) {
     const ENDING_RIVALS: usize = 8;
     const SMOOTHING: f32 = 3.0;
-    let mut counts = vec![[SMOOTHING; 2]; ENDING_CELLS];
+    let mut counts = vec![[SMOOTHING; 2]; cells.len()];
     for [word, partner] in pairs {
-        own[word].ending_cells(&other[partner]).into_iter().for_each(|cell| counts[cell][0] += 1.0);
+        own[word]
+            .ending_cells(&other[partner], cells.len())
+            .into_iter()
+            .for_each(|cell| counts[cell][0] += 1.0);
         let rivals: &[Match] = &lists.of(word)[..ENDING_RIVALS.min(lists.width())];
-        for cell in rivals.iter().flat_map(|found| own[word].ending_cells(&other[found.row as usize])) {
+        for cell in
+            rivals.iter().flat_map(|found| own[word].ending_cells(&other[found.row as usize], cells.len()))
+        {
             counts[cell][1] += 1.0 / rivals.len() as f32;
         }
     }

@@ -11,7 +11,7 @@ mod traits;
 use std::borrow::Borrow;
 
 pub(crate) use confidence::to_confidences;
-use traits::{ENDING_CELLS, FEATURES, FREQUENCY_FEATURES};
+use traits::{FEATURES, FREQUENCY_FEATURES};
 pub(crate) use traits::{Traits, log_rank};
 
 use crate::similarity::csls::Shortlists;
@@ -29,8 +29,12 @@ const RIVALRY: f32 = 7.3;
 const RIVALRY_TEMPERATURE: f32 = 0.045;
 /// Among synonyms and inflections, people choose the frequent one.
 const COMMONNESS: f32 = 0.52;
+/// The forms that the user's dictionary lists are the kind that the user wants.
+const LISTED: f32 = 0.25;
 const FREQUENCY_TRUST: f32 = 0.25;
 const SPELLING_TRUST: f32 = 1.25;
+const COPY_DISCOUNT: f32 = 2.0;
+const RARE_COPY_DISCOUNT: f32 = 3.0;
 const ENDING_TRUST: f32 = 0.55;
 /// The support that a form gets from others with its stem, and a base form from those that extend it.
 const STEM_SUPPORT: f32 = 0.25;
@@ -72,7 +76,10 @@ impl Reranker {
         for (feature, weight) in weights.iter_mut().enumerate() {
             *weight *= if feature < FREQUENCY_FEATURES { FREQUENCY_TRUST } else { SPELLING_TRUST };
         }
-        let mut endings = vec![0.0; ENDING_CELLS];
+        // Corpora quote each other's words, and such copies crowd the confident pairs, so the fit overrates them.
+        weights[FEATURES - 2] -= COPY_DISCOUNT;
+        weights[FEATURES - 1] -= RARE_COPY_DISCOUNT;
+        let mut endings = vec![0.0; ending_cells(returns.len() + rare.len())];
         let sides = [&traits[from][..], &traits[to][..]];
         fit::add_ending_odds(
             &mut endings,
@@ -90,7 +97,15 @@ impl Reranker {
         let rivalries =
             returns.iter().zip(&shortlists.penalties[to]).map(|(list, &penalty)| rivalry(list, penalty));
         let prior = |(row, rivalry): (usize, f32)| -RIVALRY * rivalry - COMMONNESS * log_rank(row);
-        let priors: Vec<f32> = rivalries.chain(rare.iter().copied()).enumerate().map(prior).collect();
+        let mut priors: Vec<f32> = rivalries.chain(rare.iter().copied()).enumerate().map(prior).collect();
+        let mut listings: Vec<usize> = seeds.iter().map(|pair| pair[to]).collect();
+        listings.sort_unstable();
+        for same in listings.chunk_by(|a, b| a == b) {
+            priors
+                .get_mut(same[0])
+                .into_iter()
+                .for_each(|prior| *prior += LISTED * (same.len() as f32).ln_1p());
+        }
         Ok(Self { weights, endings: endings.into(), priors: priors.into() })
     }
 
@@ -118,8 +133,11 @@ impl Reranker {
                 + BASE_SUPPORT * extensions;
             if let Some((query, comparator)) = &query {
                 found.score += weigh(&self.weights, &query.features(comparator, candidate));
-                found.score +=
-                    query.ending_cells(candidate).iter().map(|&cell| self.endings[cell]).sum::<f32>();
+                found.score += query
+                    .ending_cells(candidate, self.endings.len())
+                    .iter()
+                    .map(|&cell| self.endings[cell])
+                    .sum::<f32>();
             }
         }
         Match::sort(matches);
@@ -155,10 +173,15 @@ impl Reranker {
     pub fn read(store: &Store, prefix: &str, candidates: usize) -> Result<Self> {
         Ok(Self {
             weights: store.table(&format!("{prefix}.weights"), 1, 1)?[0],
-            endings: store.table(&format!("{prefix}.endings"), 1, ENDING_CELLS)?,
+            endings: store.table(&format!("{prefix}.endings"), 1, ending_cells(candidates))?,
             priors: store.table(&format!("{prefix}.priors"), candidates, 1)?,
         })
     }
+}
+
+/// The size of the hash table of word endings.
+fn ending_cells(candidates: usize) -> usize {
+    (4 * candidates).next_power_of_two().min(1 << 16)
 }
 
 fn weigh(weights: &[f32; FEATURES], features: &[f32; FEATURES]) -> f32 {
@@ -166,7 +189,7 @@ fn weigh(weights: &[f32; FEATURES], features: &[f32; FEATURES]) -> f32 {
 }
 
 /// Turns log-odds into shares that sum to 1.
-pub(crate) fn softmax(values: &mut [f32]) {
+fn softmax(values: &mut [f32]) {
     let top = values.iter().fold(f32::MIN, |top, &value| top.max(value));
     values.iter_mut().for_each(|value| *value = (*value - top).exp());
     let total: f32 = values.iter().sum();

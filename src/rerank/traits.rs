@@ -11,8 +11,6 @@ use crate::{Context, Result};
 pub(super) const FEATURES: usize = 10;
 /// The first features are about frequency, and the rest about spelling.
 pub(super) const FREQUENCY_FEATURES: usize = 2;
-/// The cells that pairs of word endings are hashed into.
-pub(super) const ENDING_CELLS: usize = 1 << 16;
 
 /// The log of a frequency rank, damped at the top, where ranks differ widely between languages.
 pub(crate) fn log_rank(row: usize) -> f32 {
@@ -81,12 +79,12 @@ impl Traits {
         ]
     }
 
-    /// The cells for both last letters, both two-letter endings, and the candidate's ending alone.
-    pub(super) fn ending_cells(&self, candidate: &Self) -> [usize; 3] {
+    /// The hash cells, of a power of two, for both last letters, both two-letter endings, and the candidate's ending alone.
+    pub(super) fn ending_cells(&self, candidate: &Self, cells: usize) -> [usize; 3] {
         let pair = |length: usize| {
             self.endings[length].wrapping_mul(3 + 2 * length as u64) ^ candidate.endings[length]
         };
-        [pair(0), pair(1), candidate.endings[1]].map(|hash| (hash >> 20) as usize % ENDING_CELLS)
+        [pair(0), pair(1), candidate.endings[1]].map(|hash| (hash >> 20) as usize & (cells - 1))
     }
 
     /// Whether two words of one language look like forms of one word.

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use crate::align::pairs::Pair;
+use crate::align::working::both;
 use crate::rerank::{Reranker, Traits};
 use crate::similarity::csls::Shortlists;
 use crate::{Context, Result};
@@ -22,24 +23,28 @@ pub(super) struct Inducer<'a> {
 
 impl Inducer<'_> {
     /// Pairs each word of both sides with its best candidate. A pair weighs more the further it
-    /// leads its rivals and the better it scores among all pairs; mutual pairs count twice.
+    /// leads its rivals in both directions and the better it scores among all pairs.
     pub fn induce(&self, shortlists: &Shortlists, context: &Context) -> Result<Vec<Pair>> {
         let known: Vec<[usize; 2]> = self.seeds.iter().map(|pair| [pair.row(0), pair.row(1)]).collect();
         let rerankers =
             context.map_jobs(2, |from, _| Reranker::fit(shortlists, self.traits, &known, from, &[]))?;
+        let ranked = both(|side| rerankers[side].rank_all(shortlists, self.traits, side, WIDTH, context))?;
+        // The chance that a word of `side` means `other`, if it means any of its candidates.
+        let share = |side: usize, word: usize, other: usize| {
+            let list = ranked[side].of(word);
+            let Some(own) = list.iter().find(|found| found.row as usize == other) else { return 0.0 };
+            list.iter().map(|found| (found.score - own.score).exp()).sum::<f32>().recip()
+        };
         let mut pairs = Vec::new();
-        for (side, reranker) in rerankers.iter().enumerate() {
-            let ranked = reranker.rank_all(shortlists, self.traits, side, WIDTH, context)?;
+        for (side, ranked) in ranked.iter().enumerate() {
             let mut order: Vec<usize> = (0..ranked.len()).collect();
             order.sort_by(|&a, &b| ranked.of(b)[0].score.total_cmp(&ranked.of(a)[0].score));
             pairs.extend(order.iter().enumerate().map(|(place, &word)| {
-                let list = ranked.of(word);
-                let share = list.iter().map(|found| (found.score - list[0].score).exp()).sum::<f32>().recip();
+                let best = ranked.of(word)[0].row as usize;
+                let returned = (1.0 + share(1 - side, best, word)) / 2.0;
                 let standing = 1.0 - place as f32 / order.len() as f32;
-                Pair {
-                    weight: 0.5 * share * standing * standing,
-                    ..Pair::from_side(side, word, list[0].row as usize)
-                }
+                let weight = 0.5 * share(side, word, best) * returned * standing * standing;
+                Pair { weight, ..Pair::from_side(side, word, best) }
             }));
         }
         let taken: HashSet<u32> = self.seeds.iter().map(|pair| pair.rows[0]).collect();

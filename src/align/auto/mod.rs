@@ -25,6 +25,8 @@ const WORDS: usize = 30_000;
 /// Each fine stage's vocabulary, its most rounds, and the rounds that one set of candidate lists serves.
 const STAGES: [(usize, usize, usize); 2] = [(10_000, 6, 2), (WORDS, 4, 4)];
 const WIDTH: usize = 16;
+/// What a seed weighs, where the surest induced pair weighs 1: dictionaries list rare senses too.
+const SEED_WEIGHT: f32 = 0.5;
 /// A round that adds less than this to the objective ends a stage.
 const MIN_GAIN: f64 = 1.5e-3;
 /// With fewer dictionary words, too few can be held out to choose the contrastive strength.
@@ -108,7 +110,9 @@ fn balanced(seeds: &[Pair]) -> Vec<Pair> {
     sorted.dedup();
     let words = sorted.chunk_by(|a, b| a.rows[0] == b.rows[0]);
     words
-        .flat_map(|word| word.iter().map(|&pair| Pair { weight: (word.len() as f32).sqrt().recip(), ..pair }))
+        .flat_map(|word| {
+            word.iter().map(|&pair| Pair { weight: SEED_WEIGHT / (word.len() as f32).sqrt(), ..pair })
+        })
         .collect()
 }
 
@@ -118,5 +122,5 @@ fn fit(vectors: [MatrixView; 2], pairs: &[Pair], context: &Context) -> Result<[S
     let words = pairs::distinct(pairs, 0).min(pairs::distinct(pairs, 1));
     // The fewer words there are per dimension, the less their covariance can be trusted.
     let ridge = vectors[0].dimension().max(vectors[1].dimension()) as f64 / words as f64;
-    Reweighting { exponents: [0.8; 2], ridge, dewhitening: 0.4 }.fit(vectors, pairs, context)
+    Reweighting { exponents: [0.7; 2], ridge, dewhitening: 0.4 }.fit(vectors, pairs, context)
 }

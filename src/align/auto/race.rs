@@ -51,14 +51,12 @@ impl Race<'_> {
         let Self { problem, vectors, inducer, .. } = *self;
         context.report("racing starts", 0, 0)?;
         let coarse = Coarse::new(vectors, context)?;
-        let sound_alike = || {
-            lookalikes::corroborate(
-                vectors,
-                &inducer.traits[0],
-                &lookalikes::find(inducer.traits, |_| true),
-                context,
-            )
+        let sounding = |key: fn(&[u8]) -> Vec<u8>| {
+            let pairs = lookalikes::find(inducer.traits, |word| key(&word.skeleton));
+            lookalikes::corroborate(vectors, &inducer.traits[0], &pairs, context)
         };
+        let (sound_alike, sound_loosely_alike) =
+            (|| sounding(<[u8]>::to_vec), || sounding(lookalikes::loosened));
         let identical = || {
             let mut shared = pairs::identical(problem.spaces.map(|space| space.words()));
             let usable = |traits: &Traits| !lookalikes::is_held_out(&traits.spelling);
@@ -77,6 +75,7 @@ impl Race<'_> {
             openings.extend([
                 ("words that sound alike", &sound_alike as Opening),
                 ("identical words", &identical),
+                ("words that sound loosely alike", &sound_loosely_alike),
                 (STRUCTURE, &from_shape[0]),
             ]);
         }

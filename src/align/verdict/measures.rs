@@ -69,7 +69,9 @@ pub(super) fn shared_structure(coarse: &Coarse, shortlists: &Shortlists, context
     let chance = mean_best(source.operand().matrix(), true, &target, 0)?;
     let within = [&source, &target].map(|side| mean_best(side.operand().matrix(), false, side, 1));
     let within = within.into_iter().sum::<Result<f32>>()? / 2.0;
-    Ok((across - chance) / (within - chance).max(LEAST_STRUCTURE))
+    // A short vocabulary coincides more by luck.
+    let luck = 2.5 * ((words as f32).sqrt().recip() - (coarse::WORDS as f32).sqrt().recip());
+    Ok((across - chance) / (within - chance).max(LEAST_STRUCTURE) - luck)
 }
 
 /// How many held-out words have a candidate that sounds like them.
@@ -114,7 +116,8 @@ pub(super) fn lookalikes_found(
 
     let listed = |pair: &Pair| (0..2).all(|side| pair.row(side) < shortlists.lists[side].len());
     let close = |pair: &&Pair| pair.weight > 0.25 && listed(pair) && !seeded.contains(&pair.row(0));
-    let offered = lookalikes::find(traits, unseen).iter().filter(close).count().max(words.len() / 20).max(1);
+    let key = |word: &Spelling| if unseen(word) { word.skeleton.clone() } else { Vec::new() };
+    let offered = lookalikes::find(traits, key).iter().filter(close).count().max(words.len() / 20).max(1);
     Lookalikes {
         found,
         chance,

@@ -21,6 +21,8 @@ use crate::{Context, Result};
 /// The most seeds that are tested, which bounds the cost for a large dictionary.
 const MAX_SEEDS: usize = 20_000;
 
+const TOO_FEW_TO_JUDGE: usize = 50;
+
 /// The values from which a measurement counts as doubtful, and as good.
 type Levels = [f32; 2];
 const STRUCTURE: Levels = [0.35, 0.42];
@@ -49,6 +51,16 @@ pub(super) fn judge(
         );
         evidence.push(weigh("dictionary", value, DICTIONARY, description));
     }
+    let words = problem.spaces[0].len().min(problem.spaces[1].len());
+    if words <= TOO_FEW_TO_JUDGE {
+        let description = format!("{words} words are too few to show that an alignment has failed");
+        evidence.push(Evidence {
+            name: "size".into(),
+            value: words as f32,
+            rating: Rating::Doubtful,
+            description,
+        });
+    }
     let rating = best_rating(&evidence);
     Ok(Verdict { rating, evidence, advice: advice(rating, problem) })
 }
@@ -64,7 +76,7 @@ pub(super) fn unsupervised_evidence(
     let shared = measures::shared_structure(coarse, shortlists, context)?;
     let description =
         format!("the spaces share {:.0}% of their fine structure", 100.0 * shared.clamp(0.0, 1.0));
-    let mut evidence = vec![weigh("structure", shared, STRUCTURE, description)];
+    let mut evidence = vec![weigh(Evidence::STRUCTURE, shared, STRUCTURE, description)];
     let Lookalikes { found: Tally { hits, trials }, chance, excess } =
         measures::lookalikes_found(shortlists, traits, seeds);
     if trials > 0 {

@@ -10,8 +10,8 @@ use std::array::from_fn;
 use super::{GROUP, Hit, Kernel, Tile, report};
 
 const WIDTH: usize = 8;
-/// Six rows by two vectors of sums, with their operands, fill the sixteen registers.
-const ROWS: usize = 6;
+/// Four rows by two vectors of sums keep the multipliers busy and leave registers to spare.
+const ROWS: usize = 4;
 
 pub(super) fn kernels() -> Option<[Kernel; 2]> {
     is_x86_feature_detected!("avx2").then_some([

@@ -1,0 +1,45 @@
+//! `palama map`.
+
+use std::path::PathBuf;
+
+use palama::{Access, Alignment, ReadOptions, Side, Space, WriteOptions};
+
+use super::console::Console;
+use super::failure::Outcome;
+use super::input::InputArguments;
+
+/// Apply a model's mapping to new vectors
+///
+/// The vectors must come from the same embedding model as those that were aligned: more words of
+/// the same file, say, or words built from its subwords.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  palama map en-si.plm more-english.vec -o mapped.vec")]
+pub struct Arguments {
+    /// A model from `palama align`
+    model: PathBuf,
+    /// Vectors in any format
+    space: PathBuf,
+    /// The file to write, in the format that its extension names
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// The language that the vectors are in
+    #[arg(long, default_value_t, ignore_case = true)]
+    side: Side,
+    #[command(flatten)]
+    input: InputArguments,
+}
+
+impl Arguments {
+    pub fn run(self, console: &Console) -> Outcome {
+        let (context, writing) = (console.writing_context(), WriteOptions::default());
+        super::refuse_overwriting(&self.output, [&self.model, &self.space])?;
+        writing.check(&self.output)?;
+        let alignment = Alignment::open_with(&self.model, Access::Verified)?;
+        let reading = ReadOptions { access: Access::Verified, ..self.input.options() };
+        let mapped =
+            alignment.map(self.side, &Space::open_with(&self.space, &reading, &context)?, &context)?;
+        mapped.save_with(&self.output, &writing, &context)?;
+        console.say(format_args!("wrote {} words to {}", mapped.len(), self.output.display()));
+        Ok(())
+    }
+}

@@ -1,0 +1,70 @@
+//! The `.plm` format: old files keep opening, and damaged ones give errors.
+
+use std::fs;
+use std::path::Path;
+
+use palama::{Access, Alignment, Context, ReadOptions, Side, Space};
+
+use crate::align::supervised;
+use crate::synthetic::{dictionary, pair, word};
+
+fn small_alignment() -> Alignment {
+    let [source, target] = pair(40, 6, 0.05);
+    let mut options = supervised(dictionary(0..30));
+    options.keep_failed = true;
+    palama::align(&source.with_language("aa"), &target, &options, &Context::new()).unwrap()
+}
+
+#[test]
+fn version_1_files_open_whole() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1");
+    let options = ReadOptions { access: Access::Verified, ..ReadOptions::default() };
+    let space = Space::open_with(folder.join("space.plm"), &options, &Context::new()).unwrap();
+    assert_eq!((space.len(), space.dimension()), (3, 2));
+    assert_eq!(space.vector("පාලම"), Some(&[0.5, -1.25][..]));
+    assert_eq!(space.neighbors("BRIDGE", 1).unwrap()[0].word, "pont");
+
+    let alignment = Alignment::open_with(folder.join("alignment.plm"), Access::Verified).unwrap();
+    assert_eq!((alignment.report().method.as_str(), alignment.source().language()), ("vecmap", Some("en")));
+    assert_eq!(alignment.translate("two", 1).unwrap()[0].word, "deux");
+    let original = palama::MatrixView::new(&[0.0, 3.0, 1.0], 3).unwrap();
+    let found = alignment.translator(Side::Source).vectors(original, 1, &Context::new()).unwrap();
+    assert_eq!(alignment.target().name(found.of(0)).unwrap()[0].word, "deux");
+}
+
+#[test]
+fn saving_over_an_open_store_is_safe_and_repeatable() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, original) = (folder.path().join("model.plm"), small_alignment());
+    original.save(&path).unwrap();
+    let (bytes, opened) = (fs::read(&path).unwrap(), Alignment::open(&path).unwrap());
+    opened.save(&path).unwrap();
+    assert!(fs::read(&path).unwrap() == bytes);
+    assert_eq!(opened.report(), original.report());
+    assert_eq!(opened.translate(word(0, 35), 5).unwrap(), original.translate(word(0, 35), 5).unwrap());
+    assert!(Space::open(&path).unwrap_err().to_string().contains("alignment"));
+}
+
+#[test]
+fn a_cut_or_changed_store_never_panics() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, original) = (folder.path().join("model.plm"), small_alignment());
+    original.save(&path).unwrap();
+    let (whole, expected) = (fs::read(&path).unwrap(), original.translate(word(0, 35), 3).unwrap());
+    for position in (0..whole.len()).step_by(whole.len() / 1500) {
+        fs::write(&path, &whole[..position]).unwrap();
+        assert!(Alignment::open(&path).is_err(), "cut at {position}");
+
+        let mut changed = whole.clone();
+        changed[position] ^= 0xff;
+        fs::write(&path, changed).unwrap();
+        // Only a change to padding can pass verification.
+        if let Ok(verified) = Alignment::open_with(&path, Access::Copied) {
+            assert_eq!(verified.translate(word(0, 35), 3).unwrap(), expected, "changed at {position}");
+        }
+        if let Ok(mapped) = Alignment::open(&path) {
+            let _ = mapped.translator(Side::Source).rows(&(0..40).collect::<Vec<_>>(), 3, &Context::new());
+            let _ = mapped.translator(Side::Target).word(word(1, 35), 3);
+        }
+    }
+}
