@@ -4,6 +4,7 @@
 //! words in the other language. Here a word's *penalty* is `r / 2`, so that ranking by
 //! `cos − penalty` is ranking by CSLS.
 
+use super::kernels::prefetch;
 use super::{Match, Operand, Precision, Ranking, nearest_both};
 use crate::{Context, Result};
 
@@ -58,26 +59,32 @@ impl Shortlists {
         let biased = [0, 1].map(|side| sides[side].penalized(&biases[side]));
         let mut shortlists =
             Self { lists: nearest_both(biased, width, Precision::Estimated, context)?, ..Self::default() };
-        shortlists.score(context, |side, _, found| found.score + biases[1 - side][found.row as usize])?;
+        for (lists, biases) in shortlists.lists.iter_mut().zip(biases.iter().rev()) {
+            lists.revise(context, |_, found| found.score + biases[found.row as usize])?;
+        }
+        shortlists.penalize(context)?;
         Ok(shortlists)
     }
 
     /// Scores the same candidates again in `f32`, after the vectors have moved a little.
     pub fn rescore(&mut self, sides: [Operand; 2], context: &Context) -> Result<()> {
-        self.score(context, |side, word, found| {
-            sides[side].similarity(word, &sides[1 - side], found.row as usize)
-        })
+        for (side, lists) in self.lists.iter_mut().enumerate() {
+            let (own, other) = (&sides[side], &sides[1 - side]);
+            lists.update(context, |word, list| {
+                for place in 0..list.len() {
+                    // The candidates lie all over memory.
+                    list.get(place + 1).inspect(|next| prefetch(other.matrix().row(next.row as usize)));
+                    list[place].score = own.similarity(word, other, list[place].row as usize);
+                }
+                Match::sort(list);
+            })?;
+        }
+        self.penalize(context)
     }
 
-    fn score(
-        &mut self,
-        context: &Context,
-        similarity: impl Fn(usize, usize, Match) -> f32 + Sync,
-    ) -> Result<()> {
-        for (side, lists) in self.lists.iter_mut().enumerate() {
-            lists.revise(context, |word, found| similarity(side, word, found))?;
-            self.penalties[side] = penalties_from(lists, NEIGHBORHOOD);
-        }
+    /// Takes lists that are sorted by plain similarity to CSLS.
+    fn penalize(&mut self, context: &Context) -> Result<()> {
+        self.penalties = self.lists.each_ref().map(|lists| penalties_from(lists, NEIGHBORHOOD));
         for (lists, penalties) in self.lists.iter_mut().zip(self.penalties.iter().rev()) {
             lists.revise(context, |_, found| found.score - penalties[found.row as usize])?;
         }

@@ -11,9 +11,12 @@ use crate::align::pairs::{self, Pair};
 use crate::align::working::Searchable;
 use crate::rerank::Traits;
 use crate::similarity::csls::{self, Shortlists};
-use crate::similarity::{self, Precision, Ranking};
+use crate::similarity::{self, Operand, Precision, Ranking};
 use crate::spelling::Spelling;
 use crate::{Context, Result, random};
+
+/// The most words that a measurement averages over.
+const SAMPLE: usize = 1_250;
 
 /// A number of successes out of a number of trials.
 #[derive(Clone, Copy, Debug)]
@@ -53,7 +56,7 @@ pub(super) fn shared_structure(coarse: &Coarse, shortlists: &Shortlists, context
         project_both(coarse.vectors(), &coarse.rotation(&fitted, context)?, words, context)?;
 
     let mean_best = |queries: MatrixView, flip: bool, rows: &Searchable, rank: usize| -> Result<f32> {
-        let mut odd = queries.gather((1..words).step_by(2))?;
+        let mut odd = queries.gather((1..words).step_by(2 * (words / 2).div_ceil(SAMPLE)))?;
         let random = &mut random::seeded(0, 0);
         odd.values_mut().iter_mut().filter(|_| flip && random.random()).for_each(|value| *value = -*value);
         let found = similarity::nearest(
@@ -133,17 +136,42 @@ pub(super) fn dictionary_support(
     lists: &Ranking,
     context: &Context,
 ) -> Result<[Tally; 2]> {
+    /// A target's hubness comes from this many neighbours among a sample of the sources.
+    const NEIGHBORS: usize = 2;
     let (fitted, held_out) = pairs::hold_out(seeds);
-    let sides = project_both(coarse.vectors(), &coarse.rotation(&fitted, context)?, usize::MAX, context)?;
-    let found =
-        &Shortlists::new(sides.each_ref().map(Searchable::operand), csls::NEIGHBORHOOD, None, context)?.lists
-            [0];
-    let best = |word: usize| found.of(word)[0].row;
-    let translated = held_out
-        .chunk_by(|a, b| a.rows[0] == b.rows[0])
-        .map(|gold| gold.iter().any(|pair| pair.rows[1] == best(pair.row(0))));
-    let mut unseen = vec![true; found.len()];
-    fitted.iter().for_each(|pair| unseen[pair.row(0)] = false);
-    let compared = (0..lists.len().min(coarse::WORDS)).filter(|&word| unseen[word]);
-    Ok([translated.collect(), compared.map(|word| lists.of(word)[0].row == best(word)).collect()])
+    let [sources, targets] =
+        project_both(coarse.vectors(), &coarse.rotation(&fitted, context)?, usize::MAX, context)?;
+    let pick =
+        |words: &[usize]| Searchable::new(sources.operand().matrix().gather(words.iter().copied())?, context);
+    let nearest = |queries: Operand, rows: Operand, k: usize| {
+        similarity::nearest(queries, rows, k, Precision::Estimated, context)
+    };
+
+    let seen: HashSet<usize> = fitted.iter().map(|pair| pair.row(0)).collect();
+    let frequent: Vec<usize> = (0..lists.len().min(coarse::WORDS)).collect();
+    let penalties = csls::penalties_from(
+        &nearest(targets.operand(), pick(&sample(&frequent))?.operand(), NEIGHBORS)?,
+        NEIGHBORS,
+    );
+    let translate =
+        |words: &[usize]| nearest(pick(words)?.operand(), targets.operand().penalized(&penalties), 1);
+
+    let entries = sample(&held_out.chunk_by(|a, b| a.rows[0] == b.rows[0]).collect::<Vec<_>>());
+    let found = translate(&entries.iter().map(|gold| gold[0].row(0)).collect::<Vec<_>>())?;
+    let translated = entries
+        .iter()
+        .zip(found.iter())
+        .map(|(gold, best)| gold.iter().any(|pair| pair.rows[1] == best[0].row))
+        .collect();
+
+    let others = sample(&frequent.into_iter().filter(|word| !seen.contains(word)).collect::<Vec<_>>());
+    let found = translate(&others)?;
+    Ok([
+        translated,
+        others.iter().zip(found.iter()).map(|(&word, best)| lists.of(word)[0].row == best[0].row).collect(),
+    ])
+}
+
+fn sample<T: Copy>(items: &[T]) -> Vec<T> {
+    items.iter().copied().step_by(items.len().div_ceil(SAMPLE).max(1)).collect()
 }

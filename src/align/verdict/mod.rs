@@ -27,7 +27,7 @@ const TOO_FEW_TO_JUDGE: usize = 50;
 type Levels = [f32; 2];
 const STRUCTURE: Levels = [0.35, 0.42];
 const LOOKALIKES: Levels = [0.06, 0.4];
-const DICTIONARY: Levels = [0.06, 0.2];
+const DICTIONARY: Levels = [0.035, 0.17];
 
 pub(super) fn judge(
     problem: &Problem,

@@ -132,3 +132,17 @@ fn report(
         }
     }
 }
+
+/// Starts loading values that will soon be read. It does nothing on processors other than x86-64.
+#[inline]
+pub(super) fn prefetch(values: &[f32]) {
+    for line in values.chunks(size_of::<CacheLine>() / size_of::<f32>()) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: every x86-64 processor has SSE, and a prefetch reads nothing.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(line.as_ptr().cast());
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        let _ = line;
+    }
+}
