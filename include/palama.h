@@ -192,6 +192,32 @@ typedef struct palama_run_options {
     const char *device;
 } palama_run_options;
 
+// The settings of `palama_infer`, as for `palama infer`. Each pointer may be NULL.
+typedef struct palama_infer_options {
+    // `sizeof(palama_infer_options)`.
+    size_t struct_size;
+    // A name that `palama infer --method` takes; "auto" by default.
+    const char *method;
+    // A file to write too, with source, target, part of speech and confidence on each line.
+    const char *output;
+    // Dictionaries to leave out, with commas between them: "en-es,en-ca".
+    const char *hide;
+    // For "otic", the pivot language.
+    const char *pivot;
+    // For "graph-svr" and "oneta-svr", the dictionary to train on, such as "en-es".
+    const char *train;
+    // For "oneta" and "oneta-svr", a file of text in the source language.
+    const char *parallel_source;
+    // Its translation, line by line.
+    const char *parallel_target;
+    // An alignment of the two languages: "embedding" needs one, and "auto" can use one.
+    const struct palama_alignment *alignment;
+    // For "embedding", a CoNLL-U file in the source language.
+    const char *conllu;
+    // The least confidence of an entry, or 0 for the method's default.
+    double threshold;
+} palama_infer_options;
+
 // A word as UTF-8 bytes, with no NUL terminator. Print it with `%.*s`.
 typedef struct palama_word {
     // The first byte.
@@ -317,6 +343,16 @@ palama_status palama_alignment_space(const struct palama_alignment *alignment,
 palama_status palama_alignment_transform(const struct palama_alignment *alignment,
                                          uint32_t side,
                                          struct palama_transform **transform);
+
+// Infers the dictionary between two languages, such as "en" and "fr", from a folder of dictionaries
+// named like en-es.tsv. An entry's score is its confidence. A pair of words can recur with another part
+// of speech, which only `options->output` shows.
+palama_status palama_infer(const char *folder,
+                           const char *from,
+                           const char *to,
+                           const struct palama_infer_options *options,
+                           const struct palama_run_options *run,
+                           struct palama_lexicon **lexicon);
 
 // Reads a dictionary file, with a source and a target word on each line.
 palama_status palama_lexicon_open(const char *path,

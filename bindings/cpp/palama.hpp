@@ -139,6 +139,11 @@ inline const char *text(const std::string &name) {
 
 inline const char *optional_text(const std::string &name) { return name.empty() ? nullptr : text(name); }
 
+template <class Object> auto optional_handle(const Object *object) {
+    require(!object || object->get(), "an object among the options was moved from");
+    return object ? object->get() : nullptr;
+}
+
 inline std::size_t rows(Floats vectors, std::size_t dimension) {
     require(dimension > 0 && vectors.size() % dimension == 0, "the values do not make whole vectors");
     return vectors.size() / dimension;
@@ -345,6 +350,22 @@ class Transform : public detail::Handle<palama_transform, palama_transform_free>
     }
 };
 
+class Alignment;
+
+/// The settings of Lexicon::infer, as in palama_infer_options. An empty text stands for the default.
+struct InferOptions {
+    std::string method{};
+    std::string output{}; ///< A file to write too, with parts of speech.
+    std::string hide{};
+    std::string pivot{};
+    std::string train{};
+    std::string parallel_source{};
+    std::string parallel_target{};
+    const Alignment *alignment = nullptr;
+    std::string conllu{};
+    double threshold = 0;
+};
+
 /// A list of translations: seeds for an alignment, or gold data to score one.
 class Lexicon : public detail::Handle<palama_lexicon, palama_lexicon_free> {
     template <class Make> Lexicon(const RunOptions &run, Make make) : Handle(run, make) {}
@@ -359,6 +380,10 @@ class Lexicon : public detail::Handle<palama_lexicon, palama_lexicon_free> {
     static Lexicon open(const std::string &path, const RunOptions &run = {}) {
         return {run, [&](auto... rest) { return palama_lexicon_open(detail::text(path), rest...); }};
     }
+
+    /// Infers the dictionary between two languages from a folder of dictionaries named like en-es.tsv.
+    static Lexicon infer(const std::string &folder, const std::string &from, const std::string &to,
+                         const InferOptions &options = {}, const RunOptions &run = {});
 
     /// Pairs each source word with the target word at the same position.
     static Lexicon of(const Words &sources, const Words &targets) {
@@ -399,10 +424,9 @@ class Alignment : public detail::Handle<palama_alignment, palama_alignment_free>
     /// Throws PALAMA_ALIGNMENT_FAILED if the result is no better than chance.
     static Alignment learn(const Space &source, const Space &target, const AlignOptions &options = {},
                            const RunOptions &run = {}) {
-        detail::require(!options.dictionary || options.dictionary->get(), "the dictionary was moved from");
         auto given = detail::defaults<palama_align_options>();
         given.method = detail::optional_text(options.method);
-        given.dictionary = options.dictionary ? options.dictionary->get() : nullptr;
+        given.dictionary = detail::optional_handle(options.dictionary);
         given.seed = options.seed;
         given.identical = options.identical;
         given.no_self_learning = !options.self_learning;
@@ -499,6 +523,24 @@ class Alignment : public detail::Handle<palama_alignment, palama_alignment_free>
     Space source_;
     Space target_;
 };
+
+inline Lexicon Lexicon::infer(const std::string &folder, const std::string &from, const std::string &to,
+                              const InferOptions &options, const RunOptions &run) {
+    using detail::optional_text, detail::text;
+    auto given = detail::defaults<palama_infer_options>();
+    given.method = optional_text(options.method);
+    given.output = optional_text(options.output);
+    given.hide = optional_text(options.hide);
+    given.pivot = optional_text(options.pivot);
+    given.train = optional_text(options.train);
+    given.parallel_source = optional_text(options.parallel_source);
+    given.parallel_target = optional_text(options.parallel_target);
+    given.alignment = detail::optional_handle(options.alignment);
+    given.conllu = optional_text(options.conllu);
+    given.threshold = options.threshold;
+    return {run,
+            [&](auto... rest) { return palama_infer(text(folder), text(from), text(to), &given, rest...); }};
+}
 
 } // namespace palama
 

@@ -11,6 +11,7 @@
 )]
 
 mod align;
+mod infer;
 mod lexicon;
 mod pointers;
 mod run;

@@ -118,10 +118,15 @@ pub(super) unsafe fn choice<T: FromStr<Err = Error>>(name: *const c_char) -> Out
     Ok(unsafe { optional_text(name) }?.map(str::parse).transpose()?)
 }
 
+pub(super) unsafe fn optional_file<'a>(path: *const c_char) -> Outcome<Option<&'a Path>> {
+    // SAFETY: the module's contract.
+    let path = unsafe { terminated(path) }.map(ByteSlice::to_path);
+    path.transpose().map_err(|error| Failure::new(PALAMA_INVALID_UTF8, error))
+}
+
 pub(super) unsafe fn file<'a>(path: *const c_char) -> Outcome<&'a Path> {
     // SAFETY: the module's contract.
-    let path = required(unsafe { terminated(path) }, "path")?;
-    path.to_path().map_err(|error| Failure::new(PALAMA_INVALID_UTF8, error))
+    required(unsafe { optional_file(path) }?, "path")
 }
 
 /// Text for C, which would take a NUL for the end.

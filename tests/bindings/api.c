@@ -5,6 +5,7 @@
 #include <math.h>
 #include <pthread.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -155,6 +156,28 @@ static void damaged_files_are_refused(void) {
     }
 }
 
+static void a_dictionary_is_inferred_through_a_pivot(void) {
+    const palama_word chain[] = {{WORD("bridge")}, {WORD("puente")}, {WORD("pont")}};
+    const char *files[] = {"graph/en-es.tsv", "graph/es-fr.tsv"};
+    palama_lexicon *lexicon;
+    palama_entry entry;
+    CHECK(!mkdir("graph", 0700));
+    for (int link = 0; link < 2; link++) {
+        OK(palama_lexicon_new(&chain[link], &chain[link + 1], 1, &lexicon));
+        OK(palama_lexicon_save(lexicon, files[link]));
+        palama_lexicon_free(lexicon);
+    }
+    palama_infer_options options = {
+        .struct_size = sizeof options, .method = "otic", .output = "inferred.tsv"};
+    OK(palama_infer("graph", "en", "fr", &options, NULL, &lexicon));
+    OK(palama_lexicon_entry(lexicon, 0, &entry));
+    CHECK(same(entry.source, chain[0]) && same(entry.target, chain[2]) && !access("inferred.tsv", F_OK));
+    palama_lexicon_free(lexicon);
+    options.hide = "es-fr";
+    INVALID(palama_infer("graph", "en", "fr", &options, NULL, &lexicon));
+    INVALID(palama_infer("graph", "en", NULL, NULL, NULL, &lexicon));
+}
+
 static void nulls_are_refused(void) {
     palama_alignment *alignment;
     palama_space *space;
@@ -283,6 +306,7 @@ int main(void) {
     transforms_apply_to_spaces_and_new_vectors();
     files_come_back_and_parts_outlive_the_whole();
     damaged_files_are_refused();
+    a_dictionary_is_inferred_through_a_pivot();
     nulls_are_refused();
     wrong_sizes_names_and_text_are_refused();
     options_of_a_later_version_work_until_a_new_field_is_set();

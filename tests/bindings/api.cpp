@@ -1,6 +1,7 @@
 // What the C++ header adds to the C interface. It writes files into the current folder.
 
 #include <array>
+#include <filesystem>
 #include <random>
 #include <type_traits>
 
@@ -79,6 +80,14 @@ void alignments_translate(const Space &source, const Space &target, const Langua
     CHECK(status_of([&] { opened.translate("w5"); }) == PALAMA_INVALID_ARGUMENT);
 }
 
+void a_dictionary_is_inferred_through_a_pivot() {
+    std::filesystem::create_directory("known");
+    Lexicon::of({"bridge"}, {"puente"}).save("known/en-es.tsv");
+    Lexicon::of({"pont"}, {"puente"}).save("known/fr-es.tsv");
+    CHECK(Lexicon::infer("known", "en", "fr").at(0).target == "pont");
+    CHECK(status_of([] { Lexicon::infer("known", "en", "fr", {"embedding"}); }) == PALAMA_INVALID_ARGUMENT);
+}
+
 void failures_are_exceptions(const Space &space, const Languages &made) {
     CHECK(status_of([] { Space::open("missing.vec"); }) == PALAMA_IO_ERROR);
     CHECK(status_of([] { Alignment::open("unit.plm"); }) == PALAMA_BAD_FILE);
@@ -106,6 +115,7 @@ int main() {
     const auto target = Space::borrow(made.words[1], made.values, dimension);
     spaces_give_views_and_optionals(source, made);
     alignments_translate(source, target, made);
+    a_dictionary_is_inferred_through_a_pivot();
     failures_are_exceptions(source, made);
     the_callback_cancels_or_throws(source, target);
 }

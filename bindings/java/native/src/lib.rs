@@ -5,6 +5,7 @@
 
 mod alignment;
 mod call;
+mod infer;
 mod lexicon;
 mod space;
 mod transform;

@@ -24,6 +24,22 @@ public final class Lexicon implements AutoCloseable {
         return new Lexicon(Native.lexiconOpen(Arguments.file(path), Objects.requireNonNull(run)));
     }
 
+    /**
+     * Infers the dictionary between two languages, such as "en" and "fr", from a folder of dictionaries named
+     * like en-es.tsv. A pair of words can recur with another part of speech, which only {@link
+     * InferOptions#output} shows.
+     */
+    public static Lexicon infer(Path folder, String from, String to, InferOptions options, RunOptions run)
+            throws IOException {
+        Objects.requireNonNull(from);
+        Objects.requireNonNull(to);
+        Objects.requireNonNull(run);
+        Handle.Call<Long, IOException> infer =
+                model -> Native.infer(Arguments.file(folder), from, to, model, options, run);
+        Alignment alignment = options.alignment();
+        return new Lexicon(alignment == null ? infer.with(0) : alignment.handle.use(infer));
+    }
+
     /** Pairs each source word with the target word at the same position. */
     public static Lexicon of(List<String> sources, List<String> targets) {
         if (sources.size() != targets.size()) {
