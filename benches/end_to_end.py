@@ -71,10 +71,7 @@ def pairs(data: Path, wanted: list[str] | None, scratch: Path) -> Iterator[Pair]
         prefix, *languages = name.rsplit("-", 2)
         vectors = [scratch / f"{language}.vec" for language in languages]
         for language, plain in zip(languages, vectors):
-            names = [
-                data / "vectors" / f"{stem}.{language}.vec.gz"
-                for stem in (name, prefix)
-            ]
+            names = [data / "vectors" / f"{stem}.{language}.vec.gz" for stem in (name, prefix)]
             with (
                 gzip.open(next(filter(Path.exists, names))) as packed,
                 plain.open("wb") as file,
@@ -83,18 +80,14 @@ def pairs(data: Path, wanted: list[str] | None, scratch: Path) -> Iterator[Pair]
         yield Pair(name, vectors, test.with_name(f"{name}.train.tsv"), test)
 
 
-def show(
-    pair: Pair, job: str, tool: str, seconds: float, megabytes: float, remarks: str
-) -> None:
+def show(pair: Pair, job: str, tool: str, seconds: float, megabytes: float, remarks: str) -> None:
     print(
         f"{pair.name:16}{job:16}{tool:7}{seconds:8.2f} s{megabytes:6.0f} MB  {remarks}",
         flush=True,
     )
 
 
-def measure_palama(
-    palama: Path, pair: Pair, job: str, seeds: int, scratch: Path
-) -> None:
+def measure_palama(palama: Path, pair: Pair, job: str, seeds: int, scratch: Path) -> None:
     """Prints medians over the seeds. The supervised job's time includes its evaluation."""
     options, supervised = JOBS[job]
     model = scratch / "model.plm"
@@ -166,9 +159,7 @@ def measure_vecmap(checkout: Path, pair: Pair, job: str, scratch: Path) -> None:
             [*command, "--unsupervised", "--log", log],
             lambda: log.read_text().count("\n") >= PEER_ITERATIONS,
         )
-        seconds = statistics.median(
-            float(line.split("\t")[-1]) for line in log.read_text().splitlines()
-        )
+        seconds = statistics.median(float(line.split("\t")[-1]) for line in log.read_text().splitlines())
         show(
             pair,
             job,
