@@ -8,7 +8,7 @@ use crate::{Context, Result};
 
 /// The frequent words that coarse work looks at.
 pub(super) const WORDS: usize = 5_000;
-const USUAL_DIMENSION: usize = 100;
+pub(super) const USUAL_DIMENSION: usize = 100;
 const MIN_DIMENSION: usize = 8;
 const WORDS_PER_DIMENSION: usize = 12;
 

@@ -70,31 +70,27 @@ pub(super) fn feature_weights(
     Ok(weights)
 }
 
-/// Adds to each cell `weight` times the log ratio of its count among `pairs` to its count among their rivals.
-pub(super) fn add_ending_odds(
-    cells: &mut [f32],
-    weight: f32,
+/// For each of `cells` cells, the log ratio of its count among `pairs` to its count among their rivals.
+pub(super) fn ending_odds(
+    cells: usize,
     pairs: impl Iterator<Item = [usize; 2]>,
     lists: &Ranking,
     [own, other]: [&[Traits]; 2],
-) {
+) -> Vec<f32> {
     const ENDING_RIVALS: usize = 8;
     const SMOOTHING: f32 = 3.0;
-    let mut counts = vec![[SMOOTHING; 2]; cells.len()];
+    let mut counts = vec![[SMOOTHING; 2]; cells];
     for [word, partner] in pairs {
         own[word]
-            .ending_cells(&other[partner], cells.len())
+            .ending_cells(&other[partner], cells)
             .into_iter()
             .for_each(|cell| counts[cell][0] += 1.0);
         let rivals: &[Match] = &lists.of(word)[..ENDING_RIVALS.min(lists.width())];
         for cell in
-            rivals.iter().flat_map(|found| own[word].ending_cells(&other[found.row as usize], cells.len()))
+            rivals.iter().flat_map(|found| own[word].ending_cells(&other[found.row as usize], cells))
         {
             counts[cell][1] += 1.0 / rivals.len() as f32;
         }
     }
-    cells
-        .iter_mut()
-        .zip(counts)
-        .for_each(|(cell, [chosen, offered])| *cell += weight * (chosen / offered).ln());
+    counts.into_iter().map(|[chosen, offered]| (chosen / offered).ln()).collect()
 }

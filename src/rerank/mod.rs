@@ -28,17 +28,17 @@ pub(crate) const SHARPNESS: f32 = 28.0;
 const RIVALRY: f32 = 7.3;
 const RIVALRY_TEMPERATURE: f32 = 0.045;
 /// Among synonyms and inflections, people choose the frequent one.
-const COMMONNESS: f32 = 0.52;
+const COMMONNESS: f32 = 0.6;
 /// The forms that the user's dictionary lists are the kind that the user wants.
 const LISTED: f32 = 0.25;
 const FREQUENCY_TRUST: f32 = 0.25;
-const SPELLING_TRUST: f32 = 1.25;
+const SPELLING_TRUST: f32 = 1.1;
 const COPY_DISCOUNT: f32 = 2.0;
 const RARE_COPY_DISCOUNT: f32 = 3.0;
 const ENDING_TRUST: f32 = 0.55;
 /// The support that a form gets from others with its stem, and a base form from those that extend it.
-const STEM_SUPPORT: f32 = 0.25;
-const BASE_SUPPORT: f32 = 0.8;
+const STEM_SUPPORT: f32 = 0.35;
+const BASE_SUPPORT: f32 = 1.0;
 
 /// The fitted evidence for one direction of translation.
 #[derive(Clone)]
@@ -79,20 +79,10 @@ impl Reranker {
         // Corpora quote each other's words, and such copies crowd the confident pairs, so the fit overrates them.
         weights[FEATURES - 2] -= COPY_DISCOUNT;
         weights[FEATURES - 1] -= RARE_COPY_DISCOUNT;
-        let mut endings = vec![0.0; ending_cells(returns.len() + rare.len())];
-        let sides = [&traits[from][..], &traits[to][..]];
-        fit::add_ending_odds(
-            &mut endings,
-            ENDING_TRUST,
-            mutual.iter().map(|&word| [word, partner(word)]),
-            lists,
-            sides,
-        );
-        let listed = seeds
-            .iter()
-            .map(|pair| [pair[from], pair[to]])
-            .filter(|pair| pair[0] < lists.len() && pair[1] < returns.len());
-        fit::add_ending_odds(&mut endings, ENDING_TRUST, listed, lists, sides);
+        let known = seeds.iter().map(|pair| [pair[from], pair[to]]);
+        let listed = known.filter(|&[word, other]| word < lists.len() && lists.of(word).iter().any(|found| found.row as usize == other));
+        let pairs = mutual.iter().map(|&word| [word, partner(word)]).chain(listed);
+        let endings = fit::ending_odds(ending_cells(returns.len() + rare.len()), pairs, lists, [&traits[from], &traits[to]]);
 
         let rivalries =
             returns.iter().zip(&shortlists.penalties[to]).map(|(list, &penalty)| rivalry(list, penalty));
@@ -136,7 +126,7 @@ impl Reranker {
                 found.score += query
                     .ending_cells(candidate, self.endings.len())
                     .iter()
-                    .map(|&cell| self.endings[cell])
+                    .map(|&cell| ENDING_TRUST * self.endings[cell])
                     .sum::<f32>();
             }
         }

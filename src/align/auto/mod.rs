@@ -29,7 +29,7 @@ const WIDTH: usize = 16;
 const SEED_WEIGHT: f32 = 0.5;
 /// A round that adds less than this to the objective ends a stage.
 const MIN_GAIN: f64 = 1.5e-3;
-/// With fewer dictionary words, too few can be held out to choose the contrastive strength.
+/// With fewer dictionary words, the contrastive strength is chosen on induced pairs.
 const WORDS_TO_CONTRAST: usize = 500;
 
 pub(super) fn learn(problem: &Problem, context: &Context) -> Result<Learned> {
@@ -45,8 +45,8 @@ pub(super) fn learn(problem: &Problem, context: &Context) -> Result<Learned> {
             curve: Vec::new(),
         });
     }
-    let contrasting = options.dictionary.is_some() && pairs::distinct(&seeds, 0) >= WORDS_TO_CONTRAST;
-    let (fitted, held_out) = if contrasting { pairs::hold_out(&seeds) } else { (seeds.clone(), Vec::new()) };
+    let can_spare = options.dictionary.is_some() && pairs::distinct(&seeds, 0) >= WORDS_TO_CONTRAST;
+    let (fitted, held_out) = if can_spare { pairs::hold_out(&seeds) } else { (seeds.clone(), Vec::new()) };
 
     let judging_traits =
         both(|side| Traits::of_top(spaces[side].words(), WORDS, !options.structure_only, context))?;
@@ -60,13 +60,17 @@ pub(super) fn learn(problem: &Problem, context: &Context) -> Result<Learned> {
     let mut start =
         Race { problem, vectors: working.all(), inducer, judging_traits: &judging_traits }.run(context)?;
 
-    let (mut maps, shortlists) = refine(&working, &mut start, inducer, context)?;
-    if contrasting {
-        let contrast = Contrast::new(working.frequent(), &shortlists, context)?;
+    let (maps, shortlists) = refine(&working, &mut start, inducer, context)?;
+    let contrast = Contrast::new(working.frequent(), &shortlists, context)?;
+    let maps = if held_out.is_empty() {
+        let (fitted, held_out) = pairs::hold_out(&start.pairs);
+        let steps = contrast.choose_steps(fit(working.all(), &fitted, context)?, &surest(&fitted), &held_out, context)?;
+        contrast.refine(maps, &surest(&start.pairs), steps, context)?
+    } else {
         let steps = contrast.choose_steps(maps, &fitted, &held_out, context)?;
         let pairs = Inducer { seeds: &seeds, ..inducer }.induce(&shortlists, context)?;
-        maps = contrast.refine(fit(working.all(), &pairs, context)?, &seeds, steps, context)?;
-    }
+        contrast.refine(fit(working.all(), &pairs, context)?, &seeds, steps, context)?
+    };
     Ok(Learned { normalizations: working.normalizations, maps, start: start.name, curve: start.curve })
 }
 
@@ -123,4 +127,13 @@ fn fit(vectors: [MatrixView; 2], pairs: &[Pair], context: &Context) -> Result<[S
     // The fewer words there are per dimension, the less their covariance can be trusted.
     let ridge = vectors[0].dimension().max(vectors[1].dimension()) as f64 / words as f64;
     Reweighting { exponents: [0.7; 2], ridge, dewhitening: 0.4 }.fit(vectors, pairs, context)
+}
+
+/// The induced pairs that are sure enough to stand in for a dictionary.
+fn surest(pairs: &[Pair]) -> Vec<Pair> {
+    const SURE: f32 = 0.2;
+    let mut sure = pairs::sorted_by(pairs, 0);
+    sure.retain(|pair| pair.weight > SURE);
+    sure.dedup_by_key(|pair| pair.rows);
+    sure
 }

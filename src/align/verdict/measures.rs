@@ -72,8 +72,9 @@ pub(super) fn shared_structure(coarse: &Coarse, shortlists: &Shortlists, context
     let chance = mean_best(source.operand().matrix(), true, &target, 0)?;
     let within = [&source, &target].map(|side| mean_best(side.operand().matrix(), false, side, 1));
     let within = within.into_iter().sum::<Result<f32>>()? / 2.0;
-    // A short vocabulary coincides more by luck.
-    let luck = 2.5 * ((words as f32).sqrt().recip() - (coarse::WORDS as f32).sqrt().recip());
+    // In fewer dimensions, a wrong alignment can make more coincide.
+    let narrowness = (coarse::USUAL_DIMENSION as f32 / coarse.vectors()[0].dimension() as f32).sqrt() - 1.0;
+    let luck = (0.35 * narrowness).clamp(0.0, 0.25);
     Ok((across - chance) / (within - chance).max(LEAST_STRUCTURE) - luck)
 }
 
