@@ -162,11 +162,6 @@ impl Alignment {
         &self.halves[side as usize].transform
     }
 
-    /// Takes further words of one language, from the same embedding model, into the shared space.
-    pub fn map(&self, side: Side, space: &Space, context: &Context) -> Result<Space<'static>> {
-        space.with_vectors(self.transform(side).apply(space.vectors(), context)?)
-    }
-
     /// How the alignment was made.
     pub fn report(&self) -> &Report {
         &self.report

@@ -36,8 +36,8 @@ impl Arguments {
         writing.check(&self.output)?;
         let alignment = Alignment::open_with(&self.model, Access::Verified)?;
         let reading = ReadOptions { access: Access::Verified, ..self.input.options() };
-        let mapped =
-            alignment.map(self.side, &Space::open_with(&self.space, &reading, &context)?, &context)?;
+        let space = Space::open_with(&self.space, &reading, &context)?;
+        let mapped = alignment.transform(self.side).apply_to_space(&space, &context)?;
         mapped.save_with(&self.output, &writing, &context)?;
         console.say(format_args!("wrote {} words to {}", mapped.len(), self.output.display()));
         Ok(())

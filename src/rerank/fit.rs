@@ -81,13 +81,9 @@ pub(super) fn ending_odds(
     const SMOOTHING: f32 = 3.0;
     let mut counts = vec![[SMOOTHING; 2]; cells];
     for [word, partner] in pairs {
-        own[word]
-            .ending_cells(&other[partner], cells)
-            .into_iter()
-            .for_each(|cell| counts[cell][0] += 1.0);
+        own[word].ending_cells(&other[partner], cells).into_iter().for_each(|cell| counts[cell][0] += 1.0);
         let rivals: &[Match] = &lists.of(word)[..ENDING_RIVALS.min(lists.width())];
-        for cell in
-            rivals.iter().flat_map(|found| own[word].ending_cells(&other[found.row as usize], cells))
+        for cell in rivals.iter().flat_map(|found| own[word].ending_cells(&other[found.row as usize], cells))
         {
             counts[cell][1] += 1.0 / rivals.len() as f32;
         }

@@ -80,9 +80,16 @@ impl Reranker {
         weights[FEATURES - 2] -= COPY_DISCOUNT;
         weights[FEATURES - 1] -= RARE_COPY_DISCOUNT;
         let known = seeds.iter().map(|pair| [pair[from], pair[to]]);
-        let listed = known.filter(|&[word, other]| word < lists.len() && lists.of(word).iter().any(|found| found.row as usize == other));
+        let listed = known.filter(|&[word, other]| {
+            word < lists.len() && lists.of(word).iter().any(|found| found.row as usize == other)
+        });
         let pairs = mutual.iter().map(|&word| [word, partner(word)]).chain(listed);
-        let endings = fit::ending_odds(ending_cells(returns.len() + rare.len()), pairs, lists, [&traits[from], &traits[to]]);
+        let endings = fit::ending_odds(
+            ending_cells(returns.len() + rare.len()),
+            pairs,
+            lists,
+            [&traits[from], &traits[to]],
+        );
 
         let rivalries =
             returns.iter().zip(&shortlists.penalties[to]).map(|(list, &penalty)| rivalry(list, penalty));

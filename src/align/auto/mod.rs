@@ -64,7 +64,12 @@ pub(super) fn learn(problem: &Problem, context: &Context) -> Result<Learned> {
     let contrast = Contrast::new(working.frequent(), &shortlists, context)?;
     let maps = if held_out.is_empty() {
         let (fitted, held_out) = pairs::hold_out(&start.pairs);
-        let steps = contrast.choose_steps(fit(working.all(), &fitted, context)?, &surest(&fitted), &held_out, context)?;
+        let steps = contrast.choose_steps(
+            fit(working.all(), &fitted, context)?,
+            &surest(&fitted),
+            &held_out,
+            context,
+        )?;
         contrast.refine(maps, &surest(&start.pairs), steps, context)?
     } else {
         let steps = contrast.choose_steps(maps, &fitted, &held_out, context)?;
