@@ -1,60 +1,75 @@
 """Time one epoch of skip-gram beside gensim and the original fastText, with the same settings.
 
-palama and fastText are timed as whole processes; gensim from counting words to the end of training.
+palama is timed as a whole process. The peers are timed only while they train, since setting up
+their two million buckets would weigh too much on a small corpus.
 """
 
 import argparse
 import importlib
 import os
+import re
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
 
-THREADS, DIMENSION, WINDOW, NEGATIVES, MIN_COUNT, SAMPLE, RATE = 2, 300, 5, 5, 5, 1e-4, 0.05
+THREADS = 2
+# Each setting's name in palama, gensim and fastText, and its value.
+SETTINGS = [
+    ("--dimension", "vector_size", "-dim", 300),
+    ("--window", "window", "-ws", 5),
+    ("--negatives", "negative", "-neg", 5),
+    ("--min-count", "min_count", "-minCount", 5),
+    ("--sample", "sample", "-t", 1e-4),
+    ("--learning-rate", "alpha", "-lr", 0.05),
+    ("--epochs", "epochs", "-epoch", 1),
+    ("--threads", "workers", "-thread", THREADS),
+]
 
 
-def jobs(palama: Path, fasttext: Path, corpus: Path, folder: Path) -> dict[str, Callable[[], object]]:
-    models = importlib.import_module("gensim.models")
+def timed(name: str, job: Callable[[], object]) -> None:
+    start, before = time.perf_counter(), sum(os.times()[:4])
+    job()
+    elapsed, used = time.perf_counter() - start, sum(os.times()[:4]) - before
+    print(f"{name:20}{elapsed:6.2f} s elapsed {used:6.2f} s of processor", flush=True)
 
-    def process(*command: str | Path, settings: str) -> Callable[[], object]:
-        return lambda: subprocess.run([*command, *settings.split()], check=True, capture_output=True)
 
-    def gensim(model: str) -> Callable[[], object]:
-        shape = {"vector_size": DIMENSION, "window": WINDOW, "negative": NEGATIVES, "min_count": MIN_COUNT}
-        run = {"sg": 1, "epochs": 1, "sample": SAMPLE, "alpha": RATE, "workers": THREADS}
-        return lambda: getattr(models, model)(corpus_file=str(corpus), **shape, **run)
+def run(command: list[str | Path], column: int) -> str:
+    flags = [str(part) for setting in SETTINGS for part in (setting[column], setting[3])]
+    return subprocess.run([*command, *flags], check=True, capture_output=True, text=True).stderr
 
-    ours = f"--dimension {DIMENSION} --window {WINDOW} --negatives {NEGATIVES} --min-count {MIN_COUNT} "
-    ours += f"--epochs 1 --sample {SAMPLE} --learning-rate {RATE} --threads {THREADS} --model"
-    theirs = f"-dim {DIMENSION} -ws {WINDOW} -neg {NEGATIVES} -minCount {MIN_COUNT} "
-    theirs += f"-epoch 1 -t {SAMPLE} -lr {RATE} -thread {THREADS}"
-    train = [palama, "train", corpus, "-o", folder / "a.plm"]
-    # fastText's 2.4 GB model is thrown away, so that the disk is not timed.
+
+def compare(kind: str, palama: Path, corpus: Path, folder: Path) -> None:
+    timed(
+        f"{kind}, palama", lambda: run([palama, "train", corpus, "-o", folder / "a.plm", "--model", kind], 0)
+    )
+    gensim = getattr(importlib.import_module("gensim.models"), kind)
+    model = gensim(sg=1, **{name: value for _, name, _, value in SETTINGS})
+    model.build_vocab(corpus_file=str(corpus))
+    size = {"total_words": model.corpus_total_words, "epochs": model.epochs}
+    timed(f"{kind}, gensim", lambda: model.train(corpus_file=str(corpus), **size))
+
+
+def original(fasttext: Path, corpus: Path, folder: Path) -> None:
+    """Goes by the speed that fastText itself reports."""
     (folder / "a.bin").symlink_to(os.devnull)
-    return {
-        "word2vec, palama": process(*map(str, train), settings=f"{ours} word2vec"),
-        "word2vec, gensim": gensim("Word2Vec"),
-        "fasttext, palama": process(*map(str, train), settings=f"{ours} fasttext"),
-        "fasttext, gensim": gensim("FastText"),
-        "fasttext, original": process(
-            fasttext, "skipgram", "-input", corpus, "-output", folder / "a", settings=theirs
-        ),
-    }
+    log = run([fasttext, "skipgram", "-input", corpus, "-output", folder / "a"], 2)
+    speed = int(re.findall(r"words/sec/thread: *(\d+)", log)[-1])
+    with corpus.open("rb") as lines:
+        tokens = sum(len(line.split()) + 1 for line in lines)
+    print(f"{'FastText, original':20}{tokens / speed / THREADS:6.2f} s elapsed")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("palama", type=Path, help="the release binary")
-    parser.add_argument("fasttext", type=Path, help="the original's binary")
     parser.add_argument("corpus", type=Path, help="cleaned text, not gzipped")
-    parser.add_argument("--only", default="", help="run the jobs whose names hold this")
+    parser.add_argument("--models", nargs="*", default=["Word2Vec", "FastText"], help="gensim's classes")
+    parser.add_argument("--fasttext", type=Path, help="the original's binary")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        for name, job in jobs(options.palama, options.fasttext, options.corpus, Path(scratch)).items():
-            if options.only in name:
-                start, before = time.perf_counter(), sum(os.times()[:4])
-                job()
-                elapsed, used = time.perf_counter() - start, sum(os.times()[:4]) - before
-                print(f"{name:20}{elapsed:6.1f} s elapsed {used:6.1f} s of processor", flush=True)
+        for name in options.models:
+            compare(name, options.palama, options.corpus, Path(scratch))
+        if options.fasttext:
+            original(options.fasttext, options.corpus, Path(scratch))
