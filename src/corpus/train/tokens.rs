@@ -56,7 +56,14 @@ impl Tokens {
     pub fn read(inputs: &[impl AsRef<Path>], min_count: u64, context: &Context) -> Result<(Self, Census)> {
         let mut tokens = Self { file: tempfile::tempfile().map_err(temporary_failed)?, length: 0 };
         let mut counter = Counter::default();
-        read_blocks(inputs, "counting words", context, split, |block, _| {
+        read_blocks(inputs, "counting words", context, split, |block, path| {
+            if block.text.contains(&0) {
+                return Err(Error::format(
+                    path,
+                    None,
+                    "this holds NUL bytes; give text that `palama clean` wrote",
+                ));
+            }
             let numbers = counter.count(&block)?;
             tokens.length += numbers.len() as u64;
             tokens.file.write_all(bytemuck::cast_slice(&numbers)).map_err(temporary_failed)

@@ -126,7 +126,12 @@ fn without_subwords_an_unknown_word_gets_near_spellings() {
 
 #[test]
 fn a_corpus_that_teaches_nothing_is_refused() {
-    let cases = [("", "no words"), ("a b c", "minimum count"), ("a\nb\na\nb\na\nb", "share a line")];
+    let cases = [
+        ("", "no words"),
+        ("a\0b\0", "NUL"),
+        ("a b c", "minimum count"),
+        ("a\nb\na\nb\na\nb", "share a line"),
+    ];
     for (text, cause) in cases {
         let message = trained(text, &options(), 1).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
