@@ -47,6 +47,14 @@ impl Spelling {
     }
 }
 
+/// Whether a token is made of letters. Many scripts also need marks and joiners to spell a word.
+pub(crate) fn is_alphabetic(word: &[u8]) -> bool {
+    let is_mark =
+        |c| unicode_normalization::char::is_combining_mark(c) || matches!(c, '\u{200c}' | '\u{200d}');
+    let letters = || bstr::ByteSlice::chars(word);
+    letters().any(char::is_alphabetic) && letters().all(|c| c.is_alphabetic() || is_mark(c))
+}
+
 /// Compares one word with others.
 pub(crate) struct Comparator([indel::BatchComparator<u8>; 2]);
 
@@ -69,6 +77,12 @@ fn share(own: &indel::BatchComparator<u8>, other: &[u8]) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn marks_and_joiners_belong_to_words() {
+        assert!(["ශ්‍රී", "ලංකාව", "हिन्दी", "café"].iter().all(|word| is_alphabetic(word.as_bytes())));
+        assert!(!["", "b2b", "...", "\u{200d}"].iter().any(|word| is_alphabetic(word.as_bytes())));
+    }
 
     #[test]
     fn names_share_a_skeleton_across_scripts() {

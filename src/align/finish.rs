@@ -49,6 +49,7 @@ pub(super) fn finish(
             transform: transforms[side].clone(),
             penalties: [&shortlists.penalties[side][..], &rare[side].penalties].concat().into(),
             reranker: rerankers[side].clone(),
+            seeded: Vec::new().into(),
             subwords: spaces[side].subwords().cloned(),
         })
     })?;

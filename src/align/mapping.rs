@@ -33,6 +33,26 @@ pub(crate) fn procrustes(vectors: [MatrixView; 2], pairs: &[Pair], context: &Con
     Ok(Svd::of(cross_moment(vectors, pairs, context)?.as_ref())?.polar())
 }
 
+/// The unconstrained linear map of the source that brings the pairs closest.
+pub(crate) fn least_squares(vectors: [MatrixView; 2], pairs: &[Pair], context: &Context) -> Result<Small> {
+    let inverse = Eigen::of(own_moment(vectors[0], pairs, 0, context)?.as_ref())?.power(-1.0);
+    Ok(chain(&[inverse.as_ref(), cross_moment(vectors, pairs, context)?.as_ref()]))
+}
+
+/// A map of the source, with one that leaves the target in place.
+pub(crate) fn source_only(map: Small) -> [Small; 2] {
+    let identity = Small::identity(map.ncols(), map.ncols());
+    [map, identity]
+}
+
+/// What surrounds the rotation in a [`Reweighting`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Whitening {
+    Off,
+    /// Holds, for each side, the side whose variances it is given back afterwards.
+    On([Option<usize>; 2]),
+}
+
 /// Whitening, rotation, re-weighting and de-whitening, which move both languages.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Reweighting {
@@ -50,24 +70,37 @@ impl Reweighting {
 
     /// A matrix for each side. Directions that the pairs do not span are dropped.
     pub fn fit(&self, vectors: [MatrixView; 2], pairs: &[Pair], context: &Context) -> Result<[Small; 2]> {
-        let moments = both(|side| own_moment(vectors[side], pairs, side, context))?;
+        self.fit_with(Whitening::On([Some(0), Some(1)]), vectors, pairs, context)
+    }
+
+    /// [`fit`](Self::fit) with a choice of whitening.
+    pub fn fit_with(
+        &self,
+        whitening: Whitening,
+        vectors: [MatrixView; 2],
+        pairs: &[Pair],
+        context: &Context,
+    ) -> Result<[Small; 2]> {
+        let identity = |side: usize| Small::identity(vectors[side].dimension(), vectors[side].dimension());
+        let moments = both(|side| match whitening {
+            Whitening::Off => Ok(identity(side)),
+            Whitening::On(_) => own_moment(vectors[side], pairs, side, context),
+        })?;
         let roots = context.map_jobs(2, |side, _| {
             let spectrum = Eigen::of(moments[side].as_ref())?.lifted(self.ridge);
             Ok([-0.5, 0.5 * self.dewhitening].map(|exponent| spectrum.power(exponent)))
         })?;
         let cross = cross_moment(vectors, pairs, context)?;
         let svd = Svd::of(chain(&[roots[0][0].as_ref(), cross.as_ref(), roots[1][0].as_ref()]).as_ref())?;
+        let rotations = [svd.left.as_ref(), svd.right.as_ref()];
+        let colours = if let Whitening::On(colours) = whitening { colours } else { [None; 2] };
         let maps = context.map(2, |side| {
-            let [whitening, colouring] = &roots[side];
-            let rotation = [&svd.left, &svd.right][side].as_ref();
-            let weighted = scale_columns(rotation, |axis| svd.values[axis].powf(self.exponents[side]));
-            chain(&[
-                whitening.as_ref(),
-                weighted.as_ref(),
-                rotation.transpose(),
-                colouring.as_ref(),
-                rotation,
-            ])
+            let weighted = scale_columns(rotations[side], |axis| svd.values[axis].powf(self.exponents[side]));
+            let mut factors = vec![roots[side][0].as_ref(), weighted.as_ref()];
+            if let Some(from) = colours[side] {
+                factors.extend([rotations[from].transpose(), roots[from][1].as_ref(), rotations[from]]);
+            }
+            chain(&factors)
         })?;
         both(|side| Ok(maps[side].clone()))
     }

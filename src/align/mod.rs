@@ -1,26 +1,36 @@
 //! Learning an alignment: seeds, self-learning, mappings, the named methods and the verdict.
 
 mod auto;
+mod classymap;
 mod coarse;
 mod finish;
 mod inducer;
+mod instamap;
+mod iterative;
 mod lookalikes;
 mod mapping;
+mod muse;
+mod network;
 mod options;
 mod pairs;
+mod rcsls;
+pub mod scripts;
 mod self_learning;
+mod shared;
 mod structure;
 mod vecmap;
 mod verdict;
 mod working;
 
-pub use options::{AlignOptions, Method};
+pub use options::{AlignOptions, Effort, Method, Start};
 use pairs::Pair;
+pub(crate) use shared::Shared;
+use working::{Working, both};
 
 use crate::algebra::{Small, chain};
 use crate::alignment::{Alignment, Rating, Report};
 use crate::error::ensure;
-use crate::transform::{Operation, Transform};
+use crate::transform::{Operation, Step, Transform};
 use crate::{Context, Error, Result, Space};
 
 /// Fewer words than this have no structure to align.
@@ -32,9 +42,34 @@ struct Problem<'a> {
     options: &'a AlignOptions,
     /// The usable entries of the user's dictionary.
     seeds: Vec<Pair>,
+    /// What a published method starts from in place of seeds.
+    opening: Option<Opening>,
+}
+
+/// A first dictionary that was found rather than given.
+#[derive(Clone)]
+struct Opening {
+    name: &'static str,
+    pairs: Vec<Pair>,
 }
 
 impl Problem<'_> {
+    /// The opening if there is one, or else the seeds.
+    fn first_pairs(&self) -> &[Pair] {
+        self.opening.as_ref().map_or(&self.seeds, |opening| &opening.pairs)
+    }
+
+    /// The top `words` words after `steps`, with the first pairs as seeds.
+    fn working(&self, steps: &[Step], words: usize, context: &Context) -> Result<Working> {
+        Working::new(self.spaces, steps, words, self.first_pairs().to_vec(), context)
+    }
+
+    /// The result of a method that maps what [`working`](Self::working) gave it.
+    fn learned(&self, working: Working, maps: [Small; 2], curve: Vec<f32>) -> Learned {
+        let start = self.opening.as_ref().map_or(self.start(), |opening| opening.name);
+        Learned { normalizations: working.normalizations, maps, start, curve }
+    }
+
     /// Where the first dictionary comes from, for a method that has no choice in it.
     fn start(&self) -> &'static str {
         match (self.options.identical, self.seeds.is_empty()) {
@@ -58,31 +93,85 @@ struct Learned {
 /// Rows must be in frequency order. Fails with [`Error::AlignmentFailed`] if the result is no
 /// better than chance, unless [`AlignOptions::keep_failed`] is set.
 pub fn align(source: &Space, target: &Space, options: &AlignOptions, context: &Context) -> Result<Alignment> {
+    align_sharing([source, target], options, &mut Shared::default(), context)
+}
+
+/// [`align`] for one of several runs on the same two spaces.
+pub(crate) fn align_sharing(
+    spaces: [&Space; 2],
+    options: &AlignOptions,
+    shared: &mut Shared,
+    context: &Context,
+) -> Result<Alignment> {
     options.check()?;
-    let spaces = [source, target];
     ensure!(
         spaces.iter().all(|space| space.len() >= MIN_WORDS),
         "a space needs at least {MIN_WORDS} words to be aligned"
     );
-    let problem = Problem { spaces, options, seeds: seeds(spaces, options, context)? };
-    let learned = match options.method {
-        Method::Auto => auto::learn(&problem, context)?,
-        Method::VecMap => vecmap::learn(&problem, context)?,
+    let mut problem = Problem { spaces, options, seeds: seeds(spaces, options, context)?, opening: None };
+    let steps = both(|side| shared.fit(side, &options.steps[side], spaces[side], context))?;
+    if options.start == Start::Auto && options.method != Method::Auto {
+        problem.opening = Some(shared.opening(&problem, context)?);
+    }
+    let (start, curve, [source, target]) = {
+        let processed = both(|side| {
+            let has_steps = !options.steps[side].is_empty();
+            has_steps.then(|| steps[side].apply_to_space(spaces[side], context)).transpose()
+        })?;
+        let spaces = [0, 1].map(|side| processed[side].as_ref().unwrap_or(spaces[side]));
+        let problem =
+            Problem { spaces, options, seeds: problem.seeds.clone(), opening: problem.opening.take() };
+        let learned = learn(&problem, context)?;
+        (learned.start.to_owned(), learned.curve.clone(), learned.into_transforms(&problem, context)?)
     };
-    let (start, curve) = (learned.start.to_owned(), learned.curve.clone());
-    let transforms = learned.into_transforms(&problem, context)?;
+    // The verdict sees the spaces as they were given, so that it compares across post-processing.
+    let transforms = [steps[0].clone().followed_by(source), steps[1].clone().followed_by(target)];
 
-    let (halves, verdict) = finish::finish(&problem, transforms, context)?;
+    let (mut halves, verdict) = finish::finish(&problem, transforms, context)?;
     if verdict.rating == Rating::Failed && !options.keep_failed {
         return Err(Error::AlignmentFailed(verdict.to_string()));
     }
-    let method = options.method.name().to_owned();
-    let AlignOptions { seed, self_learning, structure_only, fix_target, .. } = *options;
+    if options.dictionary.is_some() {
+        for (side, half) in halves.iter_mut().enumerate() {
+            half.seeded = problem.seeds.iter().map(|pair| pair.rows[side]).collect::<Vec<_>>().into();
+        }
+    }
+    let (method, steps) = (options.method.name().to_owned(), options.steps.clone());
+    let AlignOptions { seed, structure_only, fix_target, .. } = *options;
+    let self_learning = options.self_learning && options.method.induces();
     let seed_pairs = problem.seeds.len();
     Ok(Alignment::new(
         halves,
-        Report { method, seed, self_learning, structure_only, fix_target, seed_pairs, start, curve, verdict },
+        Report {
+            method,
+            steps,
+            seed,
+            self_learning,
+            structure_only,
+            fix_target,
+            seed_pairs,
+            start,
+            curve,
+            verdict,
+        },
     ))
+}
+
+fn learn(problem: &Problem, context: &Context) -> Result<Learned> {
+    match problem.options.method {
+        Method::Auto => auto::learn(problem, context),
+        Method::VecMap => vecmap::learn(problem, context),
+        Method::Iterative => iterative::learn(problem, context),
+        Method::InstaMap => instamap::learn(problem, context),
+        Method::ClassyMap => classymap::learn(problem, context),
+        Method::Muse => muse::learn(problem, context),
+        Method::Rcsls => rcsls::learn(problem, context),
+        Method::Procrustes => {
+            let working = problem.working(&Step::UNIT_CENTER_UNIT, 0, context)?;
+            let rotation = mapping::procrustes(working.all(), &working.seeds, context)?;
+            Ok(problem.learned(working, mapping::source_only(rotation), Vec::new()))
+        }
+    }
 }
 
 /// The pairs that the user asked to start from, as far as their words have vectors.

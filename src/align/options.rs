@@ -2,7 +2,7 @@
 
 use crate::error::ensure;
 use crate::names::named;
-use crate::{Lexicon, Result};
+use crate::{Lexicon, Result, Step};
 
 named! {
     /// A way to learn an alignment.
@@ -12,6 +12,57 @@ named! {
         Auto = "auto",
         /// VecMap with its published settings: unsupervised, or semi-supervised given a dictionary.
         VecMap = "vecmap",
+        /// The rotation that best fits a dictionary.
+        Procrustes = "procrustes",
+        /// VecMap in 50, 100, 200 and then all principal components, without the first.
+        Iterative = "iterative",
+        /// A rotation, after which each word moves as the dictionary words near it do.
+        InstaMap = "instamap",
+        /// Self-learning in which a classifier picks the new pairs.
+        ClassyMap = "classymap",
+        /// Adversarial training and Procrustes refinement; a dictionary replaces the training.
+        Muse = "muse",
+        /// A linear map trained to maximise the dictionary's CSLS.
+        Rcsls = "rcsls",
+    }
+}
+
+impl Method {
+    /// Whether the method has no way of its own to find a first dictionary.
+    pub fn is_supervised(self) -> bool {
+        matches!(self, Self::Procrustes | Self::InstaMap | Self::ClassyMap | Self::Rcsls)
+    }
+
+    /// Whether the method can induce pairs beyond those that it is given.
+    pub(crate) fn induces(self) -> bool {
+        !matches!(self, Self::Procrustes | Self::Rcsls)
+    }
+
+    /// Whether the method makes any random choice.
+    pub(crate) fn is_random(self) -> bool {
+        self.induces() && self != Self::InstaMap
+    }
+}
+
+named! {
+    /// Where a method gets its first pairs when there is no dictionary.
+    pub enum Start {
+        /// From its own, published, start.
+        #[default]
+        Own = "own",
+        /// From the winner among the starts that `auto` races.
+        Auto = "auto",
+    }
+}
+
+named! {
+    /// How much work the published methods do.
+    pub enum Effort {
+        /// Fewer words and iterations, and a smaller network.
+        #[default]
+        Quick = "quick",
+        /// The settings of the papers.
+        Published = "published",
     }
 }
 
@@ -35,6 +86,12 @@ pub struct AlignOptions {
     pub fix_target: bool,
     /// Return an alignment whose verdict is `failed`, where the default is an error.
     pub keep_failed: bool,
+    /// Post-processing of the source and of the target, before the method's own normalisation.
+    pub steps: [Vec<Step>; 2],
+    /// Where the first pairs come from when there is no dictionary.
+    pub start: Start,
+    /// How much work is done. Unless set, `vecmap` is as published and the others are quick.
+    pub effort: Option<Effort>,
 }
 
 impl Default for AlignOptions {
@@ -48,6 +105,9 @@ impl Default for AlignOptions {
             structure_only: false,
             fix_target: false,
             keep_failed: false,
+            steps: Default::default(),
+            start: Start::default(),
+            effort: None,
         }
     }
 }
@@ -71,6 +131,23 @@ impl AlignOptions {
         Self { seed, ..self }
     }
 
+    /// Sets the post-processing of the source and of the target.
+    #[must_use]
+    pub fn with_steps(self, source: &[Step], target: &[Step]) -> Self {
+        Self { steps: [source.to_vec(), target.to_vec()], ..self }
+    }
+
+    /// Whether there is something to start from besides what the method finds itself.
+    pub(crate) fn has_first_pairs(&self) -> bool {
+        self.dictionary.is_some() || self.identical || self.start == Start::Auto
+    }
+
+    /// The one of two settings that the effort calls for.
+    pub(super) fn by_effort<T>(&self, quick: T, published: T) -> T {
+        let is_published = self.effort.map_or(self.method == Method::VecMap, |set| set == Effort::Published);
+        if is_published { published } else { quick }
+    }
+
     /// Fails if the options contradict each other.
     pub fn check(&self) -> Result<()> {
         let has_dictionary = self.dictionary.is_some();
@@ -85,6 +162,23 @@ impl AlignOptions {
         ensure!(
             self.self_learning || self.identical || has_dictionary,
             "without self-learning a dictionary is needed"
+        );
+        let method = self.method;
+        ensure!(
+            self.start == Start::Own || !(self.identical || has_dictionary),
+            "auto's start takes the place of a dictionary or of identical words; choose one"
+        );
+        ensure!(
+            self.has_first_pairs() || !method.is_supervised(),
+            "{method} needs a dictionary, identical words or auto's start"
+        );
+        ensure!(
+            !self.fix_target || self.steps[1].is_empty(),
+            "a fixed target cannot have steps; process it beforehand"
+        );
+        ensure!(
+            !(self.fix_target && matches!(method, Method::Iterative | Method::InstaMap)),
+            "{method} reshapes both languages, so it cannot leave the target fixed"
         );
         Ok(())
     }

@@ -8,9 +8,8 @@
 
 use rand::RngExt;
 
-use super::inducer::{self, Choice};
+use super::inducer::{self, Choice, Inducer};
 use super::pairs::Pair;
-use super::working::both;
 use crate::algebra::{MatrixView, Small};
 use crate::random::Random;
 use crate::{Context, Result};
@@ -33,7 +32,24 @@ pub(crate) struct Schedule {
     pub threshold: f64,
 }
 
+/// What an iteration ended with.
+pub(super) struct Iteration<'a> {
+    pub rotation: &'a Small,
+    pub objective: f64,
+    pub keep: f64,
+}
+
+/// The parts of self-learning that VecMap's command line can vary.
+pub(super) struct Learner<'a> {
+    pub inducer: Box<dyn Inducer + 'a>,
+    /// The sides whose words choose a partner, each with its number of words.
+    pub choosing: Vec<(usize, usize)>,
+    pub observer: &'a mut dyn FnMut(Iteration) -> Result<()>,
+}
+
 impl Schedule {
+    /// About a tenth of the published iterations.
+    pub const QUICK: Self = Self { patience: 5, threshold: 5e-4, ..Self::PUBLISHED };
     pub const PUBLISHED: Self = Self { initial: 0.1, multiplier: 2.0, patience: 50, threshold: 1e-6 };
 
     /// Runs to the end from `pairs`. Dictionaries are induced among `searched`, which are the first
@@ -42,11 +58,33 @@ impl Schedule {
         &self,
         all: [MatrixView; 2],
         searched: [MatrixView; 2],
+        pairs: Vec<Pair>,
+        random: &mut Random,
+        context: &Context,
+    ) -> Result<(Vec<Pair>, Vec<f32>)> {
+        let inducer = self.inducer(all, searched, context)?;
+        let choosing = searched.iter().map(|vectors| vectors.rows()).enumerate().collect();
+        self.drive(Learner { inducer, choosing, observer: &mut |_| Ok(()) }, pairs, random, context)
+    }
+
+    /// The fast inducer, which ranks by CSLS.
+    pub(super) fn inducer<'a>(
+        &self,
+        all: [MatrixView<'a>; 2],
+        searched: [MatrixView<'a>; 2],
+        context: &Context,
+    ) -> Result<Box<dyn Inducer + 'a>> {
+        inducer::new(all, searched, width(self.initial), self.patience, context)
+    }
+
+    /// [`run`](Self::run) with any learner.
+    pub(super) fn drive(
+        &self,
+        Learner { mut inducer, choosing, observer }: Learner,
         mut pairs: Vec<Pair>,
         random: &mut Random,
         context: &Context,
     ) -> Result<(Vec<Pair>, Vec<f32>)> {
-        let mut inducer = inducer::new(all, searched, width(self.initial), self.patience, context)?;
         // The rotation that the lists were made with, and the iterations that they have served.
         let mut listed: Option<(Small, usize)> = None;
         let (mut keep, mut best, mut stalled) = (self.initial, f64::NEG_INFINITY, 0);
@@ -64,17 +102,19 @@ impl Schedule {
                 Some((origin, age)) if *age < MAX_AGE && drift(origin, &rotation) < MAX_DRIFT => *age += 1,
                 _ => {
                     inducer.list(width(keep), context)?;
-                    listed = Some((rotation, 1));
+                    listed = Some((rotation.clone(), 1));
                 }
             }
             inducer.rescore(context)?;
-            let choices = both(|side| inducer.choose(side, &dropped(searched[side].rows(), keep, random)))?;
             pairs.clear();
-            for (side, choices) in choices.iter().enumerate() {
+            let mut objective = 0.0;
+            for &(side, words) in &choosing {
+                let choices = inducer.choose(side, &dropped(words, keep, random))?;
                 let pair = |(word, &(row, _)): (usize, &Choice)| Pair::from_side(side, word, row as usize);
                 pairs.extend(choices.iter().enumerate().map(pair));
+                objective += mean_nearest(&choices) / choosing.len() as f64;
             }
-            let objective = objective(&choices);
+            observer(Iteration { rotation: &rotation, objective, keep })?;
             objectives.push(objective as f32);
             stalled += 1;
             if objective - best >= self.threshold {
@@ -99,10 +139,7 @@ pub(super) fn dropped(words: usize, keep: f64, random: &mut Random) -> Vec<u32> 
     (0..words).map(|_| ((1.0 - random.random::<f64>()).ln() / scale) as u32).collect()
 }
 
-/// The mean similarity of each word to its nearest foreign word, averaged over both directions.
-fn objective(choices: &[Vec<Choice>; 2]) -> f64 {
-    let mean = |choices: &[Choice]| {
-        choices.iter().map(|&(_, nearest)| f64::from(nearest)).sum::<f64>() / choices.len() as f64
-    };
-    (mean(&choices[0]) + mean(&choices[1])) / 2.0
+/// The mean similarity of each word to its nearest foreign word.
+fn mean_nearest(choices: &[Choice]) -> f64 {
+    choices.iter().map(|&(_, nearest)| f64::from(nearest)).sum::<f64>() / choices.len() as f64
 }

@@ -1,42 +1,59 @@
 //! VecMap with its published settings (Artetxe, Labaka and Agirre 2018).
 
-use super::mapping::{Reweighting, procrustes};
+use super::mapping::{Reweighting, procrustes, source_only};
+use super::pairs::{self, Pair};
 use super::self_learning::Schedule;
-use super::working::Working;
-use super::{Learned, Problem, pairs, structure};
-use crate::algebra::Small;
+use super::{AlignOptions, Learned, Problem, structure};
+use crate::algebra::{MatrixView, Small};
 use crate::transform::Step;
 use crate::{Context, Result, random};
 
-const VOCABULARY_CUTOFF: usize = 20_000;
-const UNSUPERVISED_VOCABULARY: usize = 4_000;
+pub(super) const VOCABULARY_CUTOFF: usize = 20_000;
+pub(super) const UNSUPERVISED_VOCABULARY: usize = 4_000;
 
 pub(super) fn learn(problem: &Problem, context: &Context) -> Result<Learned> {
-    let Problem { spaces, options, .. } = *problem;
-    let cutoff = if options.self_learning { VOCABULARY_CUTOFF } else { 0 };
-    let working = Working::new(spaces, &Step::UNIT_CENTER_UNIT, cutoff, problem.seeds.clone(), context)?;
+    let options = problem.options;
+    let working = problem.working(&Step::UNIT_CENTER_UNIT, cutoff(options), context)?;
+    let (pairs, curve) =
+        self_learn(working.all(), working.frequent(), working.seeds.clone(), options, context)?;
+    let maps = fit(working.all(), &pairs, context)?;
+    Ok(problem.learned(working, maps, curve))
+}
 
-    let (mut pairs, mut curve) = (working.seeds.clone(), Vec::new());
+/// The frequent words among which pairs are induced.
+pub(super) fn cutoff(options: &AlignOptions) -> usize {
+    if options.self_learning { options.by_effort(VOCABULARY_CUTOFF / 2, VOCABULARY_CUTOFF) } else { 0 }
+}
+
+/// The last dictionary and the learning curve, from `pairs` or, if there are none, from structure.
+pub(super) fn self_learn(
+    all: [MatrixView; 2],
+    frequent: [MatrixView; 2],
+    mut pairs: Vec<Pair>,
+    options: &AlignOptions,
+    context: &Context,
+) -> Result<(Vec<Pair>, Vec<f32>)> {
+    if !options.self_learning {
+        return Ok((pairs, Vec::new()));
+    }
     if pairs.is_empty() {
-        context.report("matching by structure", 0, 0)?;
-        let top = working.frequent().map(|vectors| vectors.top(UNSUPERVISED_VOCABULARY));
-        pairs = structure::match_by_shape(top, structure::SQUARE_ROOT, 0.0, context)?;
+        pairs = by_structure(frequent.map(|vectors| vectors.top(UNSUPERVISED_VOCABULARY)), context)?;
     }
-    if options.self_learning {
-        let random = &mut random::seeded(options.seed, 0);
-        (pairs, curve) =
-            Schedule::PUBLISHED.run(working.all(), working.frequent(), pairs, random, context)?;
-    }
+    let schedule = options.by_effort(Schedule::QUICK, Schedule::PUBLISHED);
+    schedule.run(all, frequent, pairs, &mut random::seeded(options.seed, 0), context)
+}
 
-    context.report("mapping", 0, 0)?;
-    let dimensions = spaces.map(|space| space.dimension());
-    let maps = if (0..2).all(|side| pairs::distinct(&pairs, side) > dimensions[side]) {
-        Reweighting::SYMMETRIC.fit(working.all(), &pairs, context)?
-    } else {
-        context.note(
-            "whitening needs more dictionary words than dimensions, so the mapping is a plain rotation",
-        );
-        [procrustes(working.all(), &pairs, context)?, Small::identity(dimensions[1], dimensions[1])]
-    };
-    Ok(Learned { normalizations: working.normalizations, maps, start: problem.start(), curve })
+/// The unsupervised first dictionary: the source words' choices, and then the target words'.
+pub(super) fn by_structure(vectors: [MatrixView; 2], context: &Context) -> Result<Vec<Pair>> {
+    context.report("matching by structure", 0, 0)?;
+    structure::match_by_shape(vectors, structure::SQUARE_ROOT, 0.0, context)
+}
+
+/// The final mapping.
+pub(super) fn fit(vectors: [MatrixView; 2], pairs: &[Pair], context: &Context) -> Result<[Small; 2]> {
+    if (0..2).all(|side| pairs::distinct(pairs, side) > vectors[side].dimension()) {
+        return Reweighting::SYMMETRIC.fit(vectors, pairs, context);
+    }
+    context.note("whitening needs more dictionary words than dimensions, so the mapping is a plain rotation");
+    Ok(source_only(procrustes(vectors, pairs, context)?))
 }

@@ -7,7 +7,7 @@ use crate::similarity::{self, Heaps, Match, Operand, Precision, Ranking};
 use crate::{Context, Result};
 
 /// Inverted softmax (Smith et al. 2017). Dividing by a target's partition sum is a penalty on its cosine.
-pub(super) fn softmax(
+pub(crate) fn softmax(
     queries: Operand,
     sources: Operand,
     targets: Operand,
@@ -28,7 +28,7 @@ pub(super) fn softmax(
 
 /// Inverted nearest neighbour (Dinu et al. 2015): the target under which the query ranks best, ties
 /// going to the higher cosine.
-pub(super) fn nearest(
+pub(crate) fn nearest(
     queries: Operand,
     sources: Operand,
     targets: Operand,

@@ -1,6 +1,6 @@
 //! Two spaces in one coordinate system, and translation between them.
 
-mod inverted;
+pub(crate) mod inverted;
 mod report;
 mod translator;
 
@@ -41,6 +41,8 @@ pub(crate) struct Half {
     pub penalties: Buffer<'static, f32>,
     /// Ranks the other language's words as translations of these.
     pub reranker: Reranker,
+    /// This language's row in each pair of the user's dictionary.
+    pub seeded: Buffer<'static, u32>,
     /// Those of the original space: what they compose has yet to go through the transform.
     pub subwords: Option<Subwords>,
 }
@@ -54,6 +56,9 @@ impl Half {
     fn write<'s>(&'s self, store: &mut StoreWriter<'s>, side: Side, context: &Context) -> Result<()> {
         self.space.write(store, side.name(), context)?;
         store.add(format!("{side}.penalties"), &self.penalties);
+        if !self.seeded.is_empty() {
+            store.add(format!("{side}.seeded"), &self.seeded);
+        }
         self.reranker.write(store, side.name());
         self.subwords
             .iter()
@@ -62,6 +67,7 @@ impl Half {
     }
 
     fn read(store: &Store, side: Side, space: &Space<'static>, other: &Space) -> Result<Self> {
+        let seeded = format!("{side}.seeded");
         let transform = Transform::read(store, &format!("{side}.transform"))?;
         Ok(Self {
             space: space.clone(),
@@ -73,6 +79,7 @@ impl Half {
             transform,
             penalties: store.table(&format!("{side}.penalties"), space.len(), 1)?,
             reranker: Reranker::read(store, side.name(), other.len())?,
+            seeded: if store.has(&seeded) { store.array(&seeded)? } else { Vec::new().into() },
         })
     }
 }

@@ -85,6 +85,9 @@ impl fmt::Display for Verdict {
 pub struct Report {
     /// The method's name.
     pub method: String,
+    /// The post-processing of the source and of the target.
+    #[serde(default)]
+    pub steps: [Vec<crate::Step>; 2],
     /// The random seed.
     pub seed: u64,
     /// Whether further pairs were induced.

@@ -81,6 +81,11 @@ impl<'a> Translator<'a> {
         &self.to.space
     }
 
+    /// The rows of the query language that the training dictionary held.
+    pub(crate) fn seeded(&self) -> &'a [u32] {
+        &self.from.seeded
+    }
+
     /// The `k` best translations of a word.
     pub fn word(&self, word: impl AsRef<[u8]>, k: usize) -> Result<Vec<ScoredWord<'a>>> {
         self.from().words().sole_result(word.as_ref(), self.words(&[&word], k, &Context::new())?)

@@ -3,18 +3,22 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use palama::{AlignOptions, Error, Lexicon, Method, Rating, Space, check_writable};
+use palama::{AlignOptions, Effort, Error, Lexicon, Method, Rating, Space, Start, Step, check_writable};
 
 use super::console::Console;
 use super::failure::{Failure, Outcome};
 use super::input::InputArguments;
+
+/// Under its own name, so that clap takes a list for one value.
+type Steps = Vec<Step>;
 
 /// Learn to translate between two sets of word vectors, with or without a dictionary
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   palama align en.vec si.vec -o en-si.plm
   palama align en.vec si.vec -o en-si.plm --dictionary known.tsv
-  palama align en.vec fr.vec -o en-fr.plm --method vecmap")]
+  palama align en.vec fr.vec -o en-fr.plm --method vecmap
+  palama align en.vec si.vec -o en-si.plm -m iterative --source-steps order:0.15 --target-steps order:-0.15")]
 pub struct Arguments {
     /// Vectors of the source language, most frequent word first
     source: PathBuf,
@@ -29,6 +33,21 @@ pub struct Arguments {
     /// How to learn the alignment
     #[arg(short, long, default_value_t, ignore_case = true)]
     method: Method,
+    /// Post-process both languages first, with the steps of `palama process`
+    #[arg(long, value_name = "STEP,...", value_parser = Step::parse_list)]
+    steps: Option<Steps>,
+    /// Post-process the source with these steps instead
+    #[arg(long, value_name = "STEP,...", value_parser = Step::parse_list)]
+    source_steps: Option<Steps>,
+    /// Post-process the target with these steps instead
+    #[arg(long, value_name = "STEP,...", value_parser = Step::parse_list)]
+    target_steps: Option<Steps>,
+    /// Where a published method gets its first pairs when there is no dictionary
+    #[arg(long, default_value_t, ignore_case = true)]
+    start: Start,
+    /// How much work a published method does [default: published for vecmap, otherwise quick]
+    #[arg(long, ignore_case = true)]
+    effort: Option<Effort>,
     /// The seed of all random choices
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -67,6 +86,10 @@ impl Arguments {
         let mut options = AlignOptions::default().with_method(self.method).with_seed(self.seed);
         options.dictionary =
             self.dictionary.as_ref().map(|path| Lexicon::open_with(path, &context)).transpose()?;
+        options.steps = [self.source_steps, self.target_steps]
+            .map(|own| own.or_else(|| self.steps.clone()).unwrap_or_default());
+        options.start = self.start;
+        options.effort = self.effort;
         options.identical = self.identical;
         options.self_learning = !self.no_self_learning;
         options.structure_only = self.structure_only;

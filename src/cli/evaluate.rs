@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use palama::{Access, Evaluation, Lexicon};
+use palama::{Access, Band, Evaluation, Lexicon, check_writable};
 
 use super::console::Console;
 use super::failure::Outcome;
@@ -23,23 +23,50 @@ pub struct Arguments {
     /// Print JSON, with fractions in place of percentages
     #[arg(long)]
     json: bool,
+    /// Also print P@1 by the frequency of the test words
+    #[arg(long)]
+    bands: bool,
+    /// List the wrongly translated words in this file
+    #[arg(long, value_name = "OUT.tsv")]
+    errors: Option<PathBuf>,
 }
 
 impl Arguments {
     pub fn run(self, console: &Console) -> Outcome {
         let context = console.context();
+        if let Some(path) = &self.errors {
+            super::refuse_overwriting(path, [&self.model.path, &self.dictionary])?;
+            check_writable(path)?;
+        }
         let gold = Lexicon::open_with(&self.dictionary, &context)?;
         let alignment = self.model.open(Access::Verified, console)?;
-        let evaluation = palama::evaluate(&self.model.translator(&alignment), &gold, &context)?;
+        let translator = self.model.translator(&alignment);
+        let evaluation = palama::evaluate(&translator, &gold, &context)?;
+        self.errors.iter().try_for_each(|path| evaluation.save_errors(&translator, path))?;
         if self.json {
             return console.print_json(&evaluation);
         }
         let Evaluation { p_at_1, p_at_5, p_at_10, mrr, coverage, words, covered, .. } = evaluation;
         let mut out = console.stdout();
-        for (name, share) in [("P@1", p_at_1), ("P@5", p_at_5), ("P@10", p_at_10), ("MRR", mrr)] {
-            writeln!(out, "{name:9}{:6.2}%", 100.0 * share)?;
-        }
+        let estimate = |share: f64, [low, high]: [f64; 2]| {
+            format!("{:6.2}% (95% interval {:.1} to {:.1})", 100.0 * share, 100.0 * low, 100.0 * high)
+        };
+        writeln!(out, "P@1      {}", estimate(p_at_1, evaluation.p_at_1_interval))?;
+        writeln!(out, "P@5      {}", estimate(p_at_5, evaluation.p_at_5_interval))?;
+        writeln!(out, "P@10     {}", estimate(p_at_10, evaluation.p_at_10_interval))?;
+        writeln!(out, "MRR      {:6.2}%", 100.0 * mrr)?;
         writeln!(out, "coverage {:6.2}% ({covered} of {words} words)", 100.0 * coverage)?;
+        if self.bands {
+            writeln!(out, "\nfrequency rank    words  P@1")?;
+            for &Band { ranks: [first, last], covered, p_at_1, p_at_1_interval, .. } in &evaluation.bands {
+                writeln!(
+                    out,
+                    "{:16}{covered:7} {}",
+                    format!("{first} to {last}"),
+                    estimate(p_at_1, p_at_1_interval)
+                )?;
+            }
+        }
         Ok(out.flush()?)
     }
 }

@@ -2,6 +2,7 @@
 
 mod align;
 mod clean;
+mod compare;
 mod console;
 mod convert;
 mod evaluate;
@@ -12,9 +13,12 @@ mod input;
 mod map;
 mod model;
 mod neighbors;
+mod process;
 mod query;
+mod testset;
 mod train;
 mod translate;
+mod vecmap;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -51,6 +55,10 @@ enum Command {
     Evaluate(evaluate::Arguments),
     Neighbors(neighbors::Arguments),
     Map(map::Arguments),
+    Process(process::Arguments),
+    Compare(compare::Arguments),
+    Testset(testset::Arguments),
+    Vecmap(vecmap::Arguments),
 
     Clean(clean::Arguments),
     Train(train::Arguments),
@@ -71,6 +79,10 @@ pub fn main() -> ExitCode {
         Command::Evaluate(command) => command.run(&console),
         Command::Map(command) => command.run(&console),
         Command::Neighbors(command) => command.run(&console),
+        Command::Process(command) => command.run(&console),
+        Command::Compare(command) => command.run(&console),
+        Command::Testset(command) => command.run(&console),
+        Command::Vecmap(command) => command.run(&console),
 
         Command::Clean(command) => command.run(&console),
         Command::Train(command) => command.run(&console),

@@ -1,12 +1,19 @@
 //! Scoring translations against a test dictionary.
 
+mod spread;
+pub mod testset;
+
 use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
 
 use serde::Serialize;
+pub use spread::Band;
+pub(crate) use spread::interval;
+use spread::precision;
 
 use crate::lexicon::complete;
 use crate::store::fold;
-use crate::{Context, Lexicon, Match, Result, Translator};
+use crate::{Context, Error, Lexicon, Match, Result, Translator, write_atomically};
 
 /// The ranks that are looked at; a translation further down counts as not found.
 const DEPTH: usize = 10;
@@ -44,6 +51,16 @@ pub struct Evaluation {
     pub words: usize,
     /// The number of covered words.
     pub covered: usize,
+    /// The number of covered words that were also in the training dictionary.
+    pub seeded: usize,
+    /// The 95% confidence interval of `p_at_1`.
+    pub p_at_1_interval: [f64; 2],
+    /// The same of `p_at_5`.
+    pub p_at_5_interval: [f64; 2],
+    /// The same of `p_at_10`.
+    pub p_at_10_interval: [f64; 2],
+    /// The results by the frequency of the test words.
+    pub bands: Vec<Band>,
     /// Each covered word's result, most frequent first.
     #[serde(skip)]
     pub results: Vec<WordResult>,
@@ -67,16 +84,47 @@ pub fn evaluate(translator: &Translator, gold: &Lexicon, context: &Context) -> R
     let results: Vec<WordResult> = covered.into_iter().zip(ranking.iter()).map(judge).collect();
 
     let covered = results.len();
-    let ranks = || results.iter().filter_map(|result| result.rank);
-    let precision = |k: usize| ranks().filter(|&rank| rank <= k).count() as f64 / covered as f64;
+    let seeds: HashSet<usize> = translator.seeded().iter().map(|&row| row as usize).collect();
+    let seeded = results.iter().filter(|result| seeds.contains(&result.source)).count();
+    if seeded > 0 {
+        context.note(format!(
+            "{seeded} of the {covered} test words were in the training dictionary, which flatters the scores"
+        ));
+    }
+    let [p_at_1, p_at_5, p_at_10] = [1, 5, 10].map(|k| precision(&results, k));
+    let ranks = results.iter().filter_map(|result| result.rank);
     Ok(Evaluation {
-        p_at_1: precision(1),
-        p_at_5: precision(5),
-        p_at_10: precision(10),
-        mrr: ranks().fold(0.0, |sum, rank| sum + 1.0 / rank as f64) / covered as f64,
+        p_at_1,
+        p_at_5,
+        p_at_10,
+        mrr: ranks.fold(0.0, |sum, rank| sum + 1.0 / rank as f64) / covered as f64,
         coverage: covered as f64 / words as f64,
         words,
         covered,
+        seeded,
+        p_at_1_interval: interval(p_at_1, covered),
+        p_at_5_interval: interval(p_at_5, covered),
+        p_at_10_interval: interval(p_at_10, covered),
+        bands: spread::bands(&results, translator.from().len()),
         results,
     })
+}
+
+impl Evaluation {
+    /// Writes a tab-separated line for each word whose first translation is wrong: the word, that
+    /// translation, the rank of the first right one if it is within ten, and the right ones.
+    pub fn save_errors(&self, translator: &Translator, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        let mut text = b"word\toffered\trank\texpected\n".to_vec();
+        for result in self.results.iter().filter(|result| result.rank != Some(1)) {
+            let target = |row: usize| translator.to().words().word(row);
+            let expected = result.gold.iter().map(|&row| target(row)).collect::<Result<Vec<_>>>()?;
+            let rank = result.rank.map(|rank| rank.to_string()).unwrap_or_default();
+            let (word, offered) =
+                (translator.from().words().word(result.source)?, target(result.best.row as usize)?);
+            text.extend(bstr::join("\t", [word, offered, rank.as_bytes(), &bstr::join(" | ", expected)]));
+            text.push(b'\n');
+        }
+        write_atomically(path, |out| out.write_all(&text).map_err(Error::io(path)))
+    }
 }

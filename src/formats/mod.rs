@@ -19,6 +19,7 @@ mod text;
 
 pub use decimal::Digits;
 pub(crate) use detect::{has_control, mistaken_file};
+pub(crate) use dictionary::append_cell;
 pub(crate) use dictionary::{read_records, read_text};
 pub use input::{Input, MAX_EXPANSION, MAX_LINE_LENGTH, open_bytes, open_text};
 pub use open::ReadOptions;

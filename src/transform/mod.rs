@@ -1,15 +1,23 @@
 //! Fitted steps that take vectors from one space to another, and apply to new vectors too.
 
+mod local;
+mod moments;
 mod operation;
 mod step;
 
+use std::path::Path;
+
+pub(crate) use local::Local;
 pub(crate) use operation::Operation;
 pub use step::Step;
 
-use crate::algebra::{Matrix, MatrixView, ROWS_PER_TASK, add_scaled};
+use crate::algebra::{Matrix, MatrixView, ROWS_PER_TASK};
 use crate::space::check_vectors;
-use crate::store::{Store, StoreWriter};
-use crate::{Context, Result, Space};
+use crate::store::{Access, Store, StoreWriter};
+use crate::{Context, Error, Result, Space};
+
+/// The name under which a store keeps a lone transform.
+const SECTION: &str = "transform";
 
 /// A sequence of fitted operations on vectors.
 #[derive(Clone)]
@@ -26,6 +34,7 @@ impl Transform {
 
     /// Fits `steps` in turn, each to what the earlier ones make of `vectors`.
     pub fn fit(steps: &[Step], vectors: MatrixView, context: &Context) -> Result<Self> {
+        Step::dimension_after(steps, vectors.dimension())?;
         steps
             .iter()
             .try_fold(Self::identity(vectors.dimension()), |fitted, step| step.fit(fitted, vectors, context))
@@ -35,6 +44,28 @@ impl Transform {
     pub(crate) fn then(mut self, operation: Operation) -> Self {
         self.operations.push(operation);
         self
+    }
+
+    /// This transform followed by another.
+    pub(crate) fn followed_by(self, later: Self) -> Self {
+        later.operations.into_iter().fold(self, Self::then)
+    }
+
+    /// Opens a `.plm` file that [`save`](Self::save) wrote.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let store = Store::open(path.as_ref(), Access::Verified)?;
+        if !store.has(SECTION) {
+            let remedy = "this store holds no lone transform; `palama process --save-transform` makes one";
+            return Err(Error::format(store.path(), None, remedy));
+        }
+        Self::read(&store, SECTION)
+    }
+
+    /// Writes a `.plm` file, replacing any old one atomically.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let mut store = StoreWriter::default();
+        self.write(&mut store, SECTION)?;
+        store.save(path.as_ref(), &Context::new())
     }
 
     /// The dimension of the vectors that it takes.
@@ -64,42 +95,24 @@ impl Transform {
     pub(crate) fn apply_unchecked(&self, vectors: MatrixView, context: &Context) -> Result<Matrix> {
         let dimension = self.output_dimension();
         let mut output = Matrix::zeros(vectors.rows(), dimension)?;
-        context.for_each(
-            output.values_mut().chunks_mut(ROWS_PER_TASK * dimension).enumerate(),
-            |(task, block)| {
-                block.copy_from_slice(&self.block(vectors, task));
-            },
-        )?;
+        let blocks = output.values_mut().chunks_mut(ROWS_PER_TASK * dimension);
+        let mut outcomes: Vec<Result<()>> = (0..blocks.len()).map(|_| Ok(())).collect();
+        context.for_each(blocks.zip(&mut outcomes).enumerate(), |(task, (block, outcome))| {
+            *outcome = self.block(vectors, task).map(|values| block.copy_from_slice(&values));
+        })?;
+        outcomes.into_iter().collect::<Result<()>>()?;
         Ok(output)
     }
 
     /// Takes one task's rows through every operation while they are in the cache.
-    fn block(&self, vectors: MatrixView, task: usize) -> Vec<f32> {
+    fn block(&self, vectors: MatrixView, task: usize) -> Result<Vec<f32>> {
         let mut values = vectors.slice(task * ROWS_PER_TASK..(task + 1) * ROWS_PER_TASK).values().to_vec();
         let mut dimension = self.input_dimension;
         for operation in &self.operations {
-            operation.apply(&mut values, dimension);
+            operation.apply(&mut values, dimension)?;
             dimension = operation.output_dimension(dimension);
         }
-        values
-    }
-
-    /// The mean of each column of the transformed rows after `term`, without storing those rows.
-    pub(crate) fn column_means(
-        &self,
-        vectors: MatrixView,
-        context: &Context,
-        term: impl Fn(f32) -> f32 + Sync,
-    ) -> Result<Vec<f32>> {
-        let dimension = self.output_dimension();
-        let sums = context.map(vectors.rows().div_ceil(ROWS_PER_TASK), |task| {
-            let (mut values, mut sum) = (self.block(vectors, task), vec![0.0; dimension]);
-            values.iter_mut().for_each(|value| *value = term(*value));
-            values.chunks_exact(dimension).for_each(|row| add_scaled(&mut sum, 1.0, row));
-            sum
-        })?;
-        let total = |column: usize| sums.iter().map(|sum| f64::from(sum[column])).sum::<f64>();
-        Ok((0..dimension).map(|column| (total(column) / vectors.rows().max(1) as f64) as f32).collect())
+        Ok(values)
     }
 
     pub(crate) fn write<'s>(&'s self, store: &mut StoreWriter<'s>, prefix: &str) -> Result<()> {

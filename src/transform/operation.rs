@@ -3,8 +3,9 @@
 use faer::MatRef;
 use serde::{Deserialize, Serialize};
 
+use super::Local;
 use crate::Result;
-use crate::algebra::{MatrixView, add_scaled, as_faer, multiply_into, narrow, normalize};
+use crate::algebra::{MatrixView, add_scaled, as_faer, dot, multiply_into, narrow, normalize};
 use crate::store::{Buffer, Store, StoreWriter};
 
 #[derive(Clone)]
@@ -19,6 +20,10 @@ pub(crate) enum Operation {
     Scale(Buffer<'static, f32>),
     /// Multiplies by a row-major matrix with this many columns.
     Linear(Buffer<'static, f32>, usize),
+    /// Takes away what lies along each of these orthonormal rows.
+    Remove(Buffer<'static, f32>),
+    /// Moves each vector as its neighbours move.
+    Local(Local),
 }
 
 /// An operation without its numbers, which have a section of their own.
@@ -30,6 +35,9 @@ pub(super) enum Layout {
     Shift,
     Scale,
     Linear(usize),
+    /// Holds the number of values, as does `Local`.
+    Remove(usize),
+    Local(usize),
 }
 
 impl Operation {
@@ -42,7 +50,7 @@ impl Operation {
     }
 
     /// Transforms the rows in `values`.
-    pub(super) fn apply(&self, values: &mut Vec<f32>, dimension: usize) {
+    pub(super) fn apply(&self, values: &mut Vec<f32>, dimension: usize) -> Result<()> {
         let rows = values.chunks_exact_mut(dimension);
         match self {
             Self::Unit => rows.for_each(|row| _ = normalize(row)),
@@ -62,12 +70,22 @@ impl Operation {
                 multiply_into(&mut product, MatrixView::shaped(values, dimension), matrix);
                 *values = product;
             }
+            Self::Remove(directions) => rows.for_each(|row| {
+                for direction in directions.chunks_exact(dimension) {
+                    let along = dot(row, direction);
+                    add_scaled(row, -along, direction);
+                }
+            }),
+            Self::Local(local) => local.apply(values, dimension)?,
         }
+        Ok(())
     }
 
     pub(super) fn write<'s>(&'s self, store: &mut StoreWriter<'s>, name: String) -> Layout {
-        if let Self::Shift(values) | Self::Scale(values) | Self::Linear(values, _) = self {
-            store.add(name, values);
+        if let Self::Shift(values) | Self::Scale(values) | Self::Linear(values, _) | Self::Remove(values) =
+            self
+        {
+            store.add(&name, values);
         }
         match self {
             Self::Unit => Layout::Unit,
@@ -75,11 +93,14 @@ impl Operation {
             Self::Shift(_) => Layout::Shift,
             Self::Scale(_) => Layout::Scale,
             Self::Linear(_, columns) => Layout::Linear(*columns),
+            Self::Remove(directions) => Layout::Remove(directions.len()),
+            Self::Local(local) => Layout::Local(local.write(store, &name)),
         }
     }
 
     pub(super) fn read(store: &Store, name: &str, layout: Layout, dimension: usize) -> Result<Self> {
-        if !(1..=crate::MAX_DIMENSION).contains(&dimension) {
+        let columns = if let Layout::Linear(columns) = layout { columns } else { dimension };
+        if ![dimension, columns].iter().all(|size| (1..=crate::MAX_DIMENSION).contains(size)) {
             return Err(store.damaged("a transform has an impossible size"));
         }
         Ok(match layout {
@@ -88,6 +109,8 @@ impl Operation {
             Layout::Shift => Self::Shift(store.table(name, 1, dimension)?),
             Layout::Scale => Self::Scale(store.table(name, 1, dimension)?),
             Layout::Linear(columns) => Self::Linear(store.table(name, dimension, columns)?, columns),
+            Layout::Remove(values) => Self::Remove(store.table(name, values / dimension, dimension)?),
+            Layout::Local(values) => Self::Local(Local::read(store, name, values / dimension, dimension)?),
         })
     }
 }

@@ -5,5 +5,6 @@ mod corpus;
 mod device;
 mod formats;
 mod infer;
+mod methods;
 mod store;
 mod synthetic;

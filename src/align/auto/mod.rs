@@ -2,6 +2,7 @@
 
 mod contrastive;
 mod induce;
+pub(super) mod opening;
 mod race;
 mod shape;
 

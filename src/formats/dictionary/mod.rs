@@ -6,6 +6,7 @@ mod table;
 mod write;
 
 pub(crate) use read::{read_records, read_text};
+pub(crate) use write::append_cell;
 
 /// What a spreadsheet takes for the start of a formula.
 fn starts_formula(cell: &[u8]) -> bool {

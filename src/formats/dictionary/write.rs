@@ -53,7 +53,7 @@ impl Lexicon {
     }
 }
 
-fn append_cell(word: &[u8], is_csv: bool, out: &mut Vec<u8>) {
+pub(crate) fn append_cell(word: &[u8], is_csv: bool, out: &mut Vec<u8>) {
     if !is_csv {
         return out.extend_from_slice(word);
     }

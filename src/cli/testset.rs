@@ -1,0 +1,83 @@
+//! `palama testset`.
+
+use std::num::NonZero;
+use std::path::PathBuf;
+
+use palama::{Lexicon, check_writable, testset};
+
+use super::console::Console;
+use super::failure::Outcome;
+use super::input::InputArguments;
+
+/// Make a test dictionary: of frequent words, of rare words, or from line-aligned text
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  palama testset frequent en.vec si.vec all.tsv -o frequent.tsv --exclude seeds.tsv
+  palama testset parallel reports.en.txt reports.si.txt -o reports.tsv")]
+pub struct Arguments {
+    #[command(subcommand)]
+    kind: Kind,
+}
+
+#[derive(clap::Subcommand)]
+enum Kind {
+    /// The most frequent words that a dictionary covers
+    Frequent(Selection),
+    /// The rarest words that a dictionary covers
+    Rare(Selection),
+    /// Words that keep each other company in two texts whose lines translate each other
+    Parallel(Common),
+}
+
+#[derive(clap::Args)]
+struct Common {
+    /// The source language's vectors, or its text
+    source: PathBuf,
+    /// The target language's
+    target: PathBuf,
+    /// The dictionary to write
+    #[arg(short, long, value_name = "OUT.tsv")]
+    output: PathBuf,
+    /// The most source words to take
+    #[arg(long, value_name = "N", default_value = "500")]
+    words: NonZero<usize>,
+}
+
+#[derive(clap::Args)]
+struct Selection {
+    #[command(flatten)]
+    common: Common,
+    /// The dictionary to choose from
+    dictionary: PathBuf,
+    /// Leave out the source words of this training dictionary
+    #[arg(long, value_name = "FILE")]
+    exclude: Option<PathBuf>,
+    #[command(flatten)]
+    input: InputArguments,
+}
+
+impl Arguments {
+    pub fn run(self, console: &Console) -> Outcome {
+        let context = console.writing_context();
+        let (Common { source, target, output, words }, selection) = match &self.kind {
+            Kind::Frequent(selection) | Kind::Rare(selection) => (&selection.common, Some(selection)),
+            Kind::Parallel(common) => (common, None),
+        };
+        let dictionaries = selection.iter().flat_map(|given| given.exclude.iter().chain([&given.dictionary]));
+        super::refuse_overwriting(output, dictionaries.chain([source, target]))?;
+        check_writable(output)?;
+        let made = match selection {
+            None => testset::from_parallel_text([source, target], words.get(), &context)?,
+            Some(Selection { dictionary, exclude, input, .. }) => {
+                let dictionary = Lexicon::open_with(dictionary, &context)?;
+                let seeds = exclude.as_ref().map(|path| Lexicon::open_with(path, &context)).transpose()?;
+                let spaces = [&input.open(source, &context)?, &input.open(target, &context)?];
+                let rarest = matches!(self.kind, Kind::Rare(_));
+                testset::by_frequency(&dictionary, spaces, &seeds.unwrap_or_default(), words.get(), rarest)?
+            }
+        };
+        made.save(output)?;
+        console.say(format_args!("wrote {} pairs to {}", made.entries.len(), output.display()));
+        Ok(())
+    }
+}

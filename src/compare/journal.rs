@@ -1,0 +1,42 @@
+//! Finished runs, by a hash of all that decides them.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::BufReader;
+use std::path::Path;
+
+use super::Run;
+use crate::{Error, Result, check_writable, write_atomically};
+
+pub(super) struct Journal<'a> {
+    path: Option<&'a Path>,
+    runs: BTreeMap<u64, Run>,
+}
+
+impl<'a> Journal<'a> {
+    pub fn open(path: Option<&'a Path>) -> Result<Self> {
+        path.map(check_writable).transpose()?;
+        let read = |path: &Path| {
+            let file = BufReader::new(File::open(path).map_err(Error::io(path))?);
+            let remedy = "this is no journal of a comparison; name a new file";
+            serde_json::from_reader(file).map_err(|_| Error::format(path, None, remedy))
+        };
+        let filled = path.filter(|path| path.metadata().is_ok_and(|file| file.len() > 0));
+        Ok(Self { path, runs: filled.map(read).transpose()?.unwrap_or_default() })
+    }
+
+    /// The run that is recorded under `key`, or else a new one, which is stored at once.
+    pub fn get_or_run(&mut self, key: u64, run: impl FnOnce() -> Result<Run>) -> Result<Run> {
+        if let Some(known) = self.runs.get(&key) {
+            return Ok(known.clone());
+        }
+        let run = run()?;
+        self.runs.insert(key, run.clone());
+        if let Some(path) = self.path {
+            write_atomically(path, |out| {
+                serde_json::to_writer(out, &self.runs).map_err(|error| Error::io(path)(error.into()))
+            })?;
+        }
+        Ok(run)
+    }
+}

@@ -1,0 +1,144 @@
+//! Making test dictionaries: from one end of the frequency list, or from line-aligned text.
+
+use std::collections::{BTreeMap, HashMap};
+use std::io::BufRead;
+use std::path::Path;
+
+use bstr::{BString, ByteSlice};
+
+use crate::error::ensure;
+use crate::formats::{MAX_LINE_LENGTH, open_text};
+use crate::lexicon::complete;
+use crate::spelling::is_alphabetic;
+use crate::{Context, Error, Lexicon, Result, Space};
+
+/// A line with more different words than this is no sentence, and would cost their square.
+const MAX_WORDS_PER_LINE: usize = 200;
+/// The fewest lines that two words must share, and the least Dice coefficient, to count as a pair.
+const MIN_LINES: u32 = 5;
+const MIN_DICE: f32 = 0.3;
+
+/// The entries of the `words` most frequent source words that `dictionary` covers, or of the rarest.
+/// Source words of `seeds` are left out.
+pub fn by_frequency(
+    dictionary: &Lexicon,
+    spaces: [&Space; 2],
+    seeds: &Lexicon,
+    words: usize,
+    rarest: bool,
+) -> Result<Lexicon> {
+    let [sources, targets] = spaces.map(Space::words);
+    let mut covered = BTreeMap::<usize, Vec<usize>>::new();
+    for [source, target] in complete(&dictionary.locate([sources, targets])?) {
+        covered.entry(source).or_default().push(target);
+    }
+    seeds
+        .entries
+        .iter()
+        .filter_map(|seed| sources.find(&seed.source))
+        .for_each(|row| _ = covered.remove(&row));
+    ensure!(!covered.is_empty(), "every source word of the dictionary is among the seeds");
+    let skipped = if rarest { covered.len().saturating_sub(words) } else { 0 };
+    let chosen = covered.iter().skip(skipped).take(words);
+    let pairs = chosen.flat_map(|(&source, rows)| rows.iter().map(move |&target| (source, target)));
+    pairs.map(|(source, target)| Ok((sources.word(source)?, targets.word(target)?))).collect()
+}
+
+/// At most `words` pairs that are each other's likeliest partner in two texts whose lines translate
+/// each other, surest first. Words are split at spaces, put in lower case and freed of punctuation.
+pub fn from_parallel_text(paths: [&Path; 2], words: usize, context: &Context) -> Result<Lexicon> {
+    let texts = [Text::read(paths[0], context)?, Text::read(paths[1], context)?];
+    let [source, target] = &texts;
+    let lines = texts.each_ref().map(|text| text.lines.len());
+    ensure!(
+        lines[0] == lines[1],
+        "the texts have {} and {} lines, so they are not line-aligned",
+        lines[0],
+        lines[1]
+    );
+    context.report("pairing words", 0, 0)?;
+    let (forward, backward) = (source.partners(target, context)?, target.partners(source, context)?);
+    let is_mutual = |word: usize, partner: usize| backward[partner].is_some_and(|(_, back)| back == word);
+    let mut pairs: Vec<(f32, usize, usize)> = (forward.iter().enumerate())
+        .filter_map(|(word, found)| found.map(|(dice, partner)| (dice, word, partner)))
+        .filter(|&(_, word, partner)| is_mutual(word, partner))
+        .collect();
+    ensure!(!pairs.is_empty(), "no two words keep each other company in {MIN_LINES} lines; give more text");
+    pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
+    Ok(pairs
+        .iter()
+        .take(words)
+        .map(|&(_, word, partner)| (&source.words[word], &target.words[partner]))
+        .collect())
+}
+
+#[derive(Default)]
+struct Text {
+    words: Vec<BString>,
+    /// The different words of each line.
+    lines: Vec<Vec<u32>>,
+    /// The lines of each word.
+    occurrences: Vec<Vec<u32>>,
+}
+
+impl Text {
+    fn read(path: &Path, context: &Context) -> Result<Self> {
+        let (mut input, mut line) = (open_text(path)?, Vec::new());
+        let (mut text, mut numbers) = (Self::default(), HashMap::<String, u32>::new());
+        while !input.fill_buf().map_err(Error::io(path))?.is_empty() {
+            context.report("reading", text.lines.len(), 0)?;
+            line.clear();
+            if input.read_through(b'\n', MAX_LINE_LENGTH, &mut line).map_err(Error::io(path))?
+                > MAX_LINE_LENGTH
+            {
+                let number = Some(text.lines.len() as u64 + 1);
+                return Err(Error::format(
+                    path,
+                    number,
+                    format!("the line is longer than {MAX_LINE_LENGTH} bytes"),
+                ));
+            }
+            let is_punctuation = |c: char| c.is_ascii_punctuation() || "«»‘’“”„…¿¡।。，".contains(c);
+            let tokens = line
+                .fields_with(char::is_whitespace)
+                .map(|token| token.trim_with(is_punctuation))
+                .filter(|word| is_alphabetic(word));
+            let mut number = |word: &[u8]| {
+                *numbers.entry(word.to_str_lossy().to_lowercase()).or_insert_with_key(|word| {
+                    text.words.push(word.clone().into());
+                    text.words.len() as u32 - 1
+                })
+            };
+            let mut found: Vec<u32> = tokens.map(&mut number).collect();
+            found.sort_unstable();
+            found.dedup();
+            if found.len() > MAX_WORDS_PER_LINE {
+                found = Vec::new();
+            }
+            text.occurrences.resize(text.words.len(), Vec::new());
+            found.iter().for_each(|&word| text.occurrences[word as usize].push(text.lines.len() as u32));
+            text.lines.push(found);
+        }
+        Ok(text)
+    }
+
+    /// Each word's best Dice coefficient with a word of `other`, and that word, if it stands alone.
+    fn partners(&self, other: &Self, context: &Context) -> Result<Vec<Option<(f32, usize)>>> {
+        context.map(self.words.len(), |word| {
+            let own = &self.occurrences[word];
+            let mut company: Vec<u32> =
+                own.iter().flat_map(|&line| &other.lines[line as usize]).copied().collect();
+            company.sort_unstable();
+            let dice = |shared: &[u32]| {
+                let partner = shared[0] as usize;
+                (2.0 * shared.len() as f32 / (own.len() + other.occurrences[partner].len()) as f32, partner)
+            };
+            let frequent = company.chunk_by(u32::eq).filter(|shared| shared.len() >= MIN_LINES as usize);
+            let mut scored: Vec<(f32, usize)> =
+                frequent.map(dice).filter(|&(dice, _)| dice >= MIN_DICE).collect();
+            scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+            // Words that always come together, as in a name, cannot be told apart.
+            scored.first().copied().filter(|best| scored.get(1).is_none_or(|next| next.0 < best.0))
+        })
+    }
+}

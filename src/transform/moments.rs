@@ -1,0 +1,50 @@
+//! Statistics of transformed rows, gathered block by block without storing those rows.
+
+use faer::linalg::matmul::triangular::{BlockStructure, matmul};
+use faer::{Accum, Mat, Par};
+
+use super::Transform;
+use crate::algebra::{Eigen, MatrixView, ROWS_PER_TASK, Small, add_scaled, as_faer};
+use crate::{Context, Result};
+
+/// The most partial sums that are kept. Fixed, so that results do not depend on the thread count.
+const MAX_PARTS: usize = 16;
+
+impl Transform {
+    /// The mean of each column after `term`.
+    pub(crate) fn column_means(
+        &self,
+        vectors: MatrixView,
+        context: &Context,
+        term: impl Fn(f32) -> f32 + Sync,
+    ) -> Result<Vec<f32>> {
+        let dimension = self.output_dimension();
+        let sums = context.map_jobs(vectors.rows().div_ceil(ROWS_PER_TASK), |task, _| {
+            let (mut values, mut sum) = (self.block(vectors, task)?, vec![0.0; dimension]);
+            values.iter_mut().for_each(|value| *value = term(*value));
+            values.chunks_exact(dimension).for_each(|row| add_scaled(&mut sum, 1.0, row));
+            Ok(sum)
+        })?;
+        let total = |column: usize| sums.iter().map(|sum| f64::from(sum[column])).sum::<f64>();
+        Ok((0..dimension).map(|column| (total(column) / vectors.rows().max(1) as f64) as f32).collect())
+    }
+
+    /// The decomposition of `Xᵀ X`, which reads only its lower triangle.
+    pub(super) fn spectrum(&self, vectors: MatrixView, context: &Context) -> Result<Eigen> {
+        let (dimension, tasks) = (self.output_dimension(), vectors.rows().div_ceil(ROWS_PER_TASK));
+        let parts = tasks.div_ceil(4).min(MAX_PARTS);
+        let sums = context.map_jobs(parts, |part, context| {
+            let mut sum = Mat::<f32>::zeros(dimension, dimension);
+            for task in (part..tasks).step_by(parts) {
+                context.poll()?;
+                let values = self.block(vectors, task)?;
+                let rows = as_faer(MatrixView::shaped(&values, dimension));
+                let (lower, full) = (BlockStructure::TriangularLower, BlockStructure::Rectangular);
+                matmul(sum.as_mut(), lower, Accum::Add, rows.transpose(), full, rows, full, 1.0, Par::Seq);
+            }
+            Ok(sum)
+        })?;
+        let total = |row, column| sums.iter().map(|sum| f64::from(sum[(row, column)])).sum();
+        Eigen::of(Small::from_fn(dimension, dimension, total).as_ref())
+    }
+}
