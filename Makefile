@@ -14,7 +14,7 @@ CBINDGEN_VERSION = 0.29.4
 CBINDGEN = "$(OUT)/tools/bin/cbindgen" --quiet --config cbindgen.toml src/capi/mod.rs
 
 .PHONY: all demo natives jar install install-built cbindgen header test test-rust test-header test-java \
-	test-bindings lint bench-bindings dist ptx
+	test-bindings test-consumers lint bench-bindings dist ptx
 .NOTPARALLEL:
 
 all: natives $(if $(MVN),jar)
@@ -63,6 +63,13 @@ test-java: natives
 
 test-bindings: jar
 	tests/bindings/run.sh "$(OUT)" "$(JAR)" $(CARGO_FLAGS)
+
+# Not part of `make test`: it needs chromium and npx, and installs CTranslate2 and more from PyPI.
+test-consumers: natives
+	python3 -m venv "$(OUT)/tools/consumers"
+	"$(OUT)/tools/consumers/bin/pip" install --quiet ctranslate2 playwright pytest sentencepiece
+	PALAMA="$(OUT)/release/palama" "$(OUT)/tools/consumers/bin/python" -B -m pytest -p no:cacheprovider tests/consumers
+	npx --yes @biomejs/biome@2 check src/report/page
 
 lint:
 	.ci/lint

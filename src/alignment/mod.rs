@@ -32,6 +32,12 @@ named! {
     }
 }
 
+impl Side {
+    pub(crate) fn other(self) -> Self {
+        Self::ALL[1 - self as usize]
+    }
+}
+
 /// One language of an alignment.
 #[derive(Clone)]
 pub(crate) struct Half {

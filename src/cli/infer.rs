@@ -61,6 +61,9 @@ pub struct Infer {
     /// Score at every threshold from 0 to 1, in steps of 0.05
     #[arg(long, requires = "gold", conflicts_with = "threshold", help_heading = "Scoring and explaining")]
     sweep: bool,
+    /// Draw the sweep's curves on an HTML page
+    #[arg(long, value_name = "OUT.html", requires = "sweep", help_heading = "Scoring and explaining")]
+    report: Option<PathBuf>,
     /// Score this file instead of inferring
     #[arg(long, value_name = "TSV", requires = "gold", conflicts_with_all = ["output", "method"], help_heading = "Scoring and explaining")]
     score: Option<PathBuf>,
@@ -78,6 +81,13 @@ impl Infer {
         let context = if self.output.is_some() { console.writing_context() } else { console.context() };
         let (from, to) = (&self.from, &self.to);
         self.output.as_deref().map(palama::check_writable).transpose()?;
+        if let Some(page) = &self.report {
+            super::refuse_overwriting(
+                page,
+                [&self.gold, &self.score, &self.alignment].into_iter().flatten(),
+            )?;
+            palama::check_writable(page)?;
+        }
         let gold =
             self.gold.as_ref().map(|path| Dictionary::open_as(path, from, to, &context)).transpose()?;
         let graph = Graph::open(&self.folder, &self.hide, &context)?;
@@ -98,7 +108,13 @@ impl Infer {
             ));
         }
         match gold {
-            Some(gold) if self.sweep => self.print_scores(&gold.sweep(&inferred), console),
+            Some(gold) if self.sweep => {
+                let scores = gold.sweep(&inferred);
+                if let Some(page) = &self.report {
+                    palama::write_threshold_report(from, to, &scores, page)?;
+                }
+                self.print_scores(&scores, console)
+            }
             Some(gold) => self
                 .print_scores(&[gold.score(&inferred, self.threshold.unwrap_or(DEFAULT_THRESHOLD))], console),
             None if self.output.is_some() => Ok(()),

@@ -6,6 +6,7 @@ mod compare;
 mod console;
 mod convert;
 mod evaluate;
+mod export;
 mod failure;
 mod infer;
 mod info;
@@ -15,6 +16,8 @@ mod model;
 mod neighbors;
 mod process;
 mod query;
+mod report;
+mod sentences;
 mod testset;
 mod train;
 mod translate;
@@ -65,6 +68,11 @@ enum Command {
     Convert(convert::Convert),
     Infer(infer::Infer),
     Info(info::Info),
+
+    Export(export::Arguments),
+    Report(report::Arguments),
+    Mine(sentences::Mine),
+    AlignWords(sentences::AlignWords),
 }
 
 pub fn main() -> ExitCode {
@@ -89,6 +97,11 @@ pub fn main() -> ExitCode {
         Command::Convert(command) => command.run(&console),
         Command::Infer(command) => command.run(&console),
         Command::Info(command) => command.run(&console),
+
+        Command::Export(command) => command.run(&console),
+        Command::Report(command) => command.run(&console),
+        Command::Mine(command) => command.run(&console),
+        Command::AlignWords(command) => command.run(&console),
     };
     console.clear();
     failure::exit_code(outcome)

@@ -18,6 +18,15 @@ pub fn quick_access(path: &Path) -> Access {
     }
 }
 
+/// Opens a model, with a warning if it is one that failed and was kept.
+pub fn open(path: &Path, access: Access, console: &super::Console) -> Outcome<Alignment> {
+    let alignment = Alignment::open_with(path, access)?;
+    if alignment.verdict().rating == palama::Rating::Failed {
+        console.warn("warning: this model's verdict is `failed`, so its translations are likely wrong");
+    }
+    Ok(alignment)
+}
+
 #[derive(clap::Args)]
 pub struct Model {
     /// A model from `palama align`
@@ -35,13 +44,8 @@ pub struct Model {
 }
 
 impl Model {
-    /// Opens the model, with a warning if it is one that failed and was kept.
     pub fn open(&self, access: Access, console: &super::Console) -> Outcome<Alignment> {
-        let alignment = Alignment::open_with(&self.path, access)?;
-        if alignment.verdict().rating == palama::Rating::Failed {
-            console.warn("warning: this model's verdict is `failed`, so its translations are likely wrong");
-        }
-        Ok(alignment)
+        open(&self.path, access, console)
     }
 
     pub fn translator<'a>(&self, alignment: &'a Alignment) -> Translator<'a> {

@@ -4,5 +4,6 @@ mod clean;
 mod source;
 mod train;
 
+pub(crate) use clean::Tokenizer;
 pub use clean::{CleanOptions, CleanReport, Scripts, clean};
 pub use train::{Model, TrainOptions, train};

@@ -20,12 +20,12 @@ pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
-pub(super) fn without_gz(path: &Path) -> PathBuf {
+pub(crate) fn without_gz(path: &Path) -> PathBuf {
     if has_extension(path, "gz") { path.with_extension("") } else { path.to_owned() }
 }
 
 /// Writes what `fill` makes of each of `0..count`, in order, to `out`, which is the file `path`.
-pub(super) fn write_pieces(
+pub(crate) fn write_pieces(
     out: &mut (dyn Write + Send),
     path: &Path,
     count: usize,

@@ -186,7 +186,7 @@ fn weigh(weights: &[f32; FEATURES], features: &[f32; FEATURES]) -> f32 {
 }
 
 /// Turns log-odds into shares that sum to 1.
-fn softmax(values: &mut [f32]) {
+pub(crate) fn softmax(values: &mut [f32]) {
     let top = values.iter().fold(f32::MIN, |top, &value| top.max(value));
     values.iter_mut().for_each(|value| *value = (*value - top).exp());
     let total: f32 = values.iter().sum();

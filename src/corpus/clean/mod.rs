@@ -9,7 +9,8 @@ use std::path::Path;
 
 pub use characters::Scripts;
 use serde::Serialize;
-use tokenizer::{Block, Tokenizer};
+use tokenizer::Block;
+pub(crate) use tokenizer::Tokenizer;
 
 use super::source::{Prehashed, read_blocks};
 use crate::error::ensure;

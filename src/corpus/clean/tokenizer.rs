@@ -33,7 +33,7 @@ pub(super) struct Block {
     pub phrases: u64,
 }
 
-pub(super) struct Tokenizer<'a> {
+pub(crate) struct Tokenizer<'a> {
     options: &'a CleanOptions,
     classes: Classes<'a>,
 }
@@ -43,7 +43,14 @@ impl<'a> Tokenizer<'a> {
         Self { options, classes: Classes::new(options.scripts.as_ref()) }
     }
 
-    pub fn clean(&self, raw: &[u8]) -> Block {
+    /// The words of one line, each followed by a space.
+    pub fn words(&self, line: &[u8]) -> Vec<u8> {
+        let mut block = Block::default();
+        self.add_words(line, &mut block, &mut String::new());
+        block.text
+    }
+
+    pub(super) fn clean(&self, raw: &[u8]) -> Block {
         let mut block = Block { text: Vec::with_capacity(raw.len() + 1), ..Block::default() };
         let mut scratch = String::new();
         // A carriage return ends a line even alone.

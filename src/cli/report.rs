@@ -1,0 +1,44 @@
+//! `palama report`.
+
+use std::path::PathBuf;
+
+use palama::{Access, Lexicon, ReportOptions, Side};
+
+use super::console::Console;
+use super::failure::Outcome;
+
+/// Write one HTML page that shows whether a model is sound
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  palama report en-si.plm -o en-si.html --test test.tsv")]
+pub struct Arguments {
+    /// A model from `palama align`
+    model: PathBuf,
+    /// The page to write
+    #[arg(short, long, value_name = "OUT.html")]
+    output: PathBuf,
+    /// A test dictionary, which adds accuracy, calibration and errors
+    #[arg(long, value_name = "DICT")]
+    test: Option<PathBuf>,
+    /// Translate from the target language to the source language
+    #[arg(long)]
+    reverse: bool,
+    /// The seed of the map's layout
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+}
+
+impl Arguments {
+    pub fn run(self, console: &Console) -> Outcome {
+        super::refuse_overwriting(&self.output, self.test.iter().chain([&self.model]))?;
+        let context = console.writing_context();
+        let options = ReportOptions {
+            from: if self.reverse { Side::Target } else { Side::Source },
+            test: self.test.map(|path| Lexicon::open_with(path, &context)).transpose()?,
+            seed: self.seed,
+        };
+        let alignment = super::model::open(&self.model, Access::Verified, console)?;
+        palama::write_report(&alignment, &self.output, &options, &context)?;
+        console.say(format_args!("wrote {}", self.output.display()));
+        Ok(())
+    }
+}

@@ -1,0 +1,176 @@
+//! An alignment's translations in the files that MT toolkits and glossaries read. See `docs/export.md`.
+
+mod selection;
+mod sentencepiece;
+mod table;
+mod tbx;
+mod tokens;
+mod toolkits;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+pub use selection::Selection;
+pub(crate) use selection::translate;
+pub(crate) use table::distribution;
+use tokens::Tokens;
+
+use crate::error::ensure;
+use crate::formats::write_pieces;
+use crate::names::named;
+use crate::{Alignment, Context, Result, Side, WriteOptions, check_writable, write_atomically};
+
+const WORDS_PER_PIECE: usize = 512;
+
+named! {
+    /// What [`export`] writes.
+    pub enum ExportFormat {
+        /// Source, target and confidence, separated by tabs, or as CSV if the name ends in .csv.
+        #[default]
+        Lexicon = "lexicon",
+        /// Marian's lexical shortlist.
+        Marian = "marian",
+        /// CTranslate2's vocabulary map.
+        Vmap = "vmap",
+        /// Moses's two lexical tables, OUT.f2e and OUT.e2f.
+        Moses = "moses",
+        /// A TBX-Basic glossary.
+        Tbx = "tbx",
+        /// The source language's mapped vectors, in the format of the name's extension.
+        SourceVectors = "source-vectors",
+        /// The target language's mapped vectors.
+        TargetVectors = "target-vectors",
+    }
+}
+
+impl ExportFormat {
+    /// The translations per word, unless a [`Selection`] says otherwise.
+    pub fn default_k(self) -> usize {
+        match self {
+            Self::Marian | Self::Vmap => 50,
+            Self::Moses => 20,
+            _ => 1,
+        }
+    }
+
+    /// The files that an export to `path` writes.
+    pub fn files(self, path: &Path) -> Vec<PathBuf> {
+        if self == Self::Moses { toolkits::moses_files(path).into() } else { vec![path.to_owned()] }
+    }
+}
+
+/// The files that define one language's tokens in an MT model. With neither, tokens are whole words.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct TokenFiles {
+    /// The model's vocabulary: YAML, JSON, or a token on each line.
+    pub vocabulary: Option<PathBuf>,
+    /// Its SentencePiece model, whose pieces are the vocabulary if no other is given.
+    pub sentencepiece: Option<PathBuf>,
+}
+
+/// What [`export`] writes, and of which words.
+#[derive(Clone, Debug, Default)]
+pub struct ExportOptions {
+    /// The format.
+    pub format: ExportFormat,
+    /// The direction and the pairs to keep.
+    pub selection: Selection,
+    /// For `marian` and `vmap`: the MT model's tokens in the language that it reads and in the one that it writes.
+    pub tokens: [TokenFiles; 2],
+    /// For `vmap`: how many of the most frequent target words are allowed in every sentence.
+    pub always: Option<usize>,
+}
+
+impl ExportOptions {
+    /// The default of [`always`](Self::always).
+    pub const DEFAULT_ALWAYS: usize = 1000;
+
+    /// Fails if the options contradict each other.
+    pub fn check(&self) -> Result<()> {
+        use ExportFormat::*;
+        let given = self.tokens.each_ref().map(|files| *files != TokenFiles::default());
+        ensure!(
+            given == [false; 2] || matches!(self.format, Marian | Vmap),
+            "an MT model's vocabulary applies only to the formats marian and vmap"
+        );
+        ensure!(
+            given[0] == given[1],
+            "give the MT model's tokens for both languages; if they share one file, name it twice"
+        );
+        ensure!(
+            self.always.is_none() || self.format == Vmap,
+            "only a vmap lists words that are always allowed"
+        );
+        ensure!(
+            !matches!(self.format, SourceVectors | TargetVectors) || self.selection == Selection::default(),
+            "vectors are written whole; a direction and filters apply only to translations"
+        );
+        self.selection.check()
+    }
+}
+
+/// Writes an alignment in another tool's format, and returns the number of pairs, or of vectors.
+///
+/// A name that ends in `.gz` compresses the file. An existing file is replaced only by a whole one.
+pub fn export(
+    alignment: &Alignment,
+    path: impl AsRef<Path>,
+    options: &ExportOptions,
+    context: &Context,
+) -> Result<usize> {
+    let (path, format) = (path.as_ref(), options.format);
+    options.check()?;
+    format.files(path).iter().try_for_each(|file| check_writable(file))?;
+    let selection =
+        Selection { k: options.selection.k.or(Some(format.default_k())), ..options.selection.clone() };
+    let save_vectors = |side: Side| {
+        let space = alignment.space(side);
+        space.save_with(path, &WriteOptions::default(), context).map(|()| space.len())
+    };
+    let tokens = || -> Result<[Tokens; 2]> {
+        let translator = alignment.translator(selection.from);
+        Ok([
+            Tokens::open(&options.tokens[0], translator.from().words(), context)?,
+            Tokens::open(&options.tokens[1], translator.to().words(), context)?,
+        ])
+    };
+    match format {
+        ExportFormat::SourceVectors => save_vectors(Side::Source),
+        ExportFormat::TargetVectors => save_vectors(Side::Target),
+        ExportFormat::Lexicon => {
+            let lexicon = alignment.lexicon(&selection, context)?;
+            lexicon.save(path).map(|()| lexicon.entries.len())
+        }
+        ExportFormat::Tbx => tbx::write(alignment, &selection, path, context),
+        ExportFormat::Marian => toolkits::write_marian(alignment, &selection, &tokens()?, path, context),
+        ExportFormat::Vmap => {
+            let always = options.always.unwrap_or(ExportOptions::DEFAULT_ALWAYS);
+            toolkits::write_vmap(alignment, &selection, &tokens()?, always, path, context)
+        }
+        ExportFormat::Moses => toolkits::write_moses(alignment, &selection, path, context),
+    }
+}
+
+/// A file of what `fill` makes of each of `0..count`, between an opening and a closing.
+struct Document<'a, F> {
+    frame: [&'a [u8]; 2],
+    count: usize,
+    fill: F,
+}
+
+impl<F: Fn(usize, &mut Vec<u8>) + Sync> Document<'_, F> {
+    fn write(&self, out: &mut (dyn Write + Send), path: &Path, context: &Context) -> Result<()> {
+        let pieces = self.count.div_ceil(WORDS_PER_PIECE).max(1);
+        write_pieces(out, path, pieces, context, |piece, bytes| {
+            bytes.extend(if piece == 0 { self.frame[0] } else { b"" });
+            (piece * WORDS_PER_PIECE..self.count)
+                .take(WORDS_PER_PIECE)
+                .for_each(|item| (self.fill)(item, bytes));
+            bytes.extend(if piece + 1 == pieces { self.frame[1] } else { b"" });
+        })
+    }
+
+    fn save(&self, path: &Path, context: &Context) -> Result<()> {
+        write_atomically(path, |out| self.write(out, path, context))
+    }
+}

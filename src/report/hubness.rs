@@ -1,0 +1,32 @@
+//! How unevenly target words are chosen, before and after the correction for hubs.
+
+use serde_json::{Value, json};
+
+use super::{tally, word};
+use crate::{Context, Match, Result, Space};
+
+/// The least number of source words that share a translation, for each bar.
+const BARS: [usize; 6] = [1, 2, 3, 5, 10, 20];
+const LISTED_HUBS: usize = 8;
+
+/// `lists` are the final translations of the first source words.
+pub(super) fn compare([from, to]: [&Space; 2], lists: &[Vec<Match>], context: &Context) -> Result<Value> {
+    context.report("finding hubs", 0, 0)?;
+    let nearest = to.search(from.vectors().top(lists.len()), 1, context)?;
+    let tallies =
+        [tally(nearest.iter().map(|list| list[0].row)), tally(lists.iter().map(|list| list[0].row))];
+    let shares = tallies.each_ref().map(|counts| {
+        let mut shares = [0.0; BARS.len()];
+        for &(_, count) in counts {
+            shares[BARS.partition_point(|&least| least <= count) - 1] += count as f64 / lists.len() as f64;
+        }
+        shares
+    });
+    let hub = |&(row, count): &(usize, usize)| {
+        let left = tallies[1].iter().find(|other| other.0 == row).map_or(0, |other| other.1);
+        json!([word(to, row), count, left])
+    };
+    Ok(
+        json!({ "bars": BARS, "shares": shares, "hubs": tallies[0].iter().take(LISTED_HUBS).map(hub).collect::<Vec<_>>() }),
+    )
+}

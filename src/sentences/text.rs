@@ -1,0 +1,114 @@
+//! Sentences as numbered terms, each with the word of a space that stands for it.
+
+use std::collections::HashMap;
+
+use bstr::{BString, ByteSlice};
+
+use crate::corpus::{CleanOptions, Tokenizer};
+use crate::error::ensure;
+use crate::store::fold;
+use crate::{Context, Result, Translator, Vocabulary};
+
+const LINES_PER_TASK: usize = 1024;
+/// A word with no vector borrows that of its longest beginning, if this many characters or more are
+/// left and at most `MAX_ENDING` are cut.
+const MIN_STEM: usize = 4;
+const MAX_ENDING: usize = 6;
+/// Fewer words than this are too few to tell that the languages are swapped.
+const TELLING_WORDS: usize = 200;
+
+/// Splits text as `clean` does, but keeps numbers, which are good evidence, and case.
+pub(super) fn tokenizer() -> Tokenizer<'static> {
+    const OPTIONS: &CleanOptions =
+        &CleanOptions { scripts: None, keep_numerals: true, keep_case: true, keep_duplicates: true };
+    Tokenizer::new(OPTIONS)
+}
+
+/// A word of a text, in all its letter cases.
+pub(super) struct Term {
+    pub folded: BString,
+    pub count: usize,
+    /// The row of the word, or else of its stem.
+    pub row: Option<usize>,
+}
+
+#[derive(Default)]
+pub(super) struct Text {
+    pub terms: Vec<Term>,
+    pub numbers: HashMap<BString, u32>,
+    /// The terms of each item: a sentence, or one token of it.
+    pub items: Vec<Vec<u32>>,
+    /// The number of words in all items.
+    pub length: usize,
+}
+
+impl Text {
+    /// Reads a text in each of a translator's languages.
+    pub fn pair(items: [&[&[u8]]; 2], translator: &Translator, context: &Context) -> Result<[Self; 2]> {
+        let words = [translator.from().words(), translator.to().words()];
+        let texts = [Self::new(items[0], words[0], context)?, Self::new(items[1], words[1], context)?];
+        let known = [0, 1].map(|side| texts[side].known(words[side]));
+        let swapped = [0, 1].map(|side| texts[side].known(words[1 - side]));
+        ensure!(
+            texts[0].length + texts[1].length < TELLING_WORDS
+                || swapped[0] <= known[0]
+                || swapped[1] <= known[1],
+            "the two texts look swapped: each fits the other's vocabulary better; swap them, or reverse the direction"
+        );
+        for ((text, known), name) in texts.iter().zip(known).zip(["source", "target"]) {
+            ensure!(known > 0, "no word of the {name} text has a vector; check its language");
+            if 2 * known < text.length {
+                context.note(format!(
+                    "only {known} of the {name} text's {} words have vectors; check its language, and that \
+                     its words are parted by spaces",
+                    text.length
+                ));
+            }
+        }
+        Ok(texts)
+    }
+
+    fn new(items: &[&[u8]], words: &Vocabulary, context: &Context) -> Result<Self> {
+        let (tokenizer, mut text) = (tokenizer(), Self::default());
+        let mut spellings = HashMap::<BString, u32>::new();
+        for (index, block) in items.chunks(LINES_PER_TASK).enumerate() {
+            context.report("splitting words", index * LINES_PER_TASK, items.len())?;
+            for item in block {
+                let mut terms = Vec::new();
+                for word in tokenizer.words(item).fields_with(|letter| letter == ' ') {
+                    let term = spellings
+                        .get(word)
+                        .copied()
+                        .unwrap_or_else(|| *spellings.entry(word.into()).or_insert(text.add(word, words)));
+                    text.terms[term as usize].count += 1;
+                    terms.push(term);
+                }
+                text.length += terms.len();
+                text.items.push(terms);
+            }
+        }
+        for term in text.terms.iter_mut().filter(|term| term.row.is_none()) {
+            let cuts = term.folded.char_indices().skip(MIN_STEM).map(|(start, ..)| start).collect::<Vec<_>>();
+            term.row = cuts.iter().rev().take(MAX_ENDING).find_map(|&cut| words.find(&term.folded[..cut]));
+        }
+        Ok(text)
+    }
+
+    /// The term of a new spelling. Its most frequent case stands for it.
+    fn add(&mut self, spelling: &[u8], words: &Vocabulary) -> u32 {
+        let folded = BString::from(&*fold(spelling));
+        let rows = [words.find(spelling), words.find(&folded)];
+        let number = *self.numbers.entry(folded.clone()).or_insert_with(|| {
+            self.terms.push(Term { folded, count: 0, row: None });
+            self.terms.len() as u32 - 1
+        });
+        let term = &mut self.terms[number as usize];
+        term.row = rows.into_iter().chain([term.row]).flatten().min();
+        number
+    }
+
+    /// How many of the text's words a vocabulary holds.
+    fn known(&self, words: &Vocabulary) -> usize {
+        self.terms.iter().filter(|term| words.find(&term.folded).is_some()).map(|term| term.count).sum()
+    }
+}

@@ -1,0 +1,137 @@
+//! Marian, CTranslate2 and Moses.
+
+use std::collections::HashMap;
+
+use palama::TokenFiles;
+
+use super::*;
+
+type Table = HashMap<String, HashMap<String, f32>>;
+
+/// As Marian's `LexicalShortlistGenerator::load`: a stream of target, source and probability.
+fn read_table(text: &str) -> Table {
+    let fields: Vec<&str> = text.split_ascii_whitespace().collect();
+    assert_eq!(fields.len(), 3 * text.lines().count());
+    let mut table = Table::new();
+    for &[target, source, probability] in fields.as_chunks().0 {
+        assert!(source != "NULL" && target != "NULL");
+        let row = table.entry(source.into()).or_default();
+        assert!(row.insert(target.into(), probability.parse().unwrap()).is_none());
+    }
+    for row in table.values() {
+        assert!(row.values().all(|&probability| probability > 0.0));
+        assert!((row.values().sum::<f32>() - 1.0).abs() < 1e-4);
+    }
+    table
+}
+
+/// As CTranslate2's `VocabularyMap`: a key, a tab, and tokens parted by single spaces.
+fn read_vmap(text: &str) -> HashMap<&str, HashSet<&str>> {
+    let rules = text.lines().map(|line| line.split_once('\t').unwrap());
+    let map: HashMap<_, HashSet<_>> = rules.map(|(key, values)| (key, values.split(' ').collect())).collect();
+    assert_eq!(map.len(), text.lines().count(), "a repeated key replaces the earlier line");
+    assert!(map.iter().all(|(key, values)| !key.contains(' ') && !values.contains("")));
+    map
+}
+
+fn best(table: &Table, source: &str) -> String {
+    table[source].iter().max_by(|a, b| a.1.total_cmp(b.1)).unwrap().0.clone()
+}
+
+/// A `.model` file with these pieces, scored in falling order.
+fn sentencepiece(pieces: &[String], is_bpe: bool) -> Vec<u8> {
+    let field = |key: u8, bytes: &[u8]| [&[key, bytes.len() as u8], bytes].concat();
+    let piece = |(index, text): (usize, &String)| {
+        let score = -5.0 - index as f32 / 100.0;
+        field(0x0a, &[field(0x0a, text.as_bytes()), vec![0x15], score.to_le_bytes().into()].concat())
+    };
+    pieces.iter().enumerate().flat_map(piece).chain(field(0x12, &[0x18, 1 + u8::from(is_bpe)])).collect()
+}
+
+fn with_tokens(format: ExportFormat, files: TokenFiles) -> ExportOptions {
+    ExportOptions { tokens: [files.clone(), files], ..options(format) }
+}
+
+#[test]
+fn a_shortlist_of_words_is_a_distribution_with_the_target_first() {
+    let table = read_table(&exported_text("lex", &options(ExportFormat::Marian)));
+    assert_eq!(table.len(), WORDS - 2);
+    assert!((0..20).all(|row| best(&table, &word(0, row)) == word(1, row)));
+    assert_eq!(best(&table, "</script>"), "</script>");
+
+    let text = exported_text("vmap.txt", &ExportOptions { always: Some(3), ..options(ExportFormat::Vmap) });
+    let map = read_vmap(&text);
+    assert_eq!(map[""], [0, 1, 2].map(|row| word(1, row)).iter().map(String::as_str).collect());
+    assert!(
+        table.iter().all(|(source, row)| map[source.as_str()] == row.keys().map(String::as_str).collect())
+    );
+}
+
+#[test]
+fn moses_gets_the_same_pairs_conditioned_both_ways() {
+    let folder = tempfile::tempdir().unwrap();
+    let lex = export(&folder, "lex", &options(ExportFormat::Moses)).unwrap();
+    let [f2e, e2f] =
+        ["f2e", "e2f"].map(|end| read_table(&std::fs::read_to_string(lex.with_extension(end)).unwrap()));
+    assert_eq!((best(&f2e, &word(0, 5)), best(&e2f, &word(1, 5))), (word(1, 5), word(0, 5)));
+    for (one, other) in [(&f2e, &e2f), (&e2f, &f2e)] {
+        assert!(one.iter().all(|(given, row)| row.keys().all(|found| other[found].contains_key(given))));
+    }
+}
+
+#[test]
+fn a_subword_model_gets_its_own_pieces() {
+    let folder = tempfile::tempdir().unwrap();
+    let (source, target) = (word(0, 0), word(1, 0));
+    // BPE reaches a piece through its beginnings.
+    let beginnings =
+        |word: &str| (1..=word.len()).map(|end| format!("▁{}", &word[..end])).collect::<Vec<_>>();
+    let mut pieces = [beginnings(&source), beginnings(&target[..3])].concat();
+    pieces.extend("▁abdeghijklmnoprstuvy7?".chars().map(String::from));
+    for is_bpe in [false, true] {
+        let path = folder.path().join("shared.spm");
+        std::fs::write(&path, sentencepiece(&pieces, is_bpe)).unwrap();
+        let files = TokenFiles { vocabulary: None, sentencepiece: Some(path) };
+        let mut options = with_tokens(ExportFormat::Marian, files.clone());
+        options.selection.k = Some(2);
+        let table = read_table(&exported_text("lex", &options));
+        assert_eq!(table.keys().collect::<HashSet<_>>(), pieces.iter().collect());
+        assert!(table.values().flat_map(HashMap::keys).all(|piece| pieces.contains(piece)));
+        let row = &table[&format!("▁{source}")];
+        assert!(row[&format!("▁{}", &target[..3])] > 0.1);
+        assert!(target[3..].chars().all(|letter| row[&letter.to_string()] > 0.1));
+        assert_eq!(best(&table, "7"), "7");
+        assert!(
+            read_vmap(&exported_text("vmap.txt", &with_tokens(ExportFormat::Vmap, files)))[""].contains("?")
+        );
+    }
+}
+
+#[test]
+fn every_form_of_vocabulary_gives_the_same_table() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut names: Vec<String> = (0..400).map(|index| word(index % 2, index / 2)).collect();
+    names.push("\"".into());
+    let lines = |line: fn((usize, &String)) -> String| names.iter().enumerate().map(line).collect::<String>();
+    let forms = [
+        ("a.txt", lines(|(_, name)| format!("{name}\n"))),
+        ("a.vocab", format!("\u{feff}{}", lines(|(id, name)| format!("{name}\t-{id}\r\n")))),
+        ("a.yml", lines(|(id, name)| format!("{name:?}: {id}\n"))),
+        ("a.json", serde_json::to_string(&names).unwrap()),
+        ("b.json", serde_json::to_string(&names.iter().zip(0..).collect::<HashMap<_, u32>>()).unwrap()),
+    ];
+    let table_for = |name: &str, content: &str| {
+        std::fs::write(folder.path().join(name), content).unwrap();
+        let files = TokenFiles { vocabulary: Some(folder.path().join(name)), sentencepiece: None };
+        let path = export(&folder, "lex", &with_tokens(ExportFormat::Marian, files))?;
+        Ok::<_, palama::Error>(read_table(&std::fs::read_to_string(path).unwrap()))
+    };
+    let tables = forms.map(|(name, content)| table_for(name, &content).unwrap());
+    assert_eq!(tables[0].keys().collect::<HashSet<_>>(), names.iter().collect());
+    assert!(tables.iter().all(|table| *table == tables[0]));
+    for (content, cause) in
+        [("▁a\nb\n", "SentencePiece file too"), ("a@@\nb\n", "only kind"), ("x\n", "spell only 0")]
+    {
+        assert!(table_for("c.txt", content).unwrap_err().to_string().contains(cause), "{cause}");
+    }
+}

@@ -1,0 +1,47 @@
+//! The data on a report's page. `tests/consumers` opens pages in a browser.
+
+use palama::{Context, ReportOptions, write_report};
+use serde_json::Value;
+
+use crate::export::{AWKWARD, MODEL, WORDS};
+use crate::synthetic;
+
+fn page(options: &ReportOptions, threads: usize) -> String {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    write_report(&MODEL, file.path(), options, &Context::new().with_threads(threads)).unwrap();
+    std::fs::read_to_string(file.path()).unwrap()
+}
+
+/// The data as a browser finds it: up to the first end tag.
+pub fn data(page: &str) -> Value {
+    let (_, rest) = page.split_once("id=\"data\">").unwrap();
+    serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap()
+}
+
+#[test]
+fn words_stay_data_and_the_seed_alone_decides_the_page() {
+    let first = page(&ReportOptions::default(), 1);
+    assert_eq!(data(&first)["words"].as_array().unwrap()[WORDS - AWKWARD.len()..], AWKWARD);
+    assert!(
+        first.matches("</script>").count() == 2 && !first.contains("<!--") && !first.contains("innerHTML")
+    );
+    assert!(first == page(&ReportOptions::default(), 3));
+    assert!(first != page(&ReportOptions { seed: 1, ..ReportOptions::default() }, 1));
+}
+
+#[test]
+fn the_map_joins_translations_and_the_bands_add_up() {
+    let test = Some(synthetic::dictionary(300..580));
+    let data = data(&page(&ReportOptions { test, ..ReportOptions::default() }, 2));
+    let at = |axis: &str, point: usize| data["map"][axis][point].as_f64().unwrap();
+    let distance =
+        |a: usize, b: usize| (at("x", a) - at("x", WORDS + b)).hypot(at("y", a) - at("y", WORDS + b));
+    let joined = (0..WORDS).filter(|&row| distance(row, row) < distance(row, (row + 100) % WORDS)).count();
+    assert!(joined > WORDS * 9 / 10, "{joined}");
+
+    for groups in ["bands", "calibration"].map(|name| data["test"][name].as_array().unwrap()) {
+        let right = |group: &Value| group["words"].as_f64().unwrap() * group["first"].as_f64().unwrap();
+        let accuracy = groups.iter().map(right).sum::<f64>() / 280.0;
+        assert!((accuracy - data["test"]["scores"]["p_at_1"].as_f64().unwrap()).abs() < 1e-9);
+    }
+}
