@@ -192,6 +192,46 @@ typedef struct palama_run_options {
     const char *device;
 } palama_run_options;
 
+// A word as UTF-8 bytes, with no NUL terminator. Print it with `%.*s`.
+typedef struct palama_word {
+    // The first byte.
+    const char *text;
+    // The number of bytes.
+    size_t length;
+} palama_word;
+
+// The settings of `palama_export`, as for `palama export`. Each pointer may be NULL.
+typedef struct palama_export_options {
+    // `sizeof(palama_export_options)`.
+    size_t struct_size;
+    // A name that `palama export --format` takes; "lexicon" by default.
+    const char *format;
+    // Translations per word, or 0 for the format's default.
+    size_t k;
+    // Translate only this many of the most frequent words, or 0 for all.
+    size_t top;
+    // Translate only these words.
+    const struct palama_word *words;
+    // The length of `words`.
+    size_t word_count;
+    // For "marian" and "vmap", the file of the vocabulary that the MT model reads.
+    const char *source_vocabulary;
+    // The file of the vocabulary that it writes.
+    const char *target_vocabulary;
+    // The SentencePiece model of the text that it reads.
+    const char *source_spm;
+    // The SentencePiece model of the text that it writes.
+    const char *target_spm;
+    // For "vmap", the most frequent target words that are always allowed, or 0 for 1000.
+    size_t always;
+    // The least confidence of a pair.
+    double min_confidence;
+    // The `palama_side` to translate from.
+    uint32_t from;
+    // Non-zero to keep only pairs whose translation leads back to the word.
+    uint32_t mutual;
+} palama_export_options;
+
 // The settings of `palama_infer`, as for `palama infer`. Each pointer may be NULL.
 typedef struct palama_infer_options {
     // `sizeof(palama_infer_options)`.
@@ -217,14 +257,6 @@ typedef struct palama_infer_options {
     // The least confidence of an entry, or 0 for the method's default.
     double threshold;
 } palama_infer_options;
-
-// A word as UTF-8 bytes, with no NUL terminator. Print it with `%.*s`.
-typedef struct palama_word {
-    // The first byte.
-    const char *text;
-    // The number of bytes.
-    size_t length;
-} palama_word;
 
 // A view of one translation.
 typedef struct palama_entry {
@@ -343,6 +375,12 @@ palama_status palama_alignment_space(const struct palama_alignment *alignment,
 palama_status palama_alignment_transform(const struct palama_alignment *alignment,
                                          uint32_t side,
                                          struct palama_transform **transform);
+
+// Writes a lexicon, an MT toolkit's table, a glossary or mapped vectors, replacing any old file atomically.
+palama_status palama_export(const struct palama_alignment *alignment,
+                            const char *path,
+                            const struct palama_export_options *options,
+                            const struct palama_run_options *run);
 
 // Infers the dictionary between two languages, such as "en" and "fr", from a folder of dictionaries
 // named like en-es.tsv. An entry's score is its confidence. A pair of words can recur with another part

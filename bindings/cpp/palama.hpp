@@ -418,6 +418,22 @@ struct AlignOptions {
     bool keep_failed = false;
 };
 
+/// The settings of Alignment::export_to, as in palama_export_options. Zero or empty stands for the default.
+struct ExportOptions {
+    std::string format{};
+    Side from = Side::source;
+    std::size_t k = 0;
+    double min_confidence = 0;
+    bool mutual = false;
+    std::size_t top = 0;
+    std::vector<std::string> words{};
+    std::string source_vocabulary{};
+    std::string target_vocabulary{};
+    std::string source_spm{};
+    std::string target_spm{};
+    std::size_t always = 0;
+};
+
 /// Two spaces in one coordinate system, the transforms that led there, and a report.
 class Alignment : public detail::Handle<palama_alignment, palama_alignment_free> {
   public:
@@ -443,6 +459,27 @@ class Alignment : public detail::Handle<palama_alignment, palama_alignment_free>
 
     void save(const std::string &path, const RunOptions &run = {}) const {
         detail::run(run, [&](auto raw) { return palama_alignment_save(get(), detail::text(path), raw); });
+    }
+
+    /// Writes a lexicon, an MT toolkit's table, a glossary or mapped vectors.
+    void export_to(const std::string &path, const ExportOptions &options = {},
+                   const RunOptions &run = {}) const {
+        const Words words(options.words);
+        auto given = detail::defaults<palama_export_options>();
+        given.format = detail::optional_text(options.format);
+        given.from = static_cast<std::uint32_t>(options.from);
+        given.k = options.k;
+        given.min_confidence = options.min_confidence;
+        given.mutual = options.mutual;
+        given.top = options.top;
+        given.words = options.words.empty() ? nullptr : words.data();
+        given.word_count = words.size();
+        given.source_vocabulary = detail::optional_text(options.source_vocabulary);
+        given.target_vocabulary = detail::optional_text(options.target_vocabulary);
+        given.source_spm = detail::optional_text(options.source_spm);
+        given.target_spm = detail::optional_text(options.target_spm);
+        given.always = options.always;
+        detail::run(run, [&](auto raw) { return palama_export(get(), detail::text(path), &given, raw); });
     }
 
     Rating rating() const noexcept { return static_cast<Rating>(palama_alignment_rating(get())); }

@@ -11,6 +11,7 @@
 )]
 
 mod align;
+mod export;
 mod infer;
 mod lexicon;
 mod pointers;

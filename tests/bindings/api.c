@@ -178,6 +178,18 @@ static void a_dictionary_is_inferred_through_a_pivot(void) {
     INVALID(palama_infer("graph", "en", NULL, NULL, NULL, &lexicon));
 }
 
+static void chosen_words_are_exported(void) {
+    palama_export_options options = {.struct_size = sizeof options, .k = 2, .top = 3};
+    palama_lexicon *lexicon;
+    OK(palama_export(model, "exported.tsv", &options, NULL));
+    OK(palama_lexicon_open("exported.tsv", NULL, &lexicon));
+    CHECK(palama_lexicon_size(lexicon) == 6);
+    palama_lexicon_free(lexicon);
+    options.format = "xliff";
+    INVALID(palama_export(model, "exported.tsv", &options, NULL));
+    INVALID(palama_export(NULL, "exported.tsv", NULL, NULL));
+}
+
 static void nulls_are_refused(void) {
     palama_alignment *alignment;
     palama_space *space;
@@ -307,6 +319,7 @@ int main(void) {
     files_come_back_and_parts_outlive_the_whole();
     damaged_files_are_refused();
     a_dictionary_is_inferred_through_a_pivot();
+    chosen_words_are_exported();
     nulls_are_refused();
     wrong_sizes_names_and_text_are_refused();
     options_of_a_later_version_work_until_a_new_field_is_set();

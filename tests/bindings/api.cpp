@@ -88,6 +88,16 @@ void a_dictionary_is_inferred_through_a_pivot() {
     CHECK(status_of([] { Lexicon::infer("known", "en", "fr", {"embedding"}); }) == PALAMA_INVALID_ARGUMENT);
 }
 
+void chosen_words_are_exported(const Space &source, const Space &target, const Languages &made) {
+    const auto seeds = Lexicon::of(made.words[0], made.words[1]);
+    const auto model = Alignment::learn(source, target, {"vecmap", &seeds, 0, false, false});
+    ExportOptions options{"lexicon", Side::target};
+    options.words = {"𠮷5"};
+    model.export_to("chosen.tsv", options);
+    const auto chosen = Lexicon::open("chosen.tsv");
+    CHECK(chosen.size() == 1 && chosen.at(0).source == "𠮷5");
+}
+
 void failures_are_exceptions(const Space &space, const Languages &made) {
     CHECK(status_of([] { Space::open("missing.vec"); }) == PALAMA_IO_ERROR);
     CHECK(status_of([] { Alignment::open("unit.plm"); }) == PALAMA_BAD_FILE);
@@ -116,6 +126,7 @@ int main() {
     spaces_give_views_and_optionals(source, made);
     alignments_translate(source, target, made);
     a_dictionary_is_inferred_through_a_pivot();
+    chosen_words_are_exported(source, target, made);
     failures_are_exceptions(source, made);
     the_callback_cancels_or_throws(source, target);
 }

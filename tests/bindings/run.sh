@@ -89,6 +89,7 @@ step 'C++ through CMake'
 quietly cmake -S examples/cpp -B cpp -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_CXX_FLAGS="${strict[*]}"
 quietly cmake --build cpp --parallel 2
 align_and_translate cpp/align cpp/translate
+[[ $(cpp/shortlist en-fr.plm <<<'the house') == *' maison '* ]]
 
 step 'Java from the jar alone'
 align_and_translate Align Translate "${java[@]}"

@@ -5,6 +5,7 @@
 
 mod alignment;
 mod call;
+mod export;
 mod infer;
 mod lexicon;
 mod space;

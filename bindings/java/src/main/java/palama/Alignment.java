@@ -71,6 +71,15 @@ public final class Alignment implements AutoCloseable {
         });
     }
 
+    /** Writes a lexicon, an MT toolkit's table, a glossary or mapped vectors. */
+    public void export(Path path, ExportOptions options, RunOptions run) throws IOException {
+        Objects.requireNonNull(run);
+        handle.use(model -> {
+            Native.export(model, Arguments.file(path), options.words(), options, run);
+            return null;
+        });
+    }
+
     /** The verdict in one word. */
     public Rating rating() {
         return Rating.valueOf(handle.use(Native::alignmentRating).toUpperCase(Locale.ROOT));

@@ -47,6 +47,8 @@ final class Native {
     static native long align(long source, long target, long dictionary, AlignOptions options, RunOptions run);
     static native long alignmentOpen(String path, int access) throws IOException;
     static native void alignmentSave(long alignment, String path, RunOptions run) throws IOException;
+    static native void export(long alignment, String path, byte[][] words, ExportOptions options,
+                              RunOptions run) throws IOException;
     static native void alignmentFree(long alignment);
     static native String alignmentRating(long alignment);
     static native String alignmentVerdict(long alignment);
