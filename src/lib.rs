@@ -38,7 +38,7 @@ pub use export::{ExportFormat, ExportOptions, Selection, TokenFiles, export};
 pub use formats::{ReadOptions, WriteOptions};
 pub use lexicon::{Entry, Lexicon};
 pub use lookup::{Answer, Origin};
-pub use report::{ReportOptions, write_report, write_threshold_report};
+pub use report::{ReportOptions, write_comparison_report, write_report, write_threshold_report};
 pub use runtime::{Cancellation, Context, Device, Event, Progress};
 pub use similarity::{Match, Ranking, kernel_name};
 pub use space::{MAX_DIMENSION, MAX_VALUE, ScoredWord, Space};

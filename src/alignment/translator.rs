@@ -171,12 +171,21 @@ impl<'a> Translator<'a> {
             Asked::Unseen(words) => Some(described(Some(words[query]), self.from().len())),
             Asked::Vectors => None,
         };
+        // A large batch meets each candidate many times, so it describes them all once.
+        let is_large = ranking.len() * CANDIDATES > 2 * self.to().len();
+        let all: Vec<Traits> =
+            (0..if is_large { self.to().len() } else { 0 }).map(|row| traits(self.to(), row)).collect();
         ranking.update(context, |query, matches| {
             let (head, tail) = matches.split_at_mut(CANDIDATES.min(matches.len()));
             let last_score = head[head.len() - 1].score;
-            let candidates: Vec<Traits> =
-                head.iter().map(|found| traits(self.to(), found.row as usize)).collect();
-            self.from.reranker.rank(own_traits(query).as_ref(), head, &candidates);
+            let (own, rows) = (own_traits(query), head.iter().map(|found| found.row as usize));
+            if all.is_empty() {
+                let candidates: Vec<Traits> = rows.map(|row| traits(self.to(), row)).collect();
+                self.from.reranker.rank(own.as_ref(), head, &candidates);
+            } else {
+                let candidates: Vec<&Traits> = rows.map(|row| &all[row]).collect();
+                self.from.reranker.rank(own.as_ref(), head, &candidates);
+            }
             rerank::to_confidences(
                 head,
                 queries.similarity(query, &targets, head[0].row as usize),

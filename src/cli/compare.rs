@@ -76,6 +76,9 @@ pub struct Arguments {
     /// Keep each finished run in this file, and skip the runs that it already holds
     #[arg(long, value_name = "FILE")]
     resume: Option<PathBuf>,
+    /// Also write an HTML page, with a heat map of the grid of alphas if one is run
+    #[arg(long, value_name = "OUT.html")]
+    report: Option<PathBuf>,
     /// Print JSON, with every run and with fractions in place of percentages
     #[arg(long)]
     json: bool,
@@ -106,7 +109,20 @@ impl Arguments {
             retrieval: self.retrieval.unwrap_or(plan.retrieval),
             limit: self.input.options().limit.or(plan.limit),
         };
+        if let Some(page) = &self.report {
+            for task in &plan.tasks {
+                let optional = [&task.dictionary, &task.validation, &self.plan, &self.resume];
+                super::refuse_overwriting(
+                    page,
+                    optional.into_iter().flatten().chain([&task.source, &task.target, &task.test]),
+                )?;
+            }
+            palama::check_writable(page)?;
+        }
         let comparison = compare(&plan, self.resume.as_deref(), &console.writing_context())?;
+        if let Some(page) = &self.report {
+            palama::write_comparison_report(&comparison, page)?;
+        }
         if self.json {
             return console.print_json(&comparison);
         }

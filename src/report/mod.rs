@@ -10,7 +10,7 @@ mod tsne;
 use std::collections::HashMap;
 use std::path::Path;
 
-pub use others::write_threshold_report;
+pub use others::{write_comparison_report, write_threshold_report};
 use serde_json::json;
 
 use crate::export::translate;

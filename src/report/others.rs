@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::page;
 use crate::Result;
+use crate::compare::Comparison;
 use crate::error::ensure;
 use crate::infer::{DEFAULT_THRESHOLD, Score};
 
@@ -14,4 +15,9 @@ pub fn write_threshold_report(from: &str, to: &str, scores: &[Score], path: impl
     ensure!(!scores.is_empty(), "there are no scores to draw");
     let data = json!({ "from": from, "to": to, "scores": scores, "usual": DEFAULT_THRESHOLD });
     page::save(path.as_ref(), &[include_str!("page/thresholds.js")], &data)
+}
+
+/// Writes a page of a comparison's results, with a heat map of each grid of alphas.
+pub fn write_comparison_report(comparison: &Comparison, path: impl AsRef<Path>) -> Result<()> {
+    page::save(path.as_ref(), &[include_str!("page/comparison.js")], &json!(comparison))
 }

@@ -40,6 +40,16 @@ def visit(page: Page) -> Iterator[Opener]:
     assert page.locator("img").count() == 0
 
 
+@pytest.fixture(scope="session")
+def comparison(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    path, sample = tmp_path_factory.mktemp("compare") / "page.html", ROOT / "sample"
+    # Only the page matters here, so one dictionary both trains and scores.
+    known = ["--test", str(sample / "en-fr.test.tsv"), "-d", str(sample / "en-fr.test.tsv")]
+    plan = ["--methods", "vecmap", "--pipeline", "order", "--no-self-learning", "--limit", "1500"]
+    palama("compare", sample / "en.vec.gz", sample / "fr.vec.gz", *known, *plan, "--report", path)
+    return path
+
+
 def test_the_report_shows_and_finds_words_as_text(model: Path, tmp_path: Path, visit: Opener) -> None:
     palama(
         "report",
@@ -74,3 +84,9 @@ def test_the_threshold_page_has_a_row_for_each_threshold(tmp_path: Path, visit: 
     page = visit(tmp_path / "page.html")
     expect(page.locator(".verdict")).to_contain_text("At a threshold of 0.5, 100.0%")
     expect(page.locator("tbody tr")).to_have_count(21)
+
+
+def test_the_comparison_page_has_a_cell_for_each_pair_of_alphas(comparison: Path, visit: Opener) -> None:
+    page = visit(comparison)
+    expect(page.locator(".heat")).to_have_count(49)
+    expect(page.locator(".winner")).to_have_count(1)
