@@ -39,8 +39,10 @@ fn the_map_joins_translations_and_the_bands_add_up() {
     let joined = (0..WORDS).filter(|&row| distance(row, row) < distance(row, (row + 100) % WORDS)).count();
     assert!(joined > WORDS * 9 / 10, "{joined}");
 
-    for groups in ["bands", "calibration"].map(|name| data["test"][name].as_array().unwrap()) {
-        let right = |group: &Value| group["words"].as_f64().unwrap() * group["first"].as_f64().unwrap();
+    for groups in [&data["test"]["scores"]["bands"], &data["test"]["calibration"]]
+        .map(|groups| groups.as_array().unwrap())
+    {
+        let right = |group: &Value| group["covered"].as_f64().unwrap() * group["p_at_1"].as_f64().unwrap();
         let accuracy = groups.iter().map(right).sum::<f64>() / 280.0;
         assert!((accuracy - data["test"]["scores"]["p_at_1"].as_f64().unwrap()).abs() < 1e-9);
     }

@@ -1,21 +1,21 @@
 // What a test dictionary shows.
 
-function accuracySections({ scores, bands, calibration, errors, repeated }) {
+function accuracySections({ scores, calibration, errors, repeated }) {
+  const { bands } = scores;
   const share = { format: (value) => percent(value), range: [0, 1] };
   const words = (list) => list.map((text, index) => [index ? ", " : "", html("bdi", {}, text)]);
   const thousands = (rank) => Number((rank / 1000).toFixed(1));
-  const series = (name, key) => ({ name, points: bands.map((band, index) => [index, band[key]]) });
-  const gap = calibration.reduce((sum, bin) => sum + bin.words * Math.abs(bin.first - bin.confidence), 0);
+  const gap = calibration.reduce((sum, bin) => sum + bin.covered * Math.abs(bin.p_at_1 - bin.confidence), 0);
   return [
     columns(
       section(
         "Accuracy by frequency",
-        faint(`Test words in each band: ${bands.map((band) => count(band.words)).join("; ")}.`),
+        faint(`Test words in each band: ${bands.map((band) => count(band.covered)).join("; ")}.`),
         chart(
-          [series("first translation right", "first"), series("right within five", "five")],
+          [{ name: "first translation right", points: bands.map((band, index) => [index, band.p_at_1]) }],
           { title: "frequency rank, in thousands" },
           { title: "accuracy", ...share },
-          bands.map((band) => `${thousands(band.from)}–${thousands(band.to)}`),
+          bands.map((band) => `${thousands(band.ranks[0])}–${thousands(band.ranks[1])}`),
         ),
       ),
       section(
@@ -25,7 +25,7 @@ function accuracySections({ scores, bands, calibration, errors, repeated }) {
         ),
         chart(
           [
-            { name: "share right", points: calibration.map((bin) => [bin.confidence, bin.first]) },
+            { name: "share right", points: calibration.map((bin) => [bin.confidence, bin.p_at_1]) },
             {
               name: "perfect calibration",
               points: [
