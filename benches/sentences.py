@@ -22,10 +22,7 @@ Pair = tuple[str, str]
 
 def words(line: str) -> list[str]:
     """Lower-cased runs of letters, marks, digits and joiners."""
-    kept = (
-        c if unicodedata.category(c)[0] in "LMN" or c == "\u200d" else " "
-        for c in line.lower()
-    )
+    kept = (c if unicodedata.category(c)[0] in "LMN" or c == "\u200d" else " " for c in line.lower())
     return "".join(kept).split()
 
 
@@ -57,9 +54,7 @@ class Bench:
             *rest,
         ]
         started = time.perf_counter()
-        output = subprocess.run(
-            line, cwd=self.folder, check=True, stdout=subprocess.PIPE, text=True
-        ).stdout
+        output = subprocess.run(line, cwd=self.folder, check=True, stdout=subprocess.PIPE, text=True).stdout
         print(f"({command} took {time.perf_counter() - started:.1f} s)")
         return output.split("\n")[:-1]
 
@@ -89,17 +84,11 @@ class Bench:
         for options in self.arguments.margins:
             margin = [] if options == "default" else ["--min-margin", options]
             rows = [
-                row.split("\t")
-                for row in self.palama(
-                    "mine", "source", "target", "--line-numbers", *margin
-                )
+                row.split("\t") for row in self.palama("mine", "source", "target", "--line-numbers", *margin)
             ]
             score(f"margin {options}", [(int(i) - 1, int(j) - 1) for _, i, j in rows])
 
-        cosines = (
-            self.mean_vectors("source", sides[0])
-            @ self.mean_vectors("target", sides[1]).T
-        )
+        cosines = self.mean_vectors("source", sides[0]) @ self.mean_vectors("target", sides[1]).T
         proposed = {
             *enumerate(cosines.argmax(1)),
             *((i, j) for j, i in enumerate(cosines.argmax(0))),
@@ -119,10 +108,7 @@ class Bench:
         vocabulary = (self.folder / "space.vocab").read_text().lower().split("\n")[:-1]
         rows = {word: row for row, word in reversed(list(enumerate(vocabulary)))}
         sums = np.array(
-            [
-                vectors[[rows[word] for word in words(line) if word in rows]].sum(0)
-                for line in lines
-            ]
+            [vectors[[rows[word] for word in words(line) if word in rows]].sum(0) for line in lines]
         )
         return sums / (np.linalg.norm(sums, axis=1, keepdims=True) + 1e-9)
 
@@ -138,53 +124,38 @@ class Bench:
         for (source, target), line in zip(
             tokens, self.palama("align-words", "source", "target"), strict=True
         ):
-            links = {
-                int(i): int(j) for i, j in (link.split("-") for link in line.split())
-            }
+            links = {int(i): int(j) for i, j in (link.split("-") for link in line.split())}
             for i, word in enumerate(source):
                 expected = [j for j, other in enumerate(target) if other in known[word]]
                 if len(expected) == 1 and source.count(word) == 1:
                     judged += 1
                     linked += i in links
                     right += links.get(i) == expected[0]
-        print(
-            f"{judged} words: precision {right / linked:.1%}, recall {right / judged:.1%}"
-        )
+        print(f"{judged} words: precision {right / linked:.1%}, recall {right / judged:.1%}")
 
     def shortlist(self) -> None:
         """The share of a translation's words that its source sentence's shortlist holds."""
         self.palama("export", "--format", "target-vectors", "-o", "space.npy")
         vocabulary = (self.folder / "space.vocab").read_text().split("\n")
-        frequent = list(
-            dict.fromkeys(word for entry in vocabulary for word in words(entry)[:1])
-        )
+        frequent = list(dict.fromkeys(word for entry in vocabulary for word in words(entry)[:1]))
         tokens = [[words(line) for line in pair] for pair in self.pairs]
         total = sum(len(target) for _, target in tokens)
 
         def recall(lists: list[set[str]], common: set[str]) -> float:
             pairs = zip(lists, tokens, strict=True)
             return (
-                sum(
-                    word in listed or word in common
-                    for listed, (_, target) in pairs
-                    for word in target
-                )
+                sum(word in listed or word in common for listed, (_, target) in pairs for word in target)
                 / total
             )
 
-        print(
-            f"the whole vocabulary holds {recall([set()] * len(tokens), set(frequent)):.1%}"
-        )
+        print(f"the whole vocabulary holds {recall([set()] * len(tokens), set(frequent)):.1%}")
         table = defaultdict(list)
         for line in self.palama("export", "--format", "marian", "-o", "/dev/stdout"):
             target, source, _ = line.split(" ")
             table[source].append(target)
         cased = {source.lower(): source for source in reversed(table)}
         needed = {word for source, _ in tokens for word in source}
-        rows = {
-            word: [words(other)[:1] for other in table[cased.get(word, word)]]
-            for word in needed
-        }
+        rows = {word: [words(other)[:1] for other in table[cased.get(word, word)]] for word in needed}
         for first, best in [(100, 1), (100, 10), (100, 50), (1000, 10), (1000, 50)]:
             common = set(frequent[:first])
             lists = [
