@@ -199,10 +199,22 @@ impl<'a> Space<'a> {
 
     /// [`neighbors_of_words`](Self::neighbors_of_words) for words that are given by row.
     pub fn neighbors_of_rows(&self, rows: &[usize], k: usize, context: &Context) -> Result<Ranking> {
-        let with_self = self.search(self.gather(rows)?.view(), k.saturating_add(1), context)?;
+        let is_other =
+            |query: usize, found: &Match| self.words.get(found.row as usize) != self.words.get(rows[query]);
+        let mut with_self = self.search(self.gather(rows)?.view(), k.saturating_add(1), context)?;
         let mut ranking = Ranking::zeros(rows.len(), with_self.width() - 1)?;
+        // A word that the vocabulary repeats takes more than one place.
+        let own_places = |(query, matches): (usize, &[Match])| {
+            matches.iter().filter(|found| !is_other(query, found)).count()
+        };
+        if let Some(places @ 2..) = with_self.iter().enumerate().map(own_places).max() {
+            with_self = self.search(self.gather(rows)?.view(), k.saturating_add(4 * places), context)?;
+        }
         ranking.update(context, |query, matches| {
-            let others = with_self.of(query).iter().filter(|found| found.row as usize != rows[query]);
+            let found = with_self.of(query).iter();
+            let repeats =
+                found.clone().filter(|found| !is_other(query, found) && found.row as usize != rows[query]);
+            let others = found.filter(|found| is_other(query, found)).chain(repeats);
             matches.iter_mut().zip(others).for_each(|(slot, found)| *slot = *found);
         })?;
         Ok(ranking)

@@ -15,7 +15,7 @@ named! {
         /// CSLS candidates ranked again by spelling, frequency and rivalry; the score is a confidence in [0, 1].
         #[default]
         Rerank = "rerank",
-        /// Cosine corrected for hubness; the score is the CSLS value.
+        /// Cosine corrected for hubness among the 40,000 most frequent words; the score is the CSLS value.
         Csls = "csls",
         /// Nearest neighbour; the score is the cosine.
         Nearest = "nn",

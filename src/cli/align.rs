@@ -100,6 +100,15 @@ impl Arguments {
             &self.output,
             [&self.source, &self.target].into_iter().chain(&self.dictionary),
         )?;
+        if self
+            .output
+            .extension()
+            .is_some_and(|extension| ["vec", "txt", "tsv", "gz", "npy"].iter().any(|text| extension == *text))
+        {
+            return Err(Failure::Usage(
+                "a model is a .plm file; `palama export` makes text and vectors from it".into(),
+            ));
+        }
         check_writable(&self.output)?;
 
         let open = |path: &PathBuf, language: Option<String>| -> Outcome<Space> {

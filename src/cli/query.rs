@@ -11,8 +11,8 @@ use serde_json::json;
 use super::console::Console;
 use super::failure::Outcome;
 
-/// The most words searched at once, which bounds memory however long the input is.
-const BATCH: usize = 8192;
+/// The most results that are held at once, which bounds memory however long the input is.
+const RESULTS_PER_BATCH: usize = 1 << 18;
 /// Only so many unknown words get near spellings, since each takes a pass over the vocabulary.
 const SPELLING_HINTS: usize = 1000;
 
@@ -75,7 +75,7 @@ impl Query {
             Ok(out.flush()?)
         };
         if self.words.is_empty() {
-            for_each_batch_of_stdin(&mut answer)?;
+            for_each_batch_of_stdin(RESULTS_PER_BATCH.div_ceil(k.max(32)), &mut answer)?;
         } else {
             answer(&self.words.iter().map(|word| word.as_encoded_bytes().into()).collect::<Vec<_>>())?;
         }
@@ -87,7 +87,7 @@ impl Query {
 }
 
 /// Passes on the lines that have arrived, so that a person or a program can ask one word at a time.
-fn for_each_batch_of_stdin(answer: &mut impl FnMut(&[BString]) -> Outcome) -> Outcome {
+fn for_each_batch_of_stdin(batch: usize, answer: &mut impl FnMut(&[BString]) -> Outcome) -> Outcome {
     let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
     let mut input = BufReader::with_capacity(
         1 << 16,
@@ -97,7 +97,7 @@ fn for_each_batch_of_stdin(answer: &mut impl FnMut(&[BString]) -> Outcome) -> Ou
     while input.read_until(b'\n', &mut line)? > 0 {
         words.extend(Some(line.trim_ascii().as_bstr().to_owned()).filter(|word| !word.is_empty()));
         line.clear();
-        if words.len() == BATCH || (!words.is_empty() && !input.buffer().contains(&b'\n')) {
+        if words.len() == batch || (!words.is_empty() && !input.buffer().contains(&b'\n')) {
             answer(&std::mem::take(&mut words))?;
         }
     }

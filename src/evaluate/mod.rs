@@ -78,7 +78,9 @@ pub fn evaluate(translator: &Translator, gold: &Lexicon, context: &Context) -> R
     context.report("translating", 0, 0)?;
     let ranking = translator.rows(&covered.keys().copied().collect::<Vec<_>>(), DEPTH, context)?;
     let judge = |((source, gold), matches): ((usize, Vec<usize>), &[Match])| {
-        let rank = matches.iter().position(|found| gold.contains(&(found.row as usize)));
+        let word = |row: usize| translator.to().words().get(row);
+        let rank =
+            matches.iter().position(|found| gold.iter().any(|&row| word(row) == word(found.row as usize)));
         WordResult { source, gold, best: matches[0], rank: rank.map(|position| position + 1) }
     };
     let results: Vec<WordResult> = covered.into_iter().zip(ranking.iter()).map(judge).collect();

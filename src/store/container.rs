@@ -215,8 +215,10 @@ impl Store {
             bytes.get(..size_of::<Header>()).ok_or_else(|| self.damaged("it ends within its header"))?,
         );
         if header.version > VERSION {
-            let message =
-                format!("the store has format version {}; upgrade palama to read it", header.version);
+            let message = format!(
+                "the store has format version {}, unless it is damaged; upgrade palama to read it",
+                header.version
+            );
             return Err(Error::format(&self.path, None, message));
         }
         if header.length != bytes.len() as u64 {

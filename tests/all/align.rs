@@ -36,7 +36,7 @@ fn assert_recovered(alignment: &Alignment) {
 fn noise(language: usize, words: usize, dimension: usize) -> Space<'static> {
     let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(language as u64);
     let values = (0..words * dimension).map(|_| random.random_range(-1.0..1.0)).collect();
-    synthetic::space(language, Matrix::new(values, dimension).unwrap())
+    synthetic::space(language % 2, Matrix::new(values, dimension).unwrap())
 }
 
 #[test]
@@ -128,6 +128,27 @@ fn unrelated_spaces_fail_whatever_the_method() {
             assert!(verdict.rating == Rating::Failed && !verdict.advice.is_empty());
         }
     }
+}
+
+#[test]
+fn matching_only_the_clusters_is_no_success() {
+    let [source, target] = [0, 1].map(|language| {
+        let (centres, spread) = (noise(language, 20, 32), noise(language + 2, 600, 32));
+        let mut vectors = spread.vectors().to_matrix().unwrap();
+        for (word, centre) in vectors.iter_mut().zip(centres.vectors().iter().cycle()) {
+            word.iter_mut().zip(centre).for_each(|(value, centre)| *value += 1.5 * centre);
+        }
+        synthetic::space(language, vectors)
+    });
+    let outcome = align(&source, &target, &AlignOptions::default(), &Context::new());
+    assert!(matches!(outcome, Err(Error::AlignmentFailed(_))), "{outcome:?}");
+}
+
+#[test]
+fn a_repeated_word_is_not_its_own_neighbour() {
+    let vectors = Matrix::new(vec![1.0, 0.0, 1.0, 0.1, 1.0, 0.5, 0.0, 1.0], 2).unwrap();
+    let space = Space::new(palama::Vocabulary::new(["cat", "cat", "dog", "car"]).unwrap(), vectors).unwrap();
+    assert_eq!(space.neighbors("cat", 1).unwrap()[0].word, "dog");
 }
 
 #[test]

@@ -35,6 +35,8 @@ pub(super) struct Start {
     pub curve: Vec<f32>,
     /// Its rating, and then its shared structure.
     merit: (Rating, f32),
+    /// Whether it is good enough to end the race.
+    decisive: bool,
 }
 
 pub(super) struct Race<'a> {
@@ -79,15 +81,20 @@ impl Race<'_> {
                 (STRUCTURE, &from_shape[0]),
             ]);
         }
-        let mut best =
-            Start { name: "", pairs: Vec::new(), curve: Vec::new(), merit: (Rating::Failed, f32::MIN) };
+        let mut best = Start {
+            name: "",
+            pairs: Vec::new(),
+            curve: Vec::new(),
+            merit: (Rating::Failed, f32::MIN),
+            decisive: false,
+        };
         for (name, opening) in openings {
             let pairs = opening()?;
             if !pairs.is_empty() {
                 let start = self.refine(name, pairs, &coarse, context)?;
                 best = if start.merit > best.merit { start } else { best };
             }
-            if best.merit.0 == Rating::Good {
+            if best.decisive {
                 break;
             }
         }
@@ -141,6 +148,17 @@ impl Race<'_> {
             rating = rating.max(Rating::Doubtful);
         }
         let shared = evidence[0].value - if name == STRUCTURE { SHAPE_HANDICAP } else { 0.0 };
-        Ok(Start { name, pairs, curve, merit: (rating, shared) })
+        // A start from spelling that finds no held-out look-alikes owes its rating to luck, if to anything.
+        let borne_out = name == STRUCTURE
+            || name == "dictionary"
+            || evidence.iter().all(|evidence| evidence.rating > Rating::Failed);
+        let lookalikes_good = evidence[1..].iter().any(|evidence| evidence.rating == Rating::Good);
+        Ok(Start {
+            name,
+            pairs,
+            curve,
+            merit: (rating, shared),
+            decisive: rating == Rating::Good && (borne_out || lookalikes_good),
+        })
     }
 }

@@ -1,10 +1,7 @@
-//! Three measurements of an alignment, each on words that its fit did not see.
+//! Testing an alignment on pairs that its fit did not see: look-alikes, and part of the dictionary.
 
 use std::collections::HashSet;
 
-use rand::RngExt;
-
-use crate::algebra::MatrixView;
 use crate::align::coarse::{self, Coarse, project_both};
 use crate::align::lookalikes;
 use crate::align::pairs::{self, Pair};
@@ -13,10 +10,10 @@ use crate::rerank::Traits;
 use crate::similarity::csls::{self, Shortlists};
 use crate::similarity::{self, Operand, Precision, Ranking};
 use crate::spelling::Spelling;
-use crate::{Context, Result, random};
+use crate::{Context, Result};
 
 /// The most words that a measurement averages over.
-const SAMPLE: usize = 1_250;
+pub(super) const SAMPLE: usize = 1_250;
 
 /// A number of successes out of a number of trials.
 #[derive(Clone, Copy, Debug)]
@@ -38,44 +35,6 @@ impl Tally {
     pub fn cautious_share(self) -> f32 {
         (self.hits as f32 - (self.hits as f32).sqrt()) / self.trials.max(1) as f32
     }
-}
-
-/// How much of the spaces' fine structure coincides: about 0 for chance, and 1 where a word is as
-/// near to a foreign word as to its nearest in its own language.
-///
-/// A rotation is fitted to the mutual pairs of the even rows and measured on the odd ones. Chance is
-/// the same measure with the principal axes flipped at random, which keeps only the spectrum.
-pub(super) fn shared_structure(coarse: &Coarse, shortlists: &Shortlists, context: &Context) -> Result<f32> {
-    /// Vectors with less clustering than this are held to this much, or noise would look like structure.
-    const LEAST_STRUCTURE: f32 = 0.22;
-    let words = coarse.vectors().iter().fold(coarse::WORDS, |words, side| words.min(side.rows()));
-    let mutual = pairs::mutual(&shortlists.lists);
-    let fitted: Vec<Pair> =
-        mutual.filter(|pair| pair.row(0) % 2 == 0 && pair.row(0).max(pair.row(1)) < words).collect();
-    let [source, target] =
-        project_both(coarse.vectors(), &coarse.rotation(&fitted, context)?, words, context)?;
-
-    let mean_best = |queries: MatrixView, flip: bool, rows: &Searchable, rank: usize| -> Result<f32> {
-        let mut odd = queries.gather((1..words).step_by(2 * (words / 2).div_ceil(SAMPLE)))?;
-        let random = &mut random::seeded(0, 0);
-        odd.values_mut().iter_mut().filter(|_| flip && random.random()).for_each(|value| *value = -*value);
-        let found = similarity::nearest(
-            Searchable::new(odd, context)?.operand(),
-            rows.operand(),
-            rank + 1,
-            Precision::Estimated,
-            context,
-        )?;
-        Ok(found.iter().map(|matches| matches[rank].score).sum::<f32>() / found.len() as f32)
-    };
-    let across = mean_best(source.operand().matrix(), false, &target, 0)?;
-    let chance = mean_best(source.operand().matrix(), true, &target, 0)?;
-    let within = [&source, &target].map(|side| mean_best(side.operand().matrix(), false, side, 1));
-    let within = within.into_iter().sum::<Result<f32>>()? / 2.0;
-    // In fewer dimensions, a wrong alignment can make more coincide.
-    let narrowness = (coarse::USUAL_DIMENSION as f32 / coarse.vectors()[0].dimension() as f32).sqrt() - 1.0;
-    let luck = (0.35 * narrowness).clamp(0.0, 0.25);
-    Ok((across - chance) / (within - chance).max(LEAST_STRUCTURE) - luck)
 }
 
 /// How many held-out words have a candidate that sounds like them.

@@ -4,6 +4,7 @@
 //! alignment too: unrelated languages have no look-alikes, and unrelated genres share little
 //! structure. So the best of them decides.
 
+mod geometry;
 mod measures;
 
 use measures::{Lookalikes, Tally};
@@ -26,6 +27,7 @@ const TOO_FEW_TO_JUDGE: usize = 50;
 /// The values from which a measurement counts as doubtful, and as good.
 type Levels = [f32; 2];
 const STRUCTURE: Levels = [0.35, 0.42];
+const SUGGESTIVE_STRUCTURE: f32 = 0.25;
 const LOOKALIKES: Levels = [0.06, 0.4];
 const DICTIONARY: Levels = [0.035, 0.17];
 
@@ -49,17 +51,24 @@ pub(super) fn judge(
             held_out.trials,
             100.0 * agreed.hits as f32 / agreed.trials.max(1) as f32
         );
+        if held_out.trials >= 100
+            && held_out.hits <= held_out.trials / 100
+            && best_rating(&evidence) == Rating::Good
+        {
+            context.note(
+                "the vectors align well, but not as the dictionary says; check it, or align without it",
+            );
+        }
         evidence.push(weigh("dictionary", value, DICTIONARY, description));
     }
     let words = problem.spaces[0].len().min(problem.spaces[1].len());
     if words <= TOO_FEW_TO_JUDGE {
-        let description = format!("{words} words are too few to show that an alignment has failed");
-        evidence.push(Evidence {
-            name: "size".into(),
-            value: words as f32,
-            rating: Rating::Doubtful,
-            description,
-        });
+        // Any few points can be made to coincide, so only the user's own pairs speak for the result.
+        let rating = if problem.seeds.is_empty() { Rating::Failed } else { Rating::Doubtful };
+        let description = format!("{words} words are too few to judge, or to align without a dictionary");
+        let size = Evidence { name: "size".into(), value: words as f32, rating, description };
+        evidence =
+            vec![weigh(Evidence::STRUCTURE, 0.0, STRUCTURE, "the structure was not measured".into()), size];
     }
     let rating = best_rating(&evidence);
     Ok(Verdict { rating, evidence, advice: advice(rating, problem) })
@@ -73,7 +82,7 @@ pub(super) fn unsupervised_evidence(
     seeds: &[Pair],
     context: &Context,
 ) -> Result<Vec<Evidence>> {
-    let shared = measures::shared_structure(coarse, shortlists, context)?;
+    let shared = geometry::shared_structure(coarse, shortlists, context)?;
     let description =
         format!("the spaces share {:.0}% of their fine structure", 100.0 * shared.clamp(0.0, 1.0));
     let mut evidence = vec![weigh(Evidence::STRUCTURE, shared, STRUCTURE, description)];
@@ -83,7 +92,9 @@ pub(super) fn unsupervised_evidence(
         let description = format!(
             "{hits} of {trials} held-out words have a candidate that sounds like them, where chance gives {chance:.0}"
         );
-        evidence.push(weigh("lookalikes", excess, LOOKALIKES, description));
+        // Any sure excess counts once the structure points the same way.
+        let levels = if shared >= SUGGESTIVE_STRUCTURE { [0.0, LOOKALIKES[1]] } else { LOOKALIKES };
+        evidence.push(weigh("lookalikes", excess, levels, description));
     }
     Ok(evidence)
 }
