@@ -46,7 +46,7 @@ header: cbindgen
 	$(CBINDGEN) --output include/palama.h
 
 # Examples bring in the features of the test dependencies, so everything here shares one build.
-test test-java test-bindings bench-bindings: CARGO_FLAGS += --examples
+test-java test-bindings bench-bindings: CARGO_FLAGS += --examples
 
 test: test-rust test-header test-java test-bindings
 
