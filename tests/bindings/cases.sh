@@ -22,7 +22,7 @@ while IFS=$'\t' read -r -a field; do
         ;;
     evaluate)
         palama evaluate cases.plm en-fr.test.tsv ${direction[${field[1]}]:+--reverse} --retrieval "${field[2]}" --json |
-            grep -oP '"(p_at_\d+|mrr|coverage)": ?\K[^,]*' | LC_ALL=C xargs printf '%.6f\t%.6f\t%.6f\t%.6f\t%.6f\n'
+            grep -oP '^  "(p_at_\d+|mrr|coverage)": ?\K[^,]*' | LC_ALL=C xargs printf '%.6f\t%.6f\t%.6f\t%.6f\t%.6f\n'
         ;;
     neighbors) palama neighbors "${vectors[${field[1]}]}" -k "${field[2]}" "${field[3]}" ;;
     esac
