@@ -49,7 +49,7 @@ pub(super) fn learn(problem: &Problem, context: &Context) -> Result<Learned> {
     let can_spare = options.dictionary.is_some() && pairs::distinct(&seeds, 0) >= WORDS_TO_CONTRAST;
     let (fitted, held_out) = if can_spare { pairs::hold_out(&seeds) } else { (seeds.clone(), Vec::new()) };
 
-    let (traits, judging_traits) = describe_words(problem, context)?;
+    let [traits, judging_traits] = describe_words(problem, context)?;
     let inducer = Inducer { traits: &traits, seeds: &fitted };
     let mut start =
         Race { problem, vectors: working.all(), inducer, judging_traits: &judging_traits }.run(context)?;
@@ -74,14 +74,14 @@ pub(super) fn learn(problem: &Problem, context: &Context) -> Result<Learned> {
 }
 
 /// Both sides' words as learning sees them, with the held-out spellings hidden, and as judging does.
-fn describe_words(problem: &Problem, context: &Context) -> Result<([Vec<Traits>; 2], [Vec<Traits>; 2])> {
+fn describe_words(problem: &Problem, context: &Context) -> Result<[[Vec<Traits>; 2]; 2]> {
     let spelling = !problem.options.structure_only;
     let whole = both(|side| Traits::of_top(problem.spaces[side].words(), WORDS, spelling, context))?;
     let mut hidden = whole.clone();
     for word in hidden.iter_mut().flatten().filter(|word| lookalikes::is_held_out(&word.spelling)) {
         word.spelling = Default::default();
     }
-    Ok((hidden, whole))
+    Ok([hidden, whole])
 }
 
 /// Self-learning in all dimensions over a growing vocabulary. Returns the last maps and lists.

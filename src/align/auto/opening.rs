@@ -10,7 +10,7 @@ use crate::{Context, Result};
 
 pub(in crate::align) fn find(problem: &Problem, context: &Context) -> Result<Opening> {
     let working = Working::new(problem.spaces, &Step::UNIT_CENTER_UNIT, WORDS, Vec::new(), context)?;
-    let (traits, judging_traits) = &describe_words(problem, context)?;
+    let [traits, judging_traits] = &describe_words(problem, context)?;
     let inducer = Inducer { traits, seeds: &[] };
     let start = Race { problem, vectors: working.all(), inducer, judging_traits }.run(context)?;
     Ok(Opening { name: start.name, pairs: start.pairs })
