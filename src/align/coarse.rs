@@ -1,6 +1,6 @@
 //! The two spaces in a few principal directions, where a map is cheap and hard to overfit.
 
-use super::mapping::procrustes;
+use super::mapping::{procrustes, source_only};
 use super::pairs::Pair;
 use super::working::{Searchable, both};
 use crate::algebra::{Eigen, Matrix, MatrixView, Small, cross, multiply, narrow, normalize};
@@ -54,8 +54,7 @@ impl Coarse {
 
     /// The rotation of the source that fits `pairs`, as a map for each side.
     pub fn rotation(&self, pairs: &[Pair], context: &Context) -> Result<[Small; 2]> {
-        let dimension = self.0[1].dimension();
-        Ok([procrustes(self.vectors(), pairs, context)?, Small::identity(dimension, dimension)])
+        Ok(source_only(procrustes(self.vectors(), pairs, context)?))
     }
 }
 

@@ -123,7 +123,8 @@ impl<'a> Contrast<'a> {
             factors[side] = mapped.iter_mut().map(normalize).collect();
             Ok(mapped)
         })?;
-        let mut pulls = both(|side| self.pulls(&mapped, &self.covered(pairs), side, context))?.concat();
+        let pairs = self.covered(pairs);
+        let mut pulls = both(|side| self.pulls(&mapped, &pairs, side, context))?.concat();
         for side in 0..2 {
             pulls.sort_by_key(|(rows, _)| rows[side]);
             let words: Vec<&[Pull]> = pulls.chunk_by(|a, b| a.0[side] == b.0[side]).collect();

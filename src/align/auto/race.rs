@@ -151,14 +151,13 @@ impl Race<'_> {
         // A start from spelling that finds no held-out look-alikes owes its rating to luck, if to anything.
         let borne_out = name == STRUCTURE
             || name == "dictionary"
-            || evidence.iter().all(|evidence| evidence.rating > Rating::Failed);
-        let lookalikes_good = evidence[1..].iter().any(|evidence| evidence.rating == Rating::Good);
+            || evidence[1..].iter().all(|evidence| evidence.rating > Rating::Failed);
         Ok(Start {
             name,
             pairs,
             curve,
             merit: (rating, shared),
-            decisive: rating == Rating::Good && (borne_out || lookalikes_good),
+            decisive: rating == Rating::Good && borne_out,
         })
     }
 }
