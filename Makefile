@@ -70,7 +70,7 @@ test-consumers: natives
 	python3 -m venv "$(OUT)/tools/consumers"
 	"$(OUT)/tools/consumers/bin/pip" install --quiet ctranslate2 playwright pytest sentencepiece
 	PALAMA="$(OUT)/release/palama" "$(OUT)/tools/consumers/bin/python" -B -m pytest -p no:cacheprovider tests/consumers
-	npx --yes @biomejs/biome@2 check src/report/page
+	npx --yes @biomejs/biome@2 check src/html/page
 
 lint:
 	.ci/lint

@@ -3,8 +3,9 @@
 use bstr::BString;
 
 use crate::Result;
+use crate::Vocabulary;
 use crate::error::ensure;
-use crate::store::{Vocabulary, fold};
+use crate::text::fold;
 
 /// One translation.
 #[derive(Clone, Debug, PartialEq)]

@@ -8,20 +8,20 @@ use crate::similarity::Searchable;
 use crate::{Context, Result};
 
 /// The frequent words that coarse work looks at.
-pub(super) const WORDS: usize = 5_000;
-pub(super) const USUAL_DIMENSION: usize = 100;
+pub(crate) const WORDS: usize = 5_000;
+pub(crate) const USUAL_DIMENSION: usize = 100;
 const MIN_DIMENSION: usize = 8;
 const WORDS_PER_DIMENSION: usize = 12;
 
 /// Multiplies rows by a map and scales them to length 1.
-pub(super) fn project(vectors: MatrixView, map: &Small, context: &Context) -> Result<Matrix> {
+pub(crate) fn project(vectors: MatrixView, map: &Small, context: &Context) -> Result<Matrix> {
     let mut mapped = multiply(vectors, narrow(map.as_ref())?.view(), context)?;
     mapped.update_rows(context, |_, row| _ = normalize(row))?;
     Ok(mapped)
 }
 
 /// The top `words` words of both sides under their maps, ready to be searched.
-pub(super) fn project_both(
+pub(crate) fn project_both(
     vectors: [MatrixView; 2],
     maps: &[Small; 2],
     words: usize,
@@ -31,7 +31,7 @@ pub(super) fn project_both(
 }
 
 /// Unit vectors of one dimension for both sides, on their principal axes.
-pub(super) struct Coarse([Matrix; 2]);
+pub(crate) struct Coarse([Matrix; 2]);
 
 impl Coarse {
     pub fn new(vectors: [MatrixView; 2], context: &Context) -> Result<Self> {

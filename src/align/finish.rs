@@ -2,8 +2,8 @@
 
 use super::working::both;
 use super::{Problem, verdict};
-use crate::alignment::{Half, Verdict};
-use crate::rerank::{self, Reranker, Traits};
+use crate::model::{Half, Verdict};
+use crate::rank::{self, Reranker, Traits};
 use crate::similarity::csls::{self, HUBNESS_WORDS, Shortlists};
 use crate::similarity::{self, Index, Operand, Precision};
 use crate::transform::Transform;
@@ -12,7 +12,7 @@ use crate::{Context, Result};
 /// Two more than CSLS needs, since the estimates may misorder the last places.
 const WIDTH: usize = csls::NEIGHBORHOOD + 2;
 
-pub(super) fn finish(
+pub(crate) fn finish(
     problem: &Problem,
     transforms: [Transform; 2],
     context: &Context,
@@ -84,7 +84,7 @@ fn measure_rare(
         let penalties = csls::penalties_from(&lists, csls::NEIGHBORHOOD);
         lists.revise(context, |_, found| found.score - foreign_penalties[found.row as usize])?;
         rare.rivalries
-            .extend(lists.iter().zip(&penalties).map(|(list, &penalty)| rerank::rivalry(list, penalty)));
+            .extend(lists.iter().zip(&penalties).map(|(list, &penalty)| rank::rivalry(list, penalty)));
         rare.penalties.extend(penalties);
     }
     Ok(rare)

@@ -1,54 +1,46 @@
 //! Learning an alignment: seeds, self-learning, mappings, the named methods and the verdict.
 
-mod auto;
-mod classymap;
 mod coarse;
-mod finish;
-mod inducer;
-mod instamap;
-mod iterative;
-mod lookalikes;
-mod mapping;
-mod muse;
-mod network;
+pub(crate) mod finish;
+mod induce;
+pub(crate) mod mapping;
+pub(crate) mod methods;
 mod options;
-mod pairs;
-mod rcsls;
-pub mod scripts;
-mod self_learning;
+pub(crate) mod pairs;
+pub(crate) mod self_learning;
 mod shared;
-mod structure;
-mod vecmap;
+mod starts;
 mod verdict;
-mod working;
+pub(crate) mod working;
 
+use methods::{auto, classymap, instamap, iterative, muse, rcsls, vecmap};
 pub use options::{AlignOptions, Effort, Method, Start};
 use pairs::Pair;
 pub(crate) use shared::Shared;
 use working::{Working, both};
 
 use crate::algebra::{Small, chain};
-use crate::alignment::{Alignment, Rating, Report};
 use crate::error::ensure;
+use crate::model::{Alignment, Rating, Report};
 use crate::transform::{Operation, Step, Transform};
 use crate::{Context, Error, Result, Space};
 
 /// Fewer words than this have no structure to align.
-const MIN_WORDS: usize = 3;
+pub(crate) const MIN_WORDS: usize = 3;
 
 /// What a method is given.
-struct Problem<'a> {
-    spaces: [&'a Space<'a>; 2],
-    options: &'a AlignOptions,
+pub(crate) struct Problem<'a> {
+    pub spaces: [&'a Space<'a>; 2],
+    pub options: &'a AlignOptions,
     /// The usable entries of the user's dictionary.
-    seeds: Vec<Pair>,
+    pub seeds: Vec<Pair>,
     /// What a published method starts from in place of seeds.
-    opening: Option<Opening>,
+    pub opening: Option<Opening>,
 }
 
 /// A first dictionary that was found rather than given.
 #[derive(Clone)]
-struct Opening {
+pub(crate) struct Opening {
     name: &'static str,
     pairs: Vec<Pair>,
 }
@@ -92,7 +84,7 @@ impl Problem<'_> {
 }
 
 /// What a method returns: each side is normalised and then multiplied by its map.
-struct Learned {
+pub(crate) struct Learned {
     normalizations: [Transform; 2],
     maps: [Small; 2],
     start: &'static str,

@@ -148,7 +148,7 @@ impl AlignOptions {
     }
 
     /// The one of two settings that the effort calls for.
-    pub(super) fn by_effort<T>(&self, quick: T, published: T) -> T {
+    pub(crate) fn by_effort<T>(&self, quick: T, published: T) -> T {
         let is_published = self.effort.map_or(self.method == Method::VecMap, |set| set == Effort::Published);
         if is_published { published } else { quick }
     }

@@ -1,7 +1,7 @@
 //! Dictionaries as pairs of rows.
 
+use crate::Vocabulary;
 use crate::similarity::Ranking;
-use crate::store::Vocabulary;
 
 /// A source row and a target row that are taken to translate each other.
 #[derive(Clone, Copy, Debug, PartialEq)]

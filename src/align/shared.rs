@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Opening, Problem, auto};
+use super::{Opening, Problem, starts};
 use crate::transform::{Step, Transform};
 use crate::{Context, Result, Space};
 
@@ -15,7 +15,7 @@ pub(crate) struct Shared {
 
 impl Shared {
     /// `steps`, fitted to the space of `side`.
-    pub(super) fn fit(
+    pub(crate) fn fit(
         &mut self,
         side: usize,
         steps: &[Step],
@@ -31,12 +31,12 @@ impl Shared {
     }
 
     /// The pairs that `auto` would start from.
-    pub(super) fn opening(&mut self, problem: &Problem, context: &Context) -> Result<Opening> {
+    pub(crate) fn opening(&mut self, problem: &Problem, context: &Context) -> Result<Opening> {
         let key = (problem.options.seed, problem.options.structure_only);
         if let Some(opening) = self.openings.get(&key) {
             return Ok(opening.clone());
         }
-        let opening = auto::opening::find(problem, context)?;
+        let opening = starts::opening::find(problem, context)?;
         Ok(self.openings.entry(key).or_insert(opening).clone())
     }
 }

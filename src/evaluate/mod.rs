@@ -13,7 +13,7 @@ use spread::precision;
 
 use crate::formats::{Sheet, has_extension, save_text, without_gz};
 use crate::lexicon::complete;
-use crate::store::fold;
+use crate::text::fold;
 use crate::{Context, Lexicon, Match, Result, Translator};
 
 /// The ranks that are looked at; a translation further down counts as not found.

@@ -1,7 +1,5 @@
 //! An alignment's translations in the files that MT toolkits and glossaries read. See `docs/export.md`.
 
-mod mapping;
-mod selection;
 mod sentencepiece;
 mod table;
 mod tbx;
@@ -11,7 +9,7 @@ mod toolkits;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-pub use selection::Selection;
+use crate::model::selection::Selection;
 use tokens::Tokens;
 
 use crate::error::ensure;

@@ -1,7 +1,7 @@
 //! From translations of words to distributions over a model's tokens.
 
 use super::tokens::Tokens;
-use crate::translations::{Lists, distribution};
+use crate::model::translations::{Lists, distribution};
 use crate::{Context, Match, Result};
 
 const TOKENS_PER_TASK: usize = 128;

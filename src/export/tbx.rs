@@ -4,8 +4,8 @@ use std::path::Path;
 
 use bstr::{BStr, ByteSlice};
 
-use super::selection::count_pairs;
 use super::{Document, Selection};
+use crate::model::selection::count_pairs;
 use crate::{Alignment, Context, Result, Space};
 
 const CLOSING: &str = "    </body>\n  </text>\n</tbx>\n";

@@ -10,7 +10,7 @@ use super::TokenFiles;
 use super::sentencepiece::{SPACE, SentencePiece};
 use crate::error::ensure;
 use crate::formats::{has_extension, open_text, read_lines, without_gz};
-use crate::translations::merged;
+use crate::model::translations::merged;
 use crate::{Context, Error, Match, Result, Vocabulary};
 
 /// The weight of a word's other forms against the one that has the vector.

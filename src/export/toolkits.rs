@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use super::selection::{count_pairs, listed_rows, usable_rows};
 use super::table::{PIECES_PER_WORD, token_table};
 use super::tokens::{Tokens, is_token};
 use super::{Document, Selection};
 use crate::error::ensure;
 use crate::formats::{has_extension, without_gz};
+use crate::model::selection::{count_pairs, listed_rows, usable_rows};
+use crate::model::translations::{Lists, distribution, translate};
 use crate::store::write_together;
-use crate::translations::{Lists, distribution, translate};
 use crate::{Alignment, Context, Match, Result, Vocabulary};
 
 /// Every Marian vocabulary has it, and every shortlist holds it anyway.

@@ -8,7 +8,7 @@ use super::input::Input;
 use super::rows::{MAX_WORD_LENGTH, Reading, Rows, Shape};
 use crate::algebra::ROWS_PER_TASK;
 use crate::space::are_usable;
-use crate::subwords::Subwords;
+use crate::space::subwords::Subwords;
 use crate::{Error, MAX_WORDS, NgramLengths, Result, Space};
 
 pub(super) const MAGIC: [u8; 4] = 793_712_314_u32.to_le_bytes();

@@ -22,7 +22,6 @@ mod embedding;
 mod explain;
 mod graph;
 mod lesson;
-mod linear;
 mod oneta;
 mod options;
 mod pivot;

@@ -17,7 +17,7 @@ use super::task::{Proposal, Task, into_language};
 use crate::algebra::{add_scaled, dot, normalize};
 use crate::error::ensure;
 use crate::formats::read_lines;
-use crate::store::fold;
+use crate::text::fold;
 use crate::{Context, Result};
 
 const MAX_TOPICS: usize = 2000;

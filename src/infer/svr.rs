@@ -2,11 +2,11 @@
 
 use super::graph::{Node, Pair};
 use super::lesson::{Answers, teachers};
-use super::linear::{Linear, Loss};
 use super::oneta::Oneta;
 use super::task::{Proposal, Task};
 use super::walk::Walker;
 use crate::error::ensure;
+use crate::learners::{Linear, Loss};
 use crate::{Context, Error, Result};
 
 /// The paper counts paths "of any length". Up to this one they can be counted without listing them.

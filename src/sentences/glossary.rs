@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use bstr::BString;
 
 use super::text::{Text, tokenizer};
-use crate::rerank::CANDIDATES;
-use crate::store::fold;
-use crate::translations::{distribution, translate};
+use crate::model::translations::{distribution, translate};
+use crate::rank::CANDIDATES;
+use crate::text::fold;
 use crate::{Alignment, Context, Match, Result, Side};
 
 /// For each term, P(foreign term | term), best first.

@@ -6,7 +6,7 @@ use bstr::{BString, ByteSlice};
 
 use crate::corpus::{CleanOptions, Tokenizer};
 use crate::error::ensure;
-use crate::store::fold;
+use crate::text::fold;
 use crate::{Context, Result, Translator, Vocabulary};
 
 const LINES_PER_TASK: usize = 1024;

@@ -6,8 +6,8 @@ use bstr::{BStr, ByteSlice};
 use rapidfuzz::distance::osa;
 
 use crate::algebra::MatrixView;
-use crate::store::fold;
-use crate::subwords::Subwords;
+use crate::space::subwords::Subwords;
+use crate::text::fold;
 use crate::{Context, Error, Ranking, Result, ScoredWord, Space, Vocabulary};
 
 /// Near spellings are sought among this many of the most frequent words, which bounds the time.

@@ -2,7 +2,9 @@
 
 mod lookup;
 mod search;
+pub(crate) mod subwords;
 mod values;
+mod vocabulary;
 
 use std::fmt;
 use std::sync::OnceLock;
@@ -14,12 +16,13 @@ pub(crate) use lookup::Queries;
 pub use lookup::{Answer, Origin};
 pub use values::{MAX_DIMENSION, MAX_VALUE};
 pub(crate) use values::{are_usable, check_dimension, check_rows, check_vectors};
+pub use vocabulary::{MAX_WORDS, Vocabulary};
 
 use crate::algebra::{Matrix, MatrixView};
 use crate::error::ensure;
 use crate::similarity::{Codes, Index, Match, Operand};
-use crate::store::{Buffer, Store, StoreWriter, Values, Vocabulary};
-use crate::subwords::{NgramLengths, Subwords};
+use crate::space::subwords::{NgramLengths, Subwords};
+use crate::store::{Buffer, Store, StoreWriter, Values};
 use crate::{Context, Result};
 
 /// A word with a score.

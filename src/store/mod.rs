@@ -1,11 +1,10 @@
-//! The `.plm` format, the mapping of files, and the word index.
+//! The `.plm` format and the mapping of files.
 
 mod atomic;
 mod buffer;
 mod container;
 mod narrow;
 mod spool;
-mod vocabulary;
 
 pub(crate) use atomic::write_together;
 pub use atomic::{check_writable, write_atomically};
@@ -14,5 +13,3 @@ pub use container::Access;
 pub(crate) use container::{MAGIC, Store, StoreWriter};
 pub use narrow::Values;
 pub(crate) use spool::Spool;
-pub(crate) use vocabulary::fold;
-pub use vocabulary::{MAX_WORDS, Vocabulary};

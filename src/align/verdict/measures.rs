@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 
 use crate::align::coarse::{self, Coarse, project_both};
-use crate::align::lookalikes;
 use crate::align::pairs::{self, Pair};
-use crate::rerank::Traits;
+use crate::align::starts::lookalikes;
+use crate::rank::Traits;
 use crate::similarity::csls::{self, Shortlists};
 use crate::similarity::{self, Operand, Precision, Ranking, Searchable};
-use crate::spelling::Spelling;
+use crate::text::spelling::Spelling;
 use crate::{Context, Result};
 
 /// The most words that a measurement averages over.

@@ -13,8 +13,8 @@ use super::Problem;
 use super::coarse::{self, Coarse};
 use super::pairs::{self, Pair};
 use super::working::Working;
-use crate::alignment::{Evidence, Rating, Verdict};
-use crate::rerank::Traits;
+use crate::model::{Evidence, Rating, Verdict};
+use crate::rank::Traits;
 use crate::similarity::csls::Shortlists;
 use crate::transform::Step;
 use crate::{Context, Result};
@@ -31,7 +31,7 @@ const SUGGESTIVE_STRUCTURE: f32 = 0.25;
 const LOOKALIKES: Levels = [0.06, 0.4];
 const DICTIONARY: Levels = [0.035, 0.17];
 
-pub(super) fn judge(
+pub(crate) fn judge(
     problem: &Problem,
     shortlists: &Shortlists,
     traits: &[Vec<Traits>; 2],
@@ -85,7 +85,7 @@ fn measure(
 }
 
 /// The measurements that need no dictionary. `auto` uses them to end its race early.
-pub(super) fn unsupervised_evidence(
+pub(crate) fn unsupervised_evidence(
     coarse: &Coarse,
     shortlists: &Shortlists,
     traits: &[Vec<Traits>; 2],
@@ -109,7 +109,7 @@ pub(super) fn unsupervised_evidence(
     Ok(evidence)
 }
 
-pub(super) fn best_rating(evidence: &[Evidence]) -> Rating {
+pub(crate) fn best_rating(evidence: &[Evidence]) -> Rating {
     evidence.iter().map(|evidence| evidence.rating).max().unwrap_or(Rating::Failed)
 }
 

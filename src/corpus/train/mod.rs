@@ -27,7 +27,7 @@ use crate::error::ensure;
 use crate::random::seeded;
 use crate::runtime::pipeline;
 use crate::space::are_usable;
-use crate::subwords::Subwords;
+use crate::space::subwords::Subwords;
 use crate::{Context, Result, Space};
 
 /// Vectors from less text than this seldom align.

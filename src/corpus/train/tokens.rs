@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::corpus::source::read_blocks;
 use crate::error::ensure;
-use crate::subwords::MAX_COMPOSED_LENGTH;
+use crate::space::subwords::MAX_COMPOSED_LENGTH;
 use crate::{Context, Error, MAX_WORDS, Result, Vocabulary};
 
 /// The token that ends a line.

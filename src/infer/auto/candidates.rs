@@ -3,7 +3,7 @@
 use crate::infer::graph::{Graph, Node};
 use crate::infer::task::Task;
 use crate::infer::walk::{Flows, MAX_LENGTH, Walker};
-use crate::spelling::Spelling;
+use crate::text::spelling::Spelling;
 use crate::{Context, Result};
 
 /// The most candidates for one source word.

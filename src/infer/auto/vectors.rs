@@ -5,8 +5,8 @@
 
 use crate::algebra::{Matrix, logit, sigmoid};
 use crate::infer::graph::Node;
-use crate::infer::linear::{Linear, Loss};
 use crate::infer::task::{Proposal, Task};
+use crate::learners::{Linear, Loss};
 use crate::similarity::{Codes, Operand, Precision, Ranking, csls, nearest_both};
 use crate::{Context, Result, Space, Translator};
 

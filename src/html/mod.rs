@@ -1,0 +1,92 @@
+//! Pages to look at: each is one HTML file that works offline. See `docs/report.md`.
+
+mod accuracy;
+mod hubness;
+mod map;
+mod others;
+mod page;
+mod tsne;
+
+use std::collections::HashMap;
+use std::path::Path;
+
+pub use others::{write_comparison_report, write_threshold_report};
+use serde_json::json;
+
+use crate::model::translations::translate;
+use crate::{Alignment, Context, Lexicon, Result, Side, Space, check_writable, evaluate};
+
+/// The most frequent words that a page lists, which keeps it to a few megabytes.
+const LISTED_WORDS: usize = 30_000;
+const LISTED_TRANSLATIONS: usize = 3;
+
+/// What [`write_report`] shows.
+#[derive(Clone, Debug, Default)]
+pub struct ReportOptions {
+    /// The language to translate from.
+    pub from: Side,
+    /// A test dictionary from that language, which adds accuracy, calibration and errors.
+    pub test: Option<Lexicon>,
+    /// The seed of the map's layout.
+    pub seed: u64,
+}
+
+/// Writes a page that shows whether an alignment is sound. The same options give the same bytes.
+pub fn write_report(
+    alignment: &Alignment,
+    path: impl AsRef<Path>,
+    options: &ReportOptions,
+    context: &Context,
+) -> Result<()> {
+    check_writable(path.as_ref())?;
+    let translator = alignment.translator(options.from);
+    let spaces @ [from, to] = [translator.from(), translator.to()];
+    let evaluation = options.test.as_ref().map(|gold| evaluate(&translator, gold, context)).transpose()?;
+    let rows: Vec<usize> = (0..from.len().min(LISTED_WORDS)).collect();
+    let lists = translate(&translator, &rows, LISTED_TRANSLATIONS, |_| true, context)?;
+    let lists = &lists[..rows.len()];
+
+    // A translation is the number of its word in `targets` and its confidence in thousandths.
+    let (mut targets, mut numbers) = (Vec::new(), HashMap::new());
+    let mut number = |row: u32| {
+        *numbers.entry(row).or_insert_with(|| {
+            targets.push(word(to, row as usize));
+            targets.len() - 1
+        })
+    };
+    let translations: Vec<Vec<[usize; 2]>> = lists
+        .iter()
+        .map(|list| {
+            list.iter().map(|found| [number(found.row), (1000.0 * found.score).round() as usize]).collect()
+        })
+        .collect();
+
+    let data = json!({
+        "languages": [from.language().unwrap_or(options.from.name()), to.language().unwrap_or(options.from.other().name())],
+        "sizes": spaces.map(Space::len),
+        "dimension": from.dimension(),
+        "run": alignment.report(),
+        "words": rows.iter().map(|&row| word(from, row)).collect::<Vec<_>>(),
+        "targets": targets,
+        "translations": translations,
+        "hubness": hubness::compare(spaces, lists, context)?,
+        "map": map::draw(spaces, rows.len(), options.seed, context)?,
+        "test": evaluation.map(|evaluation| accuracy::analyze(&evaluation, spaces)),
+    });
+    let scripts =
+        [include_str!("page/map.js"), include_str!("page/accuracy.js"), include_str!("page/alignment.js")];
+    page::save(path.as_ref(), &scripts, &data)
+}
+
+fn word(space: &Space, row: usize) -> String {
+    space.words().get(row).unwrap_or_default().to_string()
+}
+
+/// The rows that occur, each with its count, the commonest first.
+fn tally(rows: impl Iterator<Item = u32>) -> Vec<(usize, usize)> {
+    let mut rows: Vec<u32> = rows.collect();
+    rows.sort_unstable();
+    let mut counts: Vec<_> = rows.chunk_by(u32::eq).map(|run| (run[0] as usize, run.len())).collect();
+    counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    counts
+}

@@ -1,0 +1,219 @@
+//! Two spaces in one coordinate system, and translation between them.
+
+pub(crate) mod inverted;
+mod mapping;
+mod report;
+pub(crate) mod selection;
+mod table;
+pub(crate) mod translations;
+mod translator;
+
+use std::fmt;
+use std::path::Path;
+
+pub use report::{Evidence, Rating, Report, Verdict};
+pub use selection::Selection;
+use table::Table;
+pub use translator::{Retrieval, Translator};
+
+use crate::names::named;
+use crate::rank::Reranker;
+use crate::similarity::Operand;
+use crate::space::subwords::Subwords;
+use crate::store::{Access, Buffer, Store, StoreWriter};
+use crate::transform::Transform;
+use crate::{Context, Error, Result, ScoredWord, Space};
+
+/// The section that marks a store as an alignment.
+const SECTION: &str = "alignment";
+
+named! {
+    /// One of an alignment's two languages.
+    pub enum Side {
+        /// The first space given to `align`.
+        #[default]
+        Source = "source",
+        /// The second.
+        Target = "target",
+    }
+}
+
+impl Side {
+    pub(crate) fn other(self) -> Self {
+        Self::ALL[1 - self as usize]
+    }
+}
+
+/// One language of an alignment.
+#[derive(Clone)]
+pub(crate) struct Half {
+    pub space: Space<'static>,
+    pub transform: Transform,
+    /// Each word's CSLS penalty.
+    pub penalties: Buffer<'static, f32>,
+    /// Ranks the other language's words as translations of these.
+    pub reranker: Reranker,
+    /// This language's row in each pair of the user's dictionary.
+    pub seeded: Buffer<'static, u32>,
+    /// Those of the original space: what they compose has yet to go through the transform.
+    pub subwords: Option<Subwords>,
+    /// Made when the alignment is saved, since many that are only evaluated never need one.
+    pub table: Option<Table>,
+}
+
+impl Half {
+    /// The words as one side of a search by cosine.
+    fn operand(&self, context: &Context) -> Result<Operand<'_>> {
+        Ok(self.space.operand(context)?.unit())
+    }
+
+    fn write<'s>(&'s self, store: &mut StoreWriter<'s>, side: Side, context: &Context) -> Result<()> {
+        self.space.write(store, side.name(), context)?;
+        store.add(format!("{side}.penalties"), &self.penalties);
+        if !self.seeded.is_empty() {
+            store.add(format!("{side}.seeded"), &self.seeded);
+        }
+        self.reranker.write(store, side.name());
+        self.subwords
+            .iter()
+            .try_for_each(|table| table.write(store, &format!("{side}.unmapped_subwords")))?;
+        self.transform.write(store, &format!("{side}.transform"))
+    }
+
+    fn read(store: &Store, side: Side, space: &Space<'static>, other: &Space) -> Result<Self> {
+        let seeded = format!("{side}.seeded");
+        let transform = Transform::read(store, &format!("{side}.transform"))?;
+        Ok(Self {
+            space: space.clone(),
+            subwords: Subwords::read(
+                store,
+                &format!("{side}.unmapped_subwords"),
+                transform.input_dimension(),
+            )?,
+            transform,
+            penalties: store.table(&format!("{side}.penalties"), space.len(), 1)?,
+            reranker: Reranker::read(store, side.name(), other.len())?,
+            table: Table::read(store, side.name(), other.len())?,
+            seeded: if store.has(&seeded) { store.array(&seeded)? } else { Vec::new().into() },
+        })
+    }
+}
+
+/// Two spaces in one coordinate system, the transforms that led there, and a report.
+///
+/// It is immutable, can be shared between threads, and is cheap to clone.
+#[derive(Clone)]
+pub struct Alignment {
+    halves: [Half; 2],
+    report: Report,
+}
+
+impl Alignment {
+    pub(crate) fn new(halves: [Half; 2], report: Report) -> Self {
+        Self { halves, report }
+    }
+
+    /// Whether a path names a `.plm` file that holds an alignment, as opposed to one space.
+    pub fn is_stored_at(path: impl AsRef<Path>) -> bool {
+        path.as_ref().is_file()
+            && Store::open(path.as_ref(), Access::Mapped).is_ok_and(|store| store.has(SECTION))
+    }
+
+    /// Maps a `.plm` file, in constant time.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::open_with(path, Access::Mapped)
+    }
+
+    /// Opens a `.plm` file, with a choice of how much is read and checked at once.
+    pub fn open_with(path: impl AsRef<Path>, access: Access) -> Result<Self> {
+        let store = Store::open(path.as_ref(), access)?;
+        if !store.has(SECTION) {
+            let remedy =
+                "this store holds one language's vectors; `palama align` makes an alignment from two";
+            return Err(Error::format(store.path(), None, remedy));
+        }
+        let (source, target) =
+            (Space::read(&store, Side::Source.name())?, Space::read(&store, Side::Target.name())?);
+        let halves = [
+            Half::read(&store, Side::Source, &source, &target)?,
+            Half::read(&store, Side::Target, &target, &source)?,
+        ];
+        let dimension = halves[0].space.dimension();
+        if halves
+            .iter()
+            .any(|half| half.space.dimension() != dimension || half.transform.output_dimension() != dimension)
+        {
+            return Err(store.damaged("its parts differ in dimension"));
+        }
+        Ok(Self { halves, report: store.json(SECTION)? })
+    }
+
+    /// Writes a `.plm` file, replacing any old one atomically.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.save_with(path, &Context::new())
+    }
+
+    /// [`save`](Self::save) with progress and cancellation.
+    pub fn save_with(&self, path: impl AsRef<Path>, context: &Context) -> Result<()> {
+        let mut store = StoreWriter::default();
+        store.add_json(SECTION, &self.report)?;
+        context.report("translating frequent words", 0, 0)?;
+        for (half, &side) in self.halves.iter().zip(Side::ALL) {
+            half.write(&mut store, side, context)?;
+            let new = || Table::new(&self.translator(side), self.report.self_learning, context);
+            half.table.clone().map_or_else(new, Ok)?.write(&mut store, side.name());
+        }
+        store.save(path.as_ref(), context)
+    }
+
+    /// One language's words with their mapped vectors.
+    pub fn space(&self, side: Side) -> &Space<'static> {
+        &self.halves[side as usize].space
+    }
+
+    /// The mapped source space.
+    pub fn source(&self) -> &Space<'static> {
+        self.space(Side::Source)
+    }
+
+    /// The mapped target space.
+    pub fn target(&self) -> &Space<'static> {
+        self.space(Side::Target)
+    }
+
+    /// What takes one language's original vectors, or new ones like them, into the shared space.
+    pub fn transform(&self, side: Side) -> &Transform {
+        &self.halves[side as usize].transform
+    }
+
+    /// How the alignment was made.
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+
+    /// Whether to trust the alignment.
+    pub fn verdict(&self) -> &Verdict {
+        &self.report.verdict
+    }
+
+    /// The `k` best translations of a source word, each with its confidence.
+    pub fn translate(&self, word: impl AsRef<[u8]>, k: usize) -> Result<Vec<ScoredWord<'_>>> {
+        self.translator(Side::Source).word(word, k)
+    }
+
+    /// Translates out of one language: in batches, from vectors, or by another retrieval rule.
+    pub fn translator(&self, from: Side) -> Translator<'_> {
+        Translator::new(&self.halves[from as usize], &self.halves[1 - from as usize], &self.report)
+    }
+}
+
+impl fmt::Debug for Alignment {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Alignment");
+        fields
+            .field("source", self.source())
+            .field("target", self.target())
+            .field("verdict", self.verdict())
+            .finish()
+    }
+}

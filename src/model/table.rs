@@ -1,0 +1,65 @@
+//! The stored translations of the most frequent words, which spare them a search.
+
+use super::Translator;
+use crate::rank::CANDIDATES;
+use crate::similarity::{Match, Ranking};
+use crate::store::{Buffer, Store, StoreWriter};
+use crate::{Context, Error, Result};
+
+/// Each word takes a search, so a table has at most this many.
+const MOST_WORDS: usize = 5_000;
+/// A fit to a dictionary alone takes a second, and is not kept waiting: its table has this share of the
+/// words, but no fewer than the least.
+const QUICK_SHARE: usize = 16;
+const LEAST_WORDS: usize = 1_000;
+
+/// What the default retrieval gives for each of the first words.
+#[derive(Clone)]
+pub(crate) struct Table {
+    matches: Buffer<'static, Match>,
+    /// The size of the other language's vocabulary.
+    candidates: usize,
+}
+
+impl Table {
+    pub fn new(translator: &Translator, self_learning: bool, context: &Context) -> Result<Self> {
+        let words = translator.from().len();
+        let wanted =
+            if self_learning { MOST_WORDS } else { (words / QUICK_SHARE).clamp(LEAST_WORDS, MOST_WORDS) };
+        let rows: Vec<usize> = (0..wanted.min(words)).collect();
+        let matches = translator.rows(&rows, CANDIDATES, context)?.into_matches().into();
+        Ok(Self { matches, candidates: translator.to().len() })
+    }
+
+    fn width(&self) -> usize {
+        CANDIDATES.min(self.candidates)
+    }
+
+    /// Whether the table has the `k` best translations of a row.
+    pub fn covers(&self, row: usize, k: usize) -> bool {
+        k.min(self.candidates) <= self.width() && row < self.matches.len() / self.width()
+    }
+
+    /// The `k` best translations of `rows`. `searched` has those that the table does not cover, in order.
+    pub fn complete(&self, searched: &Ranking, rows: &[usize], k: usize) -> Result<Ranking> {
+        let mut ranking = Ranking::zeros(rows.len(), k.min(self.candidates))?;
+        let mut searched = searched.iter();
+        for (&row, slots) in rows.iter().zip(ranking.iter_mut()) {
+            let stored = self.covers(row, k).then(|| &self.matches[row * self.width()..][..slots.len()]);
+            slots.copy_from_slice(stored.or_else(|| searched.next()).unwrap_or_default());
+            if slots.iter().any(|found| found.row as usize >= self.candidates) {
+                return Err(Error::Damaged("its table names a word that it does not have".into()));
+            }
+        }
+        Ok(ranking)
+    }
+
+    pub fn write(&self, store: &mut StoreWriter, prefix: &str) {
+        store.add_copy(format!("{prefix}.translations"), &self.matches);
+    }
+
+    pub fn read(store: &Store, prefix: &str, candidates: usize) -> Result<Option<Self>> {
+        let name = format!("{prefix}.translations");
+        store.has(&name).then(|| Ok(Self { matches: store.array(&name)?, candidates })).transpose()
+    }
+}
