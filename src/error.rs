@@ -34,6 +34,9 @@ pub enum Error {
     /// An argument or a combination of inputs cannot be used.
     #[error("{0}")]
     Invalid(String),
+    /// An output would replace an input, another output or a file that the caller did not name.
+    #[error("{0}")]
+    Conflict(String),
     /// A word is not in the vocabulary. Holds the message, which names it and any near spellings.
     #[error("{0}")]
     UnknownWord(String),
@@ -60,6 +63,14 @@ impl Error {
     /// For a search that was left with vacancies, which only a damaged store can cause.
     pub(crate) fn not_numbers() -> Self {
         Self::Damaged("it holds values that are not numbers".into())
+    }
+
+    /// For a file that is in the way of one that goes with `output`.
+    pub(crate) fn stranger(file: &Path, output: &Path) -> Self {
+        let (file, output) = (file.display(), output.display());
+        Self::Conflict(format!(
+            "writing {output} would replace {file}, which does not belong to it; move that file or choose another output"
+        ))
     }
 
     pub(crate) fn format(path: &Path, line: Option<u64>, message: impl Into<String>) -> Self {

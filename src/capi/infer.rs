@@ -12,7 +12,7 @@ use super::pointers::{
 };
 use super::run::{context, palama_run_options};
 use super::status::{Failure, palama_status};
-use crate::check_writable;
+use crate::Files;
 use crate::infer::{Options, from_folder};
 
 /// The settings of `palama_infer`, as for `palama infer`. Each pointer may be NULL.
@@ -79,7 +79,7 @@ pub unsafe extern "C" fn palama_infer(
             optional_text(given.hide)?.unwrap_or("").split_terminator(',').map(Into::into).collect();
         let (from, to) = (required(optional_text(from)?, "from")?, required(optional_text(to)?, "to")?);
         let output = optional_file(given.output)?;
-        output.map(check_writable).transpose()?;
+        Files::new().infers(file(folder)?, &options).writes(output).check()?;
         let inferred = from_folder(file(folder)?, from, to, &hide, &options, &context(run)?)?;
         output.map(|path| inferred.save(path)).transpose()?;
         Ok(palama_lexicon(inferred.to_lexicon()))

@@ -75,7 +75,7 @@ impl Failure {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let status = match error {
-            Error::Invalid(_) => PALAMA_INVALID_ARGUMENT,
+            Error::Invalid(_) | Error::Conflict(_) => PALAMA_INVALID_ARGUMENT,
             Error::UnknownWord(_) => PALAMA_UNKNOWN_WORD,
             Error::Io { .. } => PALAMA_IO_ERROR,
             Error::Format { .. } | Error::Damaged(_) => PALAMA_BAD_FILE,

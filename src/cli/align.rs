@@ -1,9 +1,9 @@
 //! `palama align`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
-use palama::{AlignOptions, Effort, Error, Lexicon, Method, Rating, Space, Start, Step, check_writable};
+use palama::{AlignOptions, Effort, Error, Files, Lexicon, Method, Rating, Space, Start, Step};
 
 use super::console::Console;
 use super::failure::{Failure, Outcome};
@@ -83,6 +83,9 @@ impl Arguments {
     pub fn run(self, console: &Console) -> Outcome {
         let started = Instant::now();
         let context = console.writing_context();
+        let files = Files::new().reads([&self.source, &self.target]).reads(&self.dictionary);
+        let files = files.writes([&self.output]).writes(self.json.then_some("-"));
+        files.check()?;
         let mut options = AlignOptions::default().with_method(self.method).with_seed(self.seed);
         options.dictionary =
             self.dictionary.as_ref().map(|path| Lexicon::open_with(path, &context)).transpose()?;
@@ -95,12 +98,8 @@ impl Arguments {
         options.structure_only = self.structure_only;
         options.fix_target = self.fix_target;
         options.keep_failed = true;
-        options.scratch_folder = folder_of(&self.output);
+        options.scratch_folder = files.output_folder();
         options.check().map_err(|error| Failure::Usage(error.to_string()))?;
-        super::refuse_overwriting(
-            &self.output,
-            [&self.source, &self.target].into_iter().chain(&self.dictionary),
-        )?;
         if self
             .output
             .extension()
@@ -110,7 +109,6 @@ impl Arguments {
                 "a model is a .plm file; `palama export` makes text and vectors from it".into(),
             ));
         }
-        check_writable(&self.output)?;
 
         let open = |path: &PathBuf, language: Option<String>| -> Outcome<Space> {
             let space = self.input.open(path, &context)?;
@@ -149,10 +147,4 @@ impl Arguments {
         ));
         Ok(())
     }
-}
-
-/// The output's folder, which is likelier than `TMPDIR` to have room for a model; `None` for a device or a pipe.
-fn folder_of(output: &Path) -> Option<PathBuf> {
-    let file = output.canonicalize().or_else(|_| std::path::absolute(output)).ok()?;
-    file.parent().filter(|_| file.is_file() || !file.exists()).map(Path::to_owned)
 }

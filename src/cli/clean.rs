@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
+use palama::Files;
 use palama::corpus::{CleanOptions, Scripts, clean};
 
 use super::console::Console;
-use super::failure::{Failure, Outcome};
-
-const STANDARD_OUTPUT: &str = "/dev/stdout";
+use super::failure::Outcome;
 
 /// Turn raw text into a corpus for `train`
 ///
@@ -42,13 +41,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, console: &Console) -> Outcome {
         let Self { inputs, output, script, keep_numerals, keep_case, keep_duplicates, json } = self;
-        let output = if output.as_os_str() == "-" { STANDARD_OUTPUT.into() } else { output };
-        if json && output.as_os_str() == STANDARD_OUTPUT {
-            return Err(Failure::Usage("--json and the corpus cannot both go to standard output".into()));
-        }
-        if output.is_file() {
-            super::refuse_overwriting(&output, &inputs)?;
-        }
+        Files::new().writes([&output]).writes(json.then_some("-")).check()?;
         let options = CleanOptions { scripts: script, keep_numerals, keep_case, keep_duplicates };
         let report = clean(&inputs, &output, &options, &console.writing_context())?;
         if json {

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use palama::compare::{Plan, Task, compare};
-use palama::{Effort, Method, Retrieval, Start};
+use palama::{Effort, Files, Method, Retrieval, Start};
 
 use super::console::Console;
 use super::failure::Outcome;
@@ -109,16 +109,8 @@ impl Arguments {
             retrieval: self.retrieval.unwrap_or(plan.retrieval),
             limit: self.input.options().limit.or(plan.limit),
         };
-        if let Some(page) = &self.report {
-            for task in &plan.tasks {
-                let optional = [&task.dictionary, &task.validation, &self.plan, &self.resume];
-                super::refuse_overwriting(
-                    page,
-                    optional.into_iter().flatten().chain([&task.source, &task.target, &task.test]),
-                )?;
-            }
-            palama::check_writable(page)?;
-        }
+        let files = Files::new().reads(&self.plan).compares(&plan, self.resume.as_deref());
+        files.writes(&self.report).writes(["-"]).check()?;
         let comparison = compare(&plan, self.resume.as_deref(), &console.writing_context())?;
         if let Some(page) = &self.report {
             palama::write_comparison_report(&comparison, page)?;

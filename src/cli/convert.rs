@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use palama::formats::{Digits, Format};
-use palama::{Access, ReadOptions, Space, Values, WriteOptions};
+use palama::{Access, Files, ReadOptions, Space, Values, WriteOptions};
 
 use super::console::Console;
 use super::failure::{Failure, Outcome};
@@ -48,7 +48,11 @@ pub struct Convert {
 impl Convert {
     pub fn run(self, console: &Console) -> Outcome {
         let writing = WriteOptions { format: self.format, digits: self.digits, values: self.values };
-        writing.check(&self.output)?;
+        Files::new()
+            .reads([&self.input])
+            .reads(&self.words)
+            .writes_vectors(&self.output, &writing)?
+            .check()?;
         if self.index && writing.format_of(&self.output)? != Format::Store {
             return Err(Failure::Usage("only a .plm store holds an index".into()));
         }

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use palama::{Access, Band, Evaluation, Lexicon, check_writable};
+use palama::{Access, Band, Evaluation, Files, Lexicon};
 
 use super::console::Console;
 use super::failure::Outcome;
@@ -34,10 +34,8 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, console: &Console) -> Outcome {
         let context = console.context();
-        if let Some(path) = &self.errors {
-            super::refuse_overwriting(path, [&self.model.path, &self.dictionary])?;
-            check_writable(path)?;
-        }
+        let files = Files::new().reads([&self.model.path, &self.dictionary]);
+        files.writes(&self.errors).writes(self.json.then_some("-")).check()?;
         let gold = Lexicon::open_with(&self.dictionary, &context)?;
         let alignment = self.model.open(Access::Verified, console)?;
         let translator = self.model.translator(&alignment);

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use palama::formats::read_lines;
-use palama::{Access, ExportFormat, ExportOptions, Selection, Side, TokenFiles};
+use palama::{Access, ExportFormat, ExportOptions, Files, Selection, Side, TokenFiles};
 
 use super::console::Console;
 use super::failure::{Failure, Outcome};
@@ -61,16 +61,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, console: &Console) -> Outcome {
         let files = self.format.files(&self.output);
-        let inputs = [
-            &self.words,
-            &self.source_vocabulary,
-            &self.target_vocabulary,
-            &self.source_spm,
-            &self.target_spm,
-        ];
-        for file in &files {
-            super::refuse_overwriting(file, inputs.into_iter().flatten().chain([&self.model]))?;
-        }
+        let inputs = Files::new().reads([&self.model]).reads(&self.words);
         let context = console.writing_context();
         let options = ExportOptions {
             format: self.format,
@@ -89,6 +80,7 @@ impl Arguments {
             always: self.always,
         };
         options.check().map_err(|error| Failure::Usage(error.to_string()))?;
+        inputs.exports(&self.output, &options)?.check()?;
         let alignment = super::model::open(&self.model, Access::Verified, console)?;
         let count = palama::export(&alignment, &self.output, &options, &context)?;
         let names: Vec<_> = files.iter().map(|file| file.display().to_string()).collect();

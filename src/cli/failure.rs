@@ -31,8 +31,8 @@ pub fn exit_code(outcome: Outcome) -> ExitCode {
         }
         Failure::Library(palama::Error::Cancelled) => INTERRUPTED,
         Failure::Library(palama::Error::AlignmentFailed(_)) => 3,
+        Failure::Library(palama::Error::Conflict(_)) | Failure::Usage(_) => 2,
         Failure::Library(_) | Failure::Stream(_) => 1,
-        Failure::Usage(_) => 2,
     };
     let _ = writeln!(io::stderr(), "error: {failure}");
     ExitCode::from(status)

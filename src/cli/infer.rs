@@ -4,8 +4,8 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
-use palama::Access;
 use palama::infer::{DEFAULT_THRESHOLD, Dictionary, Gold, Graph, Method, Options, Route, Score};
+use palama::{Access, Files};
 
 use super::console::Console;
 use super::failure::{Failure, Outcome};
@@ -80,14 +80,9 @@ impl Infer {
         let options = self.options(console)?;
         let context = if self.output.is_some() { console.writing_context() } else { console.context() };
         let (from, to) = (&self.from, &self.to);
-        let inputs = [&self.gold, &self.score, &self.alignment, &self.conllu];
-        for path in self.output.iter().chain(&self.report) {
-            super::refuse_overwriting(
-                path,
-                inputs.into_iter().flatten().chain(self.parallel.iter().flatten()),
-            )?;
-            palama::check_writable(path)?;
-        }
+        let files = Files::new().infers(&self.folder, &options);
+        let files = files.reads(&self.gold).reads(&self.score).reads(&self.alignment);
+        files.writes(&self.output).writes(&self.report).writes(self.json.then_some("-")).check()?;
         let gold =
             self.gold.as_ref().map(|path| Dictionary::open_as(path, from, to, &context)).transpose()?;
         let graph = Graph::open(&self.folder, &self.hide, &context)?;

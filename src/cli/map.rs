@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use palama::{Access, ReadOptions, Side, Space, WriteOptions};
+use palama::{Access, Files, ReadOptions, Side, Space, WriteOptions};
 
 use super::console::Console;
 use super::failure::Outcome;
@@ -33,8 +33,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, console: &Console) -> Outcome {
         let (context, writing) = (console.writing_context(), WriteOptions::default());
-        super::refuse_overwriting(&self.output, [&self.model, &self.space])?;
-        writing.check(&self.output)?;
+        Files::new().reads([&self.model, &self.space]).writes_vectors(&self.output, &writing)?.check()?;
         let alignment = super::model::open(&self.model, Access::Verified, console)?;
         let reading = ReadOptions { access: Access::Verified, ..self.input.options() };
         let space = Space::open_with(&self.space, &reading, &context)?;

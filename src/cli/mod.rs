@@ -23,13 +23,12 @@ mod train;
 mod translate;
 mod vecmap;
 
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
 use console::Console;
-use failure::{Failure, Outcome};
+use failure::Outcome;
 
 /// Bilingual dictionaries from monolingual word embeddings.
 #[derive(Parser)]
@@ -105,16 +104,4 @@ pub fn main() -> ExitCode {
     };
     console.clear();
     failure::exit_code(outcome)
-}
-
-/// Fails if `output` is one of the `inputs`, which a slip of the keyboard would otherwise destroy.
-fn refuse_overwriting<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Outcome {
-    let Ok(existing) = output.canonicalize() else { return Ok(()) };
-    if inputs.into_iter().any(|input| input.canonicalize().is_ok_and(|input| input == existing)) {
-        return Err(Failure::Usage(format!(
-            "{} is one of the inputs; choose another output",
-            output.display()
-        )));
-    }
-    Ok(())
 }

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use palama::{Step, Transform, WriteOptions, check_writable};
+use palama::{Files, Step, Transform, WriteOptions};
 
 use super::console::Console;
-use super::failure::{Failure, Outcome};
+use super::failure::Outcome;
 use super::input::InputArguments;
 
 /// Post-process vectors: normalise them, change their similarity order, or reduce them
@@ -48,14 +48,8 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, console: &Console) -> Outcome {
         let (context, writing) = (console.writing_context(), WriteOptions::default());
-        if self.save_transform.as_ref() == Some(&self.output) {
-            return Err(Failure::Usage("the vectors and the transform need a file each".into()));
-        }
-        writing.check(&self.output)?;
-        for output in self.save_transform.iter().chain([&self.output]) {
-            super::refuse_overwriting(output, self.transform.iter().chain([&self.input]))?;
-            check_writable(output)?;
-        }
+        let files = Files::new().reads([&self.input]).reads(&self.transform);
+        files.writes_vectors(&self.output, &writing)?.writes(&self.save_transform).check()?;
         let stored = self.transform.as_ref().map(Transform::open).transpose()?;
         let space = self.reading.open(&self.input, &context)?;
         let transform = stored.map_or_else(|| Transform::fit(&self.steps, space.vectors(), &context), Ok)?;

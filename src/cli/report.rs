@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use palama::{Access, Lexicon, ReportOptions, Side};
+use palama::{Access, Files, Lexicon, ReportOptions, Side};
 
 use super::console::Console;
 use super::failure::Outcome;
@@ -29,7 +29,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, console: &Console) -> Outcome {
-        super::refuse_overwriting(&self.output, self.test.iter().chain([&self.model]))?;
+        Files::new().reads([&self.model]).reads(&self.test).writes([&self.output]).check()?;
         let context = console.writing_context();
         let options = ReportOptions {
             from: if self.reverse { Side::Target } else { Side::Source },

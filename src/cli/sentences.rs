@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use palama::formats::{Sheet, read_lines, save_text};
 use palama::sentences::{DEFAULT_MARGIN, align_words, mine};
-use palama::{Access, Alignment, BString, Context, Side, check_writable};
+use palama::{Access, Alignment, BString, Context, Files, Side};
 
 use super::console::Console;
 use super::failure::Outcome;
@@ -35,10 +35,7 @@ impl Texts {
         console: &Console,
         job: impl FnOnce(&Alignment, Side, [&[BString]; 2], &Context) -> Outcome<Vec<u8>>,
     ) -> Outcome {
-        if let Some(path) = &self.output {
-            super::refuse_overwriting(path, [&self.model, &self.source, &self.target])?;
-            check_writable(path)?;
-        }
+        Files::new().reads([&self.model, &self.source, &self.target]).writes(&self.output).check()?;
         let context = if self.output.is_some() { console.writing_context() } else { console.context() };
         let alignment = super::model::open(&self.model, Access::Verified, console)?;
         let lines = [read_lines(&self.source, &context)?, read_lines(&self.target, &context)?];

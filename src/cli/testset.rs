@@ -3,7 +3,7 @@
 use std::num::NonZero;
 use std::path::PathBuf;
 
-use palama::{Lexicon, check_writable, testset};
+use palama::{Files, Lexicon, testset};
 
 use super::console::Console;
 use super::failure::Outcome;
@@ -64,8 +64,7 @@ impl Arguments {
             Kind::Parallel(common) => (common, None),
         };
         let dictionaries = selection.iter().flat_map(|given| given.exclude.iter().chain([&given.dictionary]));
-        super::refuse_overwriting(output, dictionaries.chain([source, target]))?;
-        check_writable(output)?;
+        Files::new().reads([source, target]).reads(dictionaries).writes([output]).check()?;
         let made = match selection {
             None => testset::from_parallel_text([source, target], words.get(), &context)?,
             Some(Selection { dictionary, exclude, input, .. }) => {

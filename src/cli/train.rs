@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use palama::corpus::{Model, TrainOptions, train};
-use palama::{NgramLengths, WriteOptions};
+use palama::{Files, NgramLengths, WriteOptions};
 
 use super::console::Console;
 use super::failure::Outcome;
@@ -60,8 +60,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, console: &Console) -> Outcome {
         let (started, writing) = (Instant::now(), WriteOptions::default());
-        super::refuse_overwriting(&self.output, &self.inputs)?;
-        writing.check(&self.output)?;
+        Files::new().reads(&self.inputs).writes_vectors(&self.output, &writing)?.check()?;
         let options = TrainOptions {
             model: self.model,
             cbow: self.cbow,

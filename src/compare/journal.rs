@@ -6,7 +6,7 @@ use std::io::BufReader;
 use std::path::Path;
 
 use super::Run;
-use crate::{Error, Result, check_writable, write_atomically};
+use crate::{Error, Result, write_atomically};
 
 pub(super) struct Journal<'a> {
     path: Option<&'a Path>,
@@ -15,7 +15,6 @@ pub(super) struct Journal<'a> {
 
 impl<'a> Journal<'a> {
     pub fn open(path: Option<&'a Path>) -> Result<Self> {
-        path.map(check_writable).transpose()?;
         let read = |path: &Path| {
             let file = BufReader::new(File::open(path).map_err(Error::io(path))?);
             let remedy = "this is no journal of a comparison; name a new file";

@@ -13,7 +13,7 @@ pub use plan::{Plan, Task};
 pub use results::{Comparison, Grid, Row, Run};
 
 use crate::error::ensure;
-use crate::{Context, Result};
+use crate::{Context, Files, Result};
 
 /// The study's grid of similarity orders, for each language.
 const ALPHAS: [f64; 7] = [-0.5, -0.25, -0.15, 0.0, 0.15, 0.25, 0.5];
@@ -23,6 +23,7 @@ const ALPHAS: [f64; 7] = [-0.5, -0.25, -0.15, 0.0, 0.15, 0.25, 0.5];
 pub fn compare(plan: &Plan, journal: Option<&Path>, context: &Context) -> Result<Comparison> {
     ensure!(!plan.tasks.is_empty(), "there is nothing to compare on; add a [[pair]]");
     ensure!(plan.seeds > 0, "a comparison needs at least one seed");
+    Files::new().compares(plan, journal).check()?;
     let mut journal = Journal::open(journal)?;
     // Every file is read and every system checked before the first long run.
     let mut spaces = Vec::new();

@@ -15,7 +15,7 @@ use tokens::Tokens;
 use crate::error::ensure;
 use crate::formats::{has_extension, without_gz, write_pieces};
 use crate::names::named;
-use crate::{Alignment, Context, Result, Side, WriteOptions, check_writable, write_atomically};
+use crate::{Alignment, Context, Files, Result, Side, WriteOptions, write_atomically};
 
 const WORDS_PER_PIECE: usize = 512;
 
@@ -124,7 +124,7 @@ pub fn export(
         "{}: a lexicon is a .tsv or .csv file; choose one of those, or a format such as tbx or source-vectors",
         path.display()
     );
-    format.files(path).iter().try_for_each(|file| check_writable(file))?;
+    Files::new().exports(path, options)?.check()?;
     let selection =
         Selection { k: options.selection.k.or(Some(format.default_k())), ..options.selection.clone() };
     let save_vectors = |side: Side| {

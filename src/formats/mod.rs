@@ -24,6 +24,7 @@ pub(crate) use dictionary::{append_cell, read_records, read_text};
 pub use digits::Digits;
 pub use input::{Input, MAX_EXPANSION, MAX_LINE_LENGTH, open_bytes, open_text};
 pub use lines::{read_lines, save_text};
+pub(crate) use npy::lists_read_with;
 pub use open::ReadOptions;
 pub(crate) use output::{compress, has_extension, without_gz, write_pieces};
 pub use rows::MAX_WORD_LENGTH;

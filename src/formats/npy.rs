@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 
 use super::decimal;
 use super::detect::excerpt;
-use super::input::Input;
+use super::input::{Input, open_bytes};
 use super::lines::for_each_line;
 use super::output::without_gz;
 use super::rows::{self, Reading, Rows, Shape, Words};
@@ -21,6 +21,34 @@ const VALUES_PER_READ: usize = 1 << 16;
 /// Where the words of a matrix are written.
 pub(super) fn word_list(matrix: &Path) -> PathBuf {
     without_gz(matrix).with_extension(LIST_EXTENSIONS[0])
+}
+
+/// The names that the word list of a matrix may have, up to the first that exists.
+fn lists_beside(matrix: &Path) -> Vec<PathBuf> {
+    let mut names = LIST_EXTENSIONS.map(|extension| without_gz(matrix).with_extension(extension)).to_vec();
+    names.truncate(names.iter().position(|list| list.exists()).unwrap_or(0) + 1);
+    names
+}
+
+/// The number of rows, if `path` is a regular file that holds a matrix.
+fn rows_in(path: &Path) -> Option<usize> {
+    let (magic, mut input) = open_bytes(path.is_file().then_some(path)?).ok()?.peek(MAGIC.len()).ok()?;
+    let literal = (magic == MAGIC).then(|| read_literal(&mut input))?.ok()?;
+    Some(Layout::parse(&literal).ok()?.rows)
+}
+
+/// The files beside `path` on which reading it depends: none, unless it is a matrix.
+pub(crate) fn lists_read_with(path: &Path) -> Vec<PathBuf> {
+    rows_in(path).map(|_| lists_beside(path)).unwrap_or_default()
+}
+
+/// Whether the [`word_list`] of a matrix is absent, or is that of the old matrix and of no other.
+pub(super) fn may_replace_list(matrix: &Path) -> bool {
+    let (list, plain) = (word_list(matrix), without_gz(matrix));
+    let twin =
+        if plain == matrix { [matrix.as_os_str(), ".gz".as_ref()].join("".as_ref()).into() } else { plain };
+    let fits = |rows| list.is_file() && read_words(&list, rows, 0, &Context::inline()).is_ok();
+    !list.exists() || rows_in(matrix).is_some_and(fits) && !rows_in(&twin).is_some_and(fits)
 }
 
 /// The header of a row-major `f32` matrix.
@@ -131,7 +159,7 @@ pub(super) fn read(mut input: Input, list: Option<&Path>, reading: Reading) -> R
     if layout.rows.min(limit) > MAX_WORDS {
         return Err(refuse(rows::too_many_words()));
     }
-    let beside = LIST_EXTENSIONS.map(|extension| without_gz(path).with_extension(extension));
+    let beside = lists_beside(path);
     let list =
         list.or_else(|| beside.iter().map(PathBuf::as_path).find(|list| list.exists())).ok_or_else(|| {
             refuse(format!("a NumPy matrix has no words; list them, one a line, in {}", beside[0].display()))

@@ -1,7 +1,7 @@
 //! Saving a space, in any format.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
@@ -12,7 +12,7 @@ use super::npy;
 use super::open::SECTION;
 use super::output::{has_extension, without_gz, write_pieces};
 use crate::error::ensure;
-use crate::store::{StoreWriter, write_together};
+use crate::store::{Destination, StoreWriter, write_together};
 use crate::{Context, Error, Result, Space, Values, check_writable, write_atomically};
 
 const VALUES_PER_PIECE: usize = 1 << 15;
@@ -58,14 +58,32 @@ pub struct WriteOptions {
 impl WriteOptions {
     /// Fails now if saving a space as `path` is bound to fail, so that no long job runs in vain.
     pub fn check(&self, path: impl AsRef<Path>) -> Result<()> {
-        self.format_of(path.as_ref()).and_then(|_| check_writable(path.as_ref()))
+        self.files(path.as_ref())?.iter().try_for_each(|file| check_writable(file))
     }
 
-    /// The format that a space saved as `path` would have.
+    /// The files that saving a space as `path` writes. Fails if one would replace a stranger.
+    pub(crate) fn files(&self, path: &Path) -> Result<Vec<PathBuf>> {
+        if self.format_of(path)? != Format::Npy {
+            return Ok(vec![path.to_owned()]);
+        }
+        Destination::require_file(path, "npy")?;
+        let list = npy::word_list(path);
+        ensure!(list != path, "{}: the word list needs this name; end the matrix's in .npy", path.display());
+        if npy::may_replace_list(path) {
+            Ok(vec![path.to_owned(), list])
+        } else {
+            Err(Error::stranger(&list, path))
+        }
+    }
+
+    /// The format that a space saved as `path` would have. A pipe gets text unless told otherwise.
     pub fn format_of(&self, path: &Path) -> Result<Format> {
         let name = without_gz(path);
         let implied = EXTENSIONS.into_iter().find(|(extension, _)| has_extension(&name, extension));
-        let format = self.format.or(implied.map(|(_, format)| format)).ok_or_else(|| {
+        let implied = implied
+            .map(|(_, format)| format)
+            .or_else(|| Destination::is_stream(path).then_some(Format::Text));
+        let format = self.format.or(implied).ok_or_else(|| {
             let known = EXTENSIONS.map(|(extension, _)| extension).join(", .");
             Error::Invalid(format!("{}: the name gives no format; end it in one of .{known}", path.display()))
         })?;
@@ -113,7 +131,7 @@ impl Space<'_> {
             Format::Text => save(&counts, &text),
             Format::Glove => save("", &text),
             Format::Binary => save(&counts, &binary),
-            Format::Npy => save_npy(self, path, context),
+            Format::Npy => options.files(path).and_then(|_| save_npy(self, path, context)),
             Format::Store => {
                 let mut store = StoreWriter::default();
                 store.values = options.values;
@@ -170,7 +188,6 @@ fn write_rows(
 /// Neither file is replaced until both have been written.
 fn save_npy(space: &Space, path: &Path, context: &Context) -> Result<()> {
     let (list, header) = (npy::word_list(path), npy::header(space.len(), space.dimension()));
-    ensure!(list != path, "{}: the word list needs this name; end the matrix's in .npy", path.display());
     let word: RowWriter = &|word, _, out| out.extend(word.iter().chain(b"\n"));
     let vector: RowWriter = &|_, vector, out| out.extend_from_slice(bytemuck::cast_slice(vector));
     let files = [(&*list, &[][..], word), (path, &header, vector)];

@@ -40,6 +40,7 @@ pub use explain::{Route, Stop};
 pub use graph::{Graph, MAX_LANGUAGES, MAX_ROWS};
 pub use options::{Method, Options};
 pub use pos::Pos;
+pub(crate) use read::is_read_from_folder;
 pub use score::{DEFAULT_THRESHOLD, Gold, Score};
 pub use task::MAX_DEGREE;
 

@@ -1,19 +1,18 @@
 //! Replacing a file so that a crash or an error leaves the old one whole.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use tempfile::NamedTempFile;
-
+use super::destination::Destination;
+use super::draft::Draft;
 use crate::{Error, Result};
 
-const STANDARD_OUTPUT: &str = "/dev/stdout";
-
-/// Writes a sibling temporary file and renames it over `path` once `write` has succeeded.
+/// Writes a temporary file beside `path`, and renames it over `path` once `write` has succeeded.
 ///
-/// A symbolic link is followed and an existing file keeps its permissions. A device or a pipe cannot
-/// be replaced and is written directly, as is `/dev/stdout` wherever it leads.
+/// As with a shell's `>`, a symbolic link is followed, a read-only file is refused, and an existing
+/// file keeps its owner and permissions. Devices, pipes, `/dev/fd/N` and `-`, which is standard
+/// output, are written directly.
 pub fn write_atomically<T>(
     path: &Path,
     write: impl FnOnce(&mut (dyn Write + Send)) -> Result<T>,
@@ -38,53 +37,57 @@ pub(crate) fn write_together(
     commit(outputs)
 }
 
+/// Opens an output that is to be read while it grows, such as a log. A file is emptied at once.
+pub fn write_live(path: &Path) -> Result<Box<dyn Write + Send>> {
+    let opened = Destination::of(path).and_then(|destination| match destination {
+        Destination::File(file) => Ok(Box::new(File::create(file)?) as _),
+        Destination::Descriptor(number) => open_stream(path, Some(number)),
+        Destination::Stream => open_stream(path, None),
+    });
+    opened.map_err(Error::io(path))
+}
+
+/// Never empties it: if the shell sent a descriptor to a file, that would lose what the file holds.
+fn open_stream(path: &Path, descriptor: Option<u32>) -> io::Result<Box<dyn Write + Send>> {
+    Ok(match descriptor {
+        Some(1) => Box::new(io::stdout()),
+        Some(2) => Box::new(io::stderr()),
+        _ => Box::new(File::options().append(true).open(path)?),
+    })
+}
+
 /// Fails now if writing `path` is bound to fail, so that no long job runs in vain.
 pub fn check_writable(path: &Path) -> Result<()> {
     Output::prepare(path).map(drop)
 }
 
 enum Output {
-    /// Not opened by name: if the shell sent it to a file, that would lose what the file holds.
-    Standard,
-    /// A device or a pipe.
-    Direct,
-    /// A temporary file, and the real destination beside it.
-    Replacement(NamedTempFile, PathBuf),
+    /// With its descriptor, if it is open already.
+    Stream(Option<u32>),
+    Replacement(Draft),
 }
 
 impl Output {
     fn prepare(path: &Path) -> Result<Self> {
-        let (failed, existing) = (Error::io(path), fs::metadata(path).ok());
-        match &existing {
-            _ if path == Path::new(STANDARD_OUTPUT) => return Ok(Self::Standard),
-            Some(found) if found.is_dir() => return Err(failed(io::ErrorKind::IsADirectory.into())),
-            Some(found) if !found.is_file() => return Ok(Self::Direct),
-            _ => {}
-        }
-        let destination = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        // `File::create_new` honours the umask, where tempfile's own files are private to their owner.
-        let temporary = tempfile::Builder::new()
-            .prefix(".palama-")
-            .make_in(directory_of(&destination), |name| File::create_new(name))
-            .map_err(failed)?;
-        if let Some(existing) = existing {
-            temporary.as_file().set_permissions(existing.permissions()).map_err(failed)?;
-        }
-        Ok(Self::Replacement(temporary, destination))
+        let prepared = Destination::of(path).and_then(|destination| match destination {
+            Destination::Descriptor(number) => Ok(Self::Stream(Some(number))),
+            Destination::Stream => Ok(Self::Stream(None)),
+            Destination::File(file) => Draft::new(file).map(Self::Replacement),
+        });
+        prepared.map_err(Error::io(path))
     }
 
     fn fill<T>(&self, path: &Path, write: impl FnOnce(&mut (dyn Write + Send)) -> Result<T>) -> Result<T> {
         let failed = Error::io(path);
         let stream: Box<dyn Write + Send> = match self {
-            Self::Standard => Box::new(io::stdout()),
-            Self::Direct => Box::new(File::create(path).map_err(failed)?),
-            Self::Replacement(temporary, _) => Box::new(EagerFile { file: temporary.as_file(), unsent: 0 }),
+            Self::Stream(descriptor) => open_stream(path, *descriptor).map_err(failed)?,
+            Self::Replacement(draft) => Box::new(EagerFile { file: &draft.file, unsent: 0 }),
         };
         let mut out = BufWriter::with_capacity(1 << 16, stream);
         let value = write(&mut out)?;
         out.flush().map_err(failed)?;
-        if let Self::Replacement(temporary, _) = self {
-            temporary.as_file().sync_all().map_err(failed)?;
+        if let Self::Replacement(draft) = self {
+            draft.file.sync_all().map_err(failed)?;
         }
         Ok(value)
     }
@@ -92,16 +95,15 @@ impl Output {
 
 /// Renames filled outputs, with nothing slow in between.
 fn commit<'a>(outputs: impl IntoIterator<Item = (&'a Path, Output)>) -> Result<()> {
-    let mut destinations = Vec::new();
+    let mut folders = Vec::new();
     for (path, output) in outputs {
-        if let Output::Replacement(temporary, destination) = output {
-            temporary.persist(&destination).map_err(|refusal| Error::io(path)(refusal.error))?;
-            destinations.push(destination);
+        if let Output::Replacement(draft) = output {
+            folders.push(draft.publish().map_err(Error::io(path))?);
         }
     }
-    for destination in destinations {
-        // The file is in place by now, and some file systems cannot sync a directory.
-        let _ = File::open(directory_of(&destination)).and_then(|directory| directory.sync_all());
+    for folder in folders {
+        // The file is in place by now, and some file systems cannot sync a folder.
+        let _ = File::open(folder).and_then(|folder| folder.sync_all());
     }
     Ok(())
 }
@@ -138,12 +140,10 @@ impl Write for EagerFile<'_> {
     }
 }
 
-fn directory_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     #[test]

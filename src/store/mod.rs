@@ -3,13 +3,16 @@
 mod atomic;
 mod buffer;
 mod container;
+mod destination;
+mod draft;
 mod narrow;
 mod spool;
 
 pub(crate) use atomic::write_together;
-pub use atomic::{check_writable, write_atomically};
+pub use atomic::{check_writable, write_atomically, write_live};
 pub(crate) use buffer::Buffer;
 pub use container::Access;
 pub(crate) use container::{MAGIC, Store, StoreWriter};
+pub(crate) use destination::{Destination, Identity, folder_of};
 pub use narrow::Values;
 pub(crate) use spool::Spool;

@@ -6,6 +6,7 @@ mod eval;
 mod exact;
 mod map;
 mod options;
+mod presets;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io::BufRead;
@@ -15,6 +16,7 @@ use bstr::{BStr, ByteSlice};
 pub use eval::{EvalOptions, Score, eval};
 pub use map::{Mapped, Pass, Validation, map};
 pub use options::{Direction, Fit, Init, MapOptions};
+pub use presets::Preset;
 
 use crate::error::ensure;
 use crate::evaluate::by_source;

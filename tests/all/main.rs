@@ -7,6 +7,7 @@ mod export;
 mod formats;
 mod infer;
 mod methods;
+mod outputs;
 mod report;
 mod search;
 mod sentences;

@@ -1,15 +1,14 @@
 //! `palama vecmap map`.
 
-use std::fs::File;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use palama::formats::{Digits, Format};
 use palama::vecmap::{self, Direction, Fit, Init, MapOptions, Pass, Validation};
-use palama::{Entry, Error, Rating, Side, WriteOptions};
+use palama::{Entry, Error, Files, Rating, Side, WriteOptions, write_live};
 
 use super::Common;
-use super::presets::{Defaults, Presets};
+use super::presets::Presets;
 use crate::cli::console::Console;
 use crate::cli::failure::Outcome;
 
@@ -129,16 +128,18 @@ struct Learning {
 impl Map {
     pub fn run(self, console: &Console) -> Outcome {
         let context = self.common.context(console.writing_context())?;
-        let options = self.options(console)?;
         let writing =
             WriteOptions { format: Some(Format::Text), digits: Digits::Six, ..WriteOptions::default() };
         let outputs = [&self.src_output, &self.trg_output];
-        outputs.iter().try_for_each(|path| writing.check(path))?;
+        let files = Files::new().reads([&self.src_input, &self.trg_input]).reads([self.dictionary()]);
+        let files = files.reads(self.presets.dictionary()).reads(&self.learning.validation);
+        files.writes(outputs).writes(&self.learning.log).check()?;
+        let options = self.options(console)?;
         let source = vecmap::read_vectors(&self.src_input, &context)?;
         let target = vecmap::read_vectors(&self.trg_input, &context)?;
 
         let log_failed = |source| Error::Io { path: self.learning.log.clone().unwrap_or_default(), source };
-        let mut log = self.learning.log.as_ref().map(File::create).transpose().map_err(log_failed)?;
+        let mut log = self.learning.log.as_deref().map(write_live).transpose()?;
         let unknown = |Entry { source, target, .. }: &Entry| {
             console.warn(format_args!("WARNING: OOV dictionary entry ({source} - {target})"));
         };
@@ -159,60 +160,63 @@ impl Map {
         Ok(())
     }
 
+    fn dictionary(&self) -> &Path {
+        self.init_dictionary.as_ref().or(self.presets.dictionary()).map_or(Path::new("-"), PathBuf::as_path)
+    }
+
     fn options(&self, console: &Console) -> Outcome<MapOptions> {
-        let (Self { mapping, learning, .. }, preset) = (self, self.presets.defaults());
-        let fit = mapping.fit(&preset, console);
-        let init = if self.init_unsupervised || preset.unsupervised {
-            Init::Unsupervised(self.unsupervised_vocab.unwrap_or(preset.unsupervised_vocab))
-        } else if self.init_numerals || preset.numerals {
-            Init::Numerals
-        } else if self.init_identical || preset.identical {
-            Init::Identical
-        } else {
-            let path = self.init_dictionary.clone().or(preset.dictionary).unwrap_or_else(|| "-".into());
-            Init::Dictionary(vecmap::read_dictionary(&path)?)
+        let (Self { mapping, learning, .. }, mut options) = (self, self.presets.defaults());
+        options.fit = mapping.fit(options.fit, console);
+        // In the script's order of precedence.
+        options.init = match options.init {
+            Init::Unsupervised(words) => Init::Unsupervised(self.unsupervised_vocab.unwrap_or(words)),
+            _ if self.init_unsupervised => Init::Unsupervised(self.unsupervised_vocab.unwrap_or(0)),
+            _ if self.init_numerals => Init::Numerals,
+            Init::Dictionary(_) if self.init_identical => Init::Identical,
+            Init::Dictionary(_) => Init::Dictionary(vecmap::read_dictionary(self.dictionary())?),
+            preset => preset,
         };
-        let normalize = match &mapping.normalize {
-            Some(names) => names.iter().filter(|name| *name != "none").map(|name| name.parse()).collect(),
-            None => Ok(preset.normalize.to_vec()),
-        };
-        Ok(MapOptions {
-            init,
-            normalize: normalize?,
-            fit,
-            self_learning: learning.self_learning || preset.self_learning,
-            vocabulary_cutoff: learning.vocabulary_cutoff.unwrap_or(preset.vocabulary_cutoff),
-            direction: learning.direction.unwrap_or(preset.direction),
-            csls: learning.csls.unwrap_or(preset.csls),
-            threshold: learning.threshold,
-            stochastic_initial: learning.stochastic_initial.unwrap_or(preset.stochastic.0),
-            stochastic_multiplier: learning.stochastic_multiplier,
-            stochastic_interval: learning.stochastic_interval.unwrap_or(preset.stochastic.1),
-            validation: learning.validation.as_deref().map(vecmap::read_dictionary).transpose()?,
-            seed: self.common.seed,
-        })
+        if let Some(names) = &mapping.normalize {
+            let steps = names.iter().filter(|name| *name != "none").map(|name| name.parse());
+            options.normalize = steps.collect::<Result<_, _>>()?;
+        }
+        options.self_learning |= learning.self_learning;
+        options.vocabulary_cutoff = learning.vocabulary_cutoff.unwrap_or(options.vocabulary_cutoff);
+        options.direction = learning.direction.unwrap_or(options.direction);
+        options.csls = learning.csls.unwrap_or(options.csls);
+        options.threshold = learning.threshold;
+        options.stochastic_initial = learning.stochastic_initial.unwrap_or(options.stochastic_initial);
+        options.stochastic_multiplier = learning.stochastic_multiplier;
+        options.stochastic_interval = learning.stochastic_interval.unwrap_or(options.stochastic_interval);
+        options.validation = learning.validation.as_deref().map(vecmap::read_dictionary).transpose()?;
+        options.seed = self.common.seed;
+        Ok(options)
     }
 }
 
 impl Mapping {
-    fn fit(&self, preset: &Defaults, console: &Console) -> Fit {
+    fn fit(&self, preset: Fit, console: &Console) -> Fit {
+        let (whiten, reweight, dewhiten) = match preset {
+            Fit::Advanced { whiten, reweight, dewhiten, .. } => (whiten, reweight, dewhiten),
+            _ => Default::default(),
+        };
         let side = |name: &String| if name == "src" { Side::Source } else { Side::Target };
         let given = [&self.src_dewhiten, &self.trg_dewhiten];
-        let dewhiten = [0, 1].map(|own| given[own].as_ref().map(side).or(preset.dewhiten[own]));
-        let whiten = self.whiten || preset.whiten;
+        let dewhiten = [0, 1].map(|own| given[own].as_ref().map(side).or(dewhiten[own]));
+        let whiten = self.whiten || whiten;
         if !whiten && dewhiten != [None; 2] {
             // VecMap's own message and status, which scripts may test for. Nothing is open yet.
             console.warn("ERROR: De-whitening requires whitening first");
             std::process::exit(255);
         }
-        if self.orthogonal || preset.orthogonal {
+        if self.orthogonal || matches!(preset, Fit::Orthogonal) {
             return Fit::Orthogonal;
         }
         if self.unconstrained {
             return Fit::Unconstrained;
         }
         let reweight =
-            [0, 1].map(|side| [self.src_reweight, self.trg_reweight][side].unwrap_or(preset.reweight[side]));
+            [0, 1].map(|side| [self.src_reweight, self.trg_reweight][side].unwrap_or(reweight[side]));
         Fit::Advanced { whiten, reweight, dewhiten, dimensions: self.dim_reduction }
     }
 }

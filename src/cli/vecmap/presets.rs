@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use palama::vecmap::Direction;
-use palama::{Side, Step};
+use palama::vecmap::{Init, MapOptions, Preset};
 
 #[derive(clap::Args)]
 #[group(multiple = false)]
@@ -35,61 +34,33 @@ pub struct Presets {
     emnlp2016: Option<PathBuf>,
 }
 
-/// The settings that a preset can change.
-#[derive(Clone, Default)]
-pub struct Defaults {
-    pub dictionary: Option<PathBuf>,
-    pub identical: bool,
-    pub numerals: bool,
-    pub unsupervised: bool,
-    pub unsupervised_vocab: usize,
-    pub normalize: &'static [Step],
-    pub whiten: bool,
-    pub reweight: [f64; 2],
-    pub dewhiten: [Option<Side>; 2],
-    pub orthogonal: bool,
-    pub self_learning: bool,
-    pub vocabulary_cutoff: usize,
-    pub direction: Direction,
-    pub csls: usize,
-    /// The first probability of keeping a score, and the interval.
-    pub stochastic: (f64, usize),
-}
-
 impl Presets {
-    pub fn defaults(&self) -> Defaults {
+    /// The file that the preset starts from.
+    pub fn dictionary(&self) -> Option<&PathBuf> {
         let named =
             [&self.supervised, &self.semi_supervised, &self.aaai2018, &self.acl2017_seed, &self.emnlp2016];
-        let plain = Defaults {
-            dictionary: named.into_iter().flatten().next().cloned(),
-            identical: self.identical,
-            numerals: self.acl2017,
-            unsupervised: self.unsupervised,
-            unsupervised_vocab: if self.unsupervised { 4_000 } else { 0 },
-            stochastic: (0.1, 50),
-            ..Defaults::default()
-        };
-        let normalize = &[Step::Unit, Step::Center];
-        let rotation = Defaults { normalize, orthogonal: true, ..plain.clone() };
-        let advanced = Defaults {
-            normalize: &Step::UNIT_CENTER_UNIT,
-            whiten: true,
-            reweight: [0.5; 2],
-            dewhiten: [Some(Side::Source), Some(Side::Target)],
-            ..plain.clone()
-        };
-        if self.supervised.is_some() {
-            advanced
-        } else if self.semi_supervised.is_some() || self.identical || self.unsupervised {
-            Defaults { self_learning: true, vocabulary_cutoff: 20_000, csls: 10, ..advanced }
-        } else if self.aaai2018.is_some() {
-            Defaults { normalize, reweight: [0.0, 1.0], ..advanced }
-        } else if self.acl2017 || self.acl2017_seed.is_some() {
-            Defaults { self_learning: true, direction: Direction::Forward, stochastic: (1.0, 1), ..rotation }
-        } else if self.emnlp2016.is_some() {
-            rotation
+        named.into_iter().flatten().next()
+    }
+
+    /// The settings before any flag. A dictionary in them is empty, as it has yet to be read.
+    pub fn defaults(&self) -> MapOptions {
+        let init = if self.unsupervised {
+            Init::UNSUPERVISED
+        } else if self.acl2017 {
+            Init::Numerals
+        } else if self.identical {
+            Init::Identical
         } else {
-            plain
-        }
+            Init::Dictionary(Default::default())
+        };
+        let flags = [
+            (self.supervised.is_some(), Preset::Supervised),
+            (self.semi_supervised.is_some() || self.identical || self.unsupervised, Preset::Acl2018),
+            (self.aaai2018.is_some(), Preset::Aaai2018),
+            (self.acl2017 || self.acl2017_seed.is_some(), Preset::Acl2017),
+            (self.emnlp2016.is_some(), Preset::Emnlp2016),
+        ];
+        let preset = flags.into_iter().find_map(|(given, preset)| given.then_some(preset));
+        MapOptions::new(preset.unwrap_or_default(), init)
     }
 }

@@ -14,7 +14,7 @@ pub(crate) use tokenizer::Tokenizer;
 use super::source::read_blocks;
 use crate::error::ensure;
 use crate::formats::{compress, has_extension};
-use crate::{Context, Error, Result, write_atomically};
+use crate::{Context, Error, Files, Result, write_atomically};
 
 /// Scraped text has a few broken words. Past this number and one word in 50, it is not UTF-8.
 const TOLERATED_DAMAGE: u64 = 100;
@@ -73,6 +73,7 @@ pub fn clean(
 ) -> Result<CleanReport> {
     let (output, tokenizer) = (output.as_ref(), Tokenizer::new(options));
     let mut sieve = Sieve { seen: (!options.keep_duplicates).then(IntSet::default), ..Sieve::default() };
+    Files::new().reads(inputs).writes([output]).check()?;
     write_atomically(output, |out| {
         let write = |block, input: &Path| {
             let text = sieve.sift(block)?;

@@ -128,6 +128,12 @@ fn open_noting(path: &Path, context: &Context) -> Result<(Dictionary, Vec<String
     Ok((dictionary, notes))
 }
 
+/// Whether a file of this name counts as one of its folder's dictionaries.
+pub(crate) fn is_read_from_folder(path: &Path) -> bool {
+    let name = lower_name(path);
+    !name.starts_with(['.', '~']) && names::stem(&name).is_some() && names::languages(&name).is_some()
+}
+
 /// The dictionaries of a folder with their languages, in the order of their names.
 fn list(folder: &Path, context: &Context) -> Result<Vec<(PathBuf, [String; 2])>> {
     let entries = folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());

@@ -29,8 +29,14 @@ fn palama(folder: &TempDir, setup: &str, arguments: &str) -> Command {
 fn folder_with(names: &[&str]) -> TempDir {
     let (folder, _) = file("in.txt", (0..9000).map(|line| format!("{line} a b\n")).collect::<String>());
     random_space(300, 50).save(folder.path().join("in.plm")).unwrap();
-    names.iter().for_each(|name| fs::write(folder.path().join(name), "old").unwrap());
+    names.iter().for_each(|name| fs::write(folder.path().join(name), old(name)).unwrap());
     folder
+}
+
+/// A word list is replaced only with its matrix, so that one is real.
+fn old(name: &str) -> &'static [u8] {
+    let matrix = b"\x93NUMPY\x01\0\x33\0{'descr':'<f4','fortran_order':False,'shape':(1,1)}\0\0\0\0";
+    if name.ends_with(".npy") { matrix } else { b"old" }
 }
 
 fn temporary_files(folder: &TempDir) -> usize {
@@ -39,7 +45,7 @@ fn temporary_files(folder: &TempDir) -> usize {
 }
 
 fn are_old(folder: &TempDir, names: &[&str]) -> bool {
-    names.iter().all(|name| fs::read(folder.path().join(name)).unwrap() == b"old")
+    names.iter().all(|name| fs::read(folder.path().join(name)).unwrap() == old(name))
 }
 
 /// Past a limit on a file's size, the system kills the writer outright or, if it may not, fails the write.
@@ -54,6 +60,7 @@ fn a_kill_or_a_full_disk_leaves_the_old_files() {
 
         let killed = palama(&folder, "ulimit -f 16", arguments).output().unwrap();
         assert!(killed.status.signal() == Some(libc::SIGXFSZ) && are_old(&folder, names), "{arguments}");
+        assert_eq!(temporary_files(&folder), 0, "{arguments}");
     }
 }
 
@@ -79,9 +86,9 @@ fn ctrl_c_leaves_the_old_file_and_nothing_else() {
 fn cancelling_a_save_leaves_the_old_files() {
     for (_, names) in &WRITES[..4] {
         let folder = folder_with(names);
-        let context = Context::new().with_observer(|_| match temporary_files(&folder) {
-            0 => ControlFlow::Continue(()),
-            _ => ControlFlow::Break(()),
+        let context = Context::new().with_observer(|event| match event {
+            palama::Event::Progress(progress) if progress.stage == "writing" => ControlFlow::Break(()),
+            _ => ControlFlow::Continue(()),
         });
         let saved = random_space(9, 2).save_with(folder.path().join(names[0]), &Default::default(), &context);
         assert_refused(saved, "cancelled");

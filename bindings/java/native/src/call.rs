@@ -25,7 +25,9 @@ const GENERAL: &str = "palama/PalamaException";
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let class = match &error {
-            Error::Invalid(_) | Error::UnknownWord(_) => "java/lang/IllegalArgumentException",
+            Error::Invalid(_) | Error::Conflict(_) | Error::UnknownWord(_) => {
+                "java/lang/IllegalArgumentException"
+            }
             Error::Io { source, .. } if source.kind() == ErrorKind::NotFound => {
                 "java/io/FileNotFoundException"
             }

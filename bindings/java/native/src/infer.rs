@@ -3,7 +3,7 @@
 use jni::objects::{JClass, JObject, JString};
 use jni::{EnvUnowned, jni_mangle, jni_sig, jni_str};
 use palama::infer::{Options, from_folder};
-use palama::{Alignment, Lexicon, check_writable};
+use palama::{Alignment, Files, Lexicon};
 
 use crate::call::{guard, run};
 use crate::values::{Handle, choice, text_field};
@@ -38,7 +38,7 @@ pub fn infer(
         let hide: Vec<_> =
             text(jni_str!("hide"))?.unwrap_or_default().split_terminator(',').map(Into::into).collect();
         let output = text(jni_str!("output"))?;
-        output.as_ref().map(|path| check_writable(path.as_ref())).transpose()?;
+        Files::new().infers(&folder, &options).writes(&output).check()?;
         let inferred = run(env, &how, |context| from_folder(folder, &from, &to, &hide, &options, context))?;
         output.map(|path| inferred.save(path)).transpose()?;
         Ok(Handle::new(inferred.to_lexicon()))

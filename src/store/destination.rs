@@ -1,0 +1,110 @@
+//! What a path means as an output.
+
+use std::ffi::OsString;
+use std::fs::{self, Metadata};
+use std::io;
+use std::os::fd::AsFd;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use crate::Result;
+use crate::error::ensure;
+
+/// As many as Linux follows.
+const MAX_LINKS: usize = 40;
+
+/// Where the bytes that are written to a path end up.
+pub(crate) enum Destination {
+    /// An open descriptor of this process: `-`, `/dev/stderr` or `/dev/fd/3`.
+    Descriptor(u32),
+    /// A device, a pipe or a socket.
+    Stream,
+    /// A regular file, which need not exist, at the end of any symbolic links.
+    File(PathBuf),
+}
+
+impl Destination {
+    pub fn of(path: &Path) -> io::Result<Self> {
+        if path == Path::new("-") {
+            return Ok(Self::Descriptor(1));
+        }
+        let (descriptors, mut followed) = (fs::canonicalize("/dev/fd").ok(), path.to_owned());
+        for _ in 0..MAX_LINKS {
+            let folder = folder_of(&followed);
+            let number = followed.file_name().and_then(|name| name.to_str()?.parse().ok());
+            if let Some(number) = number.filter(|_| fs::canonicalize(folder).ok() == descriptors) {
+                return fs::metadata(path).map(|_| Self::Descriptor(number));
+            }
+            let Ok(target) = fs::read_link(&followed) else { break };
+            followed = folder.join(target);
+        }
+        match fs::metadata(path) {
+            Ok(found) if found.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+            Ok(found) if !found.is_file() => Ok(Self::Stream),
+            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
+            _ if path.as_os_str().as_encoded_bytes().ends_with(b"/") => {
+                Err(io::ErrorKind::IsADirectory.into())
+            }
+            _ => Ok(Self::File(followed)),
+        }
+    }
+
+    /// The regular file that writing to `path` makes or replaces, if it is not a stream.
+    pub fn file(path: &Path) -> Option<PathBuf> {
+        if let Ok(Self::File(file)) = Self::of(path) { Some(file) } else { None }
+    }
+
+    /// Whether `path` is a descriptor, a device or a pipe, whose name says nothing about a format.
+    pub fn is_stream(path: &Path) -> bool {
+        matches!(Self::of(path), Ok(Self::Descriptor(_) | Self::Stream))
+    }
+
+    /// Fails if `path` is a stream, for a format whose files are named after it.
+    pub fn require_file(path: &Path, format: impl std::fmt::Display) -> Result<()> {
+        ensure!(
+            !Self::is_stream(path),
+            "{}: {format} takes two files, so it needs a file's name",
+            path.display()
+        );
+        Ok(())
+    }
+}
+
+/// What is the same for all the names of one file.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Identity {
+    /// The device and inode of the file or, if it does not exist, of its folder.
+    inode: (u64, u64),
+    missing: Option<OsString>,
+    pub kind: fs::FileType,
+}
+
+impl Identity {
+    /// `-` stands for the stream `standard`.
+    pub fn of(path: &Path, standard: impl AsFd) -> Option<Self> {
+        if path == Path::new("-") {
+            let file = fs::File::from(standard.as_fd().try_clone_to_owned().ok()?);
+            return file.metadata().ok().as_ref().map(Self::from);
+        }
+        fs::metadata(path).ok().as_ref().map(Self::from).or_else(|| {
+            let file = Destination::file(path)?;
+            let folder = Self::from(&fs::metadata(folder_of(&file)).ok()?);
+            Some(Self { missing: Some(file.file_name()?.to_owned()), ..folder })
+        })
+    }
+
+    /// Whether it is a regular file, or would be once it was written.
+    pub fn is_file(&self) -> bool {
+        self.kind.is_file() || self.missing.is_some()
+    }
+}
+
+impl From<&Metadata> for Identity {
+    fn from(file: &Metadata) -> Self {
+        Self { inode: (file.dev(), file.ino()), missing: None, kind: file.file_type() }
+    }
+}
+
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
