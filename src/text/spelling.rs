@@ -2,6 +2,8 @@
 
 use rapidfuzz::distance::indel;
 
+pub(crate) use super::characters::is_alphabetic;
+
 /// Longer words are cut, which keeps every comparison within one machine word.
 const MAX_LETTERS: usize = 48;
 
@@ -45,14 +47,6 @@ impl Spelling {
             [&self.roman, &self.skeleton].map(|letters| indel::BatchComparator::new(letters.iter().copied())),
         )
     }
-}
-
-/// Whether a token is made of letters. Many scripts also need marks and joiners to spell a word.
-pub(crate) fn is_alphabetic(word: &[u8]) -> bool {
-    let is_mark =
-        |c| unicode_normalization::char::is_combining_mark(c) || matches!(c, '\u{200c}' | '\u{200d}');
-    let letters = || bstr::ByteSlice::chars(word);
-    letters().any(char::is_alphabetic) && letters().all(|c| c.is_alphabetic() || is_mark(c))
 }
 
 /// Compares one word with others.

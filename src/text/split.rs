@@ -1,0 +1,197 @@
+//! Splitting a line of raw text into words, numbers and punctuation.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::Orthography;
+use super::characters::*;
+
+/// What a token is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// Letters, with the marks inside and on them.
+    Word,
+    /// A number, or a word that holds a digit.
+    Number,
+    /// One punctuation mark or symbol.
+    Punctuation,
+    /// A word with a NUL, a replacement character or bytes that are not UTF-8.
+    Damaged,
+}
+
+/// A piece of a line.
+#[derive(Clone, Debug)]
+pub struct Token<'a> {
+    /// Its bytes as the line has them.
+    pub text: &'a [u8],
+    /// Where they are in the line.
+    pub range: Range<usize>,
+    pub(crate) class: Class,
+    orthography: Orthography,
+}
+
+impl<'a> Token<'a> {
+    /// What it is.
+    #[inline]
+    pub fn kind(&self) -> Kind {
+        match self.class {
+            class if class & DAMAGED != 0 => Kind::Damaged,
+            class if class & DIGIT != 0 => Kind::Number,
+            class if class & LETTER != 0 => Kind::Word,
+            _ => Kind::Punctuation,
+        }
+    }
+
+    /// The form to compare it by; see [`Orthography::fold`].
+    pub fn folded(&self) -> Cow<'a, [u8]> {
+        self.orthography.fold(self.text)
+    }
+
+    /// The form to show it in, in lower case; see [`Orthography::spell`].
+    pub fn spelled(&self) -> Cow<'a, [u8]> {
+        self.orthography.spell_class(self.text, self.class, false)
+    }
+
+    /// Appends its spelling, and returns the class of that.
+    #[inline]
+    pub(crate) fn spell_into(&self, text: &mut Vec<u8>, keep_case: bool) -> Class {
+        if !self.orthography.is_plain(self.class, keep_case) {
+            let spelled = self.orthography.spell_class(self.text, self.class, keep_case);
+            text.extend_from_slice(&spelled);
+            if let Cow::Owned(spelled) = spelled {
+                return bstr::ByteSlice::chars(&spelled[..]).fold(0, |class, next| class | class_of(next));
+            }
+        } else if self.class & CAPITAL != 0 && !keep_case {
+            text.extend(self.text.iter().map(u8::to_ascii_lowercase));
+        } else {
+            text.extend_from_slice(self.text);
+        }
+        self.class
+    }
+}
+
+impl Orthography {
+    /// The words, numbers and punctuation of a line.
+    pub fn tokens(self, line: &[u8]) -> Tokens<'_> {
+        self.tokens_by(line, Classes::ANY_SCRIPT)
+    }
+
+    /// The words and numbers of a line.
+    pub fn words(self, line: &[u8]) -> impl Iterator<Item = Token<'_>> {
+        self.tokens(line).filter(|token| matches!(token.kind(), Kind::Word | Kind::Number))
+    }
+
+    pub(crate) fn tokens_by<'a>(self, line: &'a [u8], classes: Classes<'a>) -> Tokens<'a> {
+        Tokens { line, position: 0, classes, orthography: self }
+    }
+}
+
+/// The tokens of a line, in order.
+#[derive(Clone)]
+pub struct Tokens<'a> {
+    line: &'a [u8],
+    position: usize,
+    classes: Classes<'a>,
+    orthography: Orthography,
+}
+
+const BASE: Class = LETTER | DIGIT | DAMAGED;
+
+impl<'a> Iterator for Tokens<'a> {
+    type Item = Token<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Token<'a>> {
+        let line = self.line;
+        while self.position < line.len() {
+            let start = self.position;
+            let (first, mut class, length) = self.classes.first(&line[start..]);
+            let mut end = start + length;
+            if class & BASE != 0 || (class & LINK != 0 && self.opens_word(first, end)) {
+                (end, class) = self.word(start, end, class);
+            } else if class & PUNCTUATION == 0 {
+                // Marks and joiners start no word: they belong to a symbol, or to nothing.
+                self.position = end;
+                continue;
+            }
+            self.position = end + usize::from(line.get(end) == Some(&b' '));
+            return Some(Token {
+                text: &line[start..end],
+                range: start..end,
+                class,
+                orthography: self.orthography,
+            });
+        }
+        None
+    }
+}
+
+impl Tokens<'_> {
+    /// The end and the class of the word whose first character is `start..end`.
+    #[inline(always)]
+    fn word(&self, start: usize, mut end: usize, mut class: Class) -> (usize, Class) {
+        while end < self.line.len() {
+            let (character, next, length) = self.classes.first(&self.line[end..]);
+            if next & (SPACE | PUNCTUATION) != 0 {
+                if next & LINK == 0 || !self.links(start..end, character, end + length) {
+                    break;
+                }
+            } else if (class | next) & (DIGIT | UNSPACED) == DIGIT | UNSPACED
+                && self.parts_number(start..end, next)
+            {
+                break;
+            }
+            class |= next;
+            end += length;
+        }
+        (end, class)
+    }
+
+    /// Where no spaces part words, none parts a number from them either.
+    #[cold]
+    fn parts_number(&self, word: Range<usize>, next: Class) -> bool {
+        let last = bstr::decode_last_utf8(&self.line[word]).0.map_or(0, class_of);
+        (last | next) & (DIGIT | UNSPACED) == DIGIT | UNSPACED
+    }
+
+    /// The first visible character from `position` on, and its class.
+    fn ahead(&self, position: usize) -> (char, Class) {
+        let characters = bstr::ByteSlice::chars(&self.line[position..]).map(|next| (next, class_of(next)));
+        characters
+            .take(4)
+            .find(|&(_, class)| class & SPACE != 0 || class & INVISIBLE == 0)
+            .unwrap_or((' ', SPACE))
+    }
+
+    fn opens_word(&self, mark: char, after: usize) -> bool {
+        plain_mark(mark) == '\'' && self.orthography.begins_with_apostrophe(self.ahead(after).0)
+    }
+
+    /// Whether `mark`, which follows `word` and ends at `after`, is part of it.
+    #[inline(never)]
+    fn links(&self, word: Range<usize>, mark: char, after: usize) -> bool {
+        let (before, word) = (&self.line[..word.start], &self.line[word]);
+        let is_visible = |&last: &char| class_of(last) & (INVISIBLE | JOINER) == 0;
+        let last = bstr::ByteSlice::chars(word).rev().find(is_visible).unwrap_or(' ');
+        let (left, (next, right)) = (class_of(last), self.ahead(after));
+        let is_spaced = (left | right) & UNSPACED == 0;
+        let between_letters = left & (LETTER | MARK) != 0 && right & LETTER != 0;
+        let both_in = |block: Range<char>| block.contains(&last) && block.contains(&next);
+        match plain_mark(mark) {
+            '_' | '‿' => right & BASE != 0,
+            '\'' if right & LETTER != 0 => is_spaced && !self.orthography.elides(word, next),
+            '\'' => {
+                let is_quoted = bstr::decode_last_utf8(before).0.is_some_and(|open| plain_mark(open) == '\'');
+                !is_quoted && self.orthography.ends_with_apostrophe(last)
+            }
+            '"' | '\u{5f4}' => between_letters && both_in('\u{590}'..'\u{600}'),
+            // In Greek the dot is a semicolon.
+            '·' => between_letters && is_spaced && !('\u{370}'..'\u{400}').contains(&last),
+            ':' => self.orthography.joins_at_colon() && next.is_lowercase(),
+            '\u{f0b}' => between_letters && both_in('\u{f00}'..'\u{1000}'),
+            // It sets off the endings of Mongolian, and in French only punctuation.
+            '\u{202f}' => both_in('\u{1800}'..'\u{18b0}'),
+            _ => between_letters,
+        }
+    }
+}
