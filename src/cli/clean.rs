@@ -24,6 +24,9 @@ pub struct Arguments {
     /// The language's script, such as latin or sinhala, or several with commas [default: keep all]
     #[arg(long, value_name = "NAME")]
     script: Option<Scripts>,
+    /// The language's code, such as tr or fa, for its rules on capitals, apostrophes and letters
+    #[arg(long, value_name = "TAG")]
+    language: Option<String>,
     /// Keep words that hold a digit; numbers that both languages share help `align`
     #[arg(long)]
     keep_numerals: bool,
@@ -40,9 +43,9 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, console: &Console) -> Outcome {
-        let Self { inputs, output, script, keep_numerals, keep_case, keep_duplicates, json } = self;
+        let Self { inputs, output, script, language, keep_numerals, keep_case, keep_duplicates, json } = self;
         Files::new().writes([&output]).writes(json.then_some("-")).check()?;
-        let options = CleanOptions { scripts: script, keep_numerals, keep_case, keep_duplicates };
+        let options = CleanOptions { scripts: script, language, keep_numerals, keep_case, keep_duplicates };
         let report = clean(&inputs, &output, &options, &console.writing_context())?;
         if json {
             return console.print_json(&report);

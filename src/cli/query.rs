@@ -5,6 +5,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::num::NonZeroUsize;
 
 use bstr::{BString, ByteSlice};
+use palama::formats::MAX_LINE_LENGTH;
 use palama::{Answer, Error, Origin, Vocabulary};
 use serde_json::json;
 
@@ -93,13 +94,28 @@ fn for_each_batch_of_stdin(batch: usize, answer: &mut impl FnMut(&[BString]) -> 
         1 << 16,
         decoder.utf8_passthru(true).strip_bom(true).build(std::io::stdin()),
     );
-    let (mut words, mut line) = (Vec::new(), Vec::new());
-    while input.read_until(b'\n', &mut line)? > 0 {
-        words.extend(Some(line.trim_ascii().as_bstr().to_owned()).filter(|word| !word.is_empty()));
-        line.clear();
-        if words.len() == batch || (!words.is_empty() && !input.buffer().contains(&b'\n')) {
+    let (mut words, mut line, mut number) = (Vec::new(), Vec::new(), 1);
+    loop {
+        let arrived = input.fill_buf()?;
+        let (end, is_last) = (arrived.find_byteset(b"\r\n"), arrived.is_empty());
+        let length = end.map_or(arrived.len(), |end| end + 1);
+        line.extend_from_slice(&arrived[..length]);
+        input.consume(length);
+        if line.len() - usize::from(end.is_some()) > MAX_LINE_LENGTH {
+            answer(&words)?;
+            let message = format!("line {number} of standard input is longer than {MAX_LINE_LENGTH} bytes");
+            return Err(Error::Invalid(message).into());
+        }
+        if end.is_some() || is_last {
+            words.extend(Some(line.trim_ascii().as_bstr().to_owned()).filter(|word| !word.is_empty()));
+            number += usize::from(line.ends_with(b"\n"));
+            line.clear();
+        }
+        if words.len() == batch || (!words.is_empty() && input.buffer().find_byteset(b"\r\n").is_none()) {
             answer(&std::mem::take(&mut words))?;
         }
+        if is_last {
+            return Ok(());
+        }
     }
-    Ok(())
 }

@@ -4,6 +4,7 @@ mod clean;
 mod source;
 mod train;
 
-pub(crate) use clean::Tokenizer;
-pub use clean::{CleanOptions, CleanReport, Scripts, clean};
+pub use clean::{CleanOptions, CleanReport, clean};
 pub use train::{Model, TrainOptions, train};
+
+pub use crate::text::Scripts;

@@ -3,12 +3,16 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use crate::formats::{has_control, mistaken_file, open_text};
+use bstr::ByteSlice;
+
+use crate::formats::{NOT_UTF8, open_plain_text};
 use crate::runtime::pipeline;
 use crate::{Context, Error, Result};
 
-/// Enough of a file to tell an archive from text.
-const HEAD_LENGTH: usize = 512;
+/// Scraped text has a few broken words. With more than one in this many, it is not UTF-8.
+const WORDS_PER_DAMAGED: usize = 50;
+/// So many may come before a file is refused unfinished.
+const EARLY_DAMAGE: usize = 100;
 
 /// Calls `work` on blocks of whole lines, and `take` on the results in order, with their file.
 pub(super) fn read_blocks<T: Send>(
@@ -23,18 +27,57 @@ pub(super) fn read_blocks<T: Send>(
         path.metadata().map_err(Error::io(path))?;
     }
     for path in paths {
-        let (head, input) = open_text(path)?.peek(HEAD_LENGTH).map_err(Error::io(path))?;
-        if let Some(mistake) = mistaken_file(&head).filter(|_| has_control(&head)) {
-            return Err(Error::format(path, None, mistake));
-        }
-        let meter = input.meter();
+        let input = open_plain_text(path)?;
+        let (meter, mut damage) = (input.meter(), Damage::default());
         pipeline::run(
             input.blocks(),
-            |block| block.map(|block| work(&block)),
-            |result| take(result.map_err(Error::io(path))?, path).map(ControlFlow::Continue),
+            |block| block.map(|block| (Damage::of(&block), work(&block))),
+            |result| {
+                let (more, result) = result.map_err(Error::io(path))?;
+                damage.add(more);
+                damage.check(EARLY_DAMAGE, path)?;
+                take(result, path).map(ControlFlow::Continue)
+            },
             |_| meter.report(stage, context),
             context,
         )?;
+        damage.check(usize::from(damage.words > 2), path)?;
     }
     Ok(())
+}
+
+/// How much of a text is not UTF-8. Its words are whatever lies between spaces.
+#[derive(Default)]
+struct Damage {
+    lines: usize,
+    words: usize,
+    damaged_words: usize,
+    first_line: Option<usize>,
+}
+
+impl Damage {
+    fn of(block: &[u8]) -> Self {
+        let [lines, spaces] = [b'\n', b' '].map(|byte| memchr::memchr_iter(byte, block).count());
+        let sound = Self { lines, words: lines + spaces, ..Self::default() };
+        let is_damaged = |text: &[u8]| str::from_utf8(text).is_err() || text.find_byte(0).is_some();
+        if !is_damaged(block) {
+            return sound;
+        }
+        let damaged_words = block.split(|byte| matches!(byte, b' ' | b'\n')).filter(|word| is_damaged(word));
+        Self { damaged_words: damaged_words.count(), first_line: block.lines().position(is_damaged), ..sound }
+    }
+
+    fn add(&mut self, next: Self) {
+        self.first_line = self.first_line.or(next.first_line.map(|line| self.lines + line));
+        self.lines += next.lines;
+        self.words += next.words;
+        self.damaged_words += next.damaged_words;
+    }
+
+    fn check(&self, tolerated: usize, path: &Path) -> Result<()> {
+        if self.damaged_words > tolerated.max(self.words / WORDS_PER_DAMAGED) {
+            return Err(Error::format(path, self.first_line.map(|line| line as u64 + 1), NOT_UTF8));
+        }
+        Ok(())
+    }
 }

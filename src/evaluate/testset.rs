@@ -6,10 +6,10 @@ use std::path::Path;
 use bstr::{BString, ByteSlice};
 
 use super::by_source;
-use crate::corpus::{CleanOptions, Tokenizer};
 use crate::error::ensure;
 use crate::formats::read_lines;
 use crate::lexicon::complete;
+use crate::text::{Kind, Orthography};
 use crate::{Context, Lexicon, Result, Space};
 
 /// A line with more different words than this is no sentence, and would cost their square.
@@ -80,10 +80,14 @@ struct Text {
 
 impl Text {
     fn read(path: &Path, context: &Context) -> Result<Self> {
-        let options = CleanOptions::default();
-        let (tokenizer, lines) = (Tokenizer::new(&options), read_lines(path, context)?);
+        let lines = read_lines(path, context)?;
+        let words = |line: usize| {
+            let words =
+                Orthography::default().tokens(&lines[line]).filter(|token| token.kind() == Kind::Word);
+            bstr::join(" ", words.map(|word| word.spelled()))
+        };
         let (mut text, mut numbers) = (Self::default(), HashMap::<BString, u32>::new());
-        for line in context.map(lines.len(), |line| tokenizer.words(&lines[line]))? {
+        for line in context.map(lines.len(), words)? {
             context.report("counting words", text.lines.len(), lines.len())?;
             let number = |word: &[u8]| {
                 *numbers.entry(word.into()).or_insert_with_key(|word| {

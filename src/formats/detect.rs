@@ -1,6 +1,13 @@
 //! Telling files apart by their first bytes.
 
 use bstr::ByteSlice;
+use file_kind::MatcherType;
+
+/// What is said of text in a legacy encoding.
+pub(crate) const NOT_UTF8: &str = "this is not UTF-8 text; save the file as UTF-8, or convert it with iconv";
+pub(super) const CR_ALONE: &str = "lines end in CR alone; convert them to LF or CRLF";
+pub(super) const MARKUP: &str = "this is an HTML or XML page, perhaps the error page of a failed download; \
+    fetch the file again, or take the text out of its markup";
 
 /// Names a file that is often passed by mistake, with the remedy.
 pub(crate) fn mistaken_file(head: &[u8]) -> Option<&'static str> {
@@ -8,16 +15,18 @@ pub(crate) fn mistaken_file(head: &[u8]) -> Option<&'static str> {
     let start = start[..start.len().min(16)].to_ascii_lowercase();
     let markup = ["<!doctype html", "<html>", "<html lang", "<html xmlns", "<head>", "<?xml "];
     Some(match head {
-        _ if markup.iter().any(|tag| start.starts_with_str(tag)) => {
-            "this is an HTML or XML page, perhaps the error page of a failed download; fetch the file again"
-        }
+        _ if markup.iter().any(|tag| start.starts_with_str(tag)) => MARKUP,
         _ if head.starts_with(b"version https://git-lfs") => {
             "this is a Git LFS pointer; `git lfs pull` fetches the file itself"
         }
-        [b'P', b'K', 3, 4, ..] => {
-            "this is a zip archive (as .npz, .xlsx and .ods files are); unpack it, or save the sheet as CSV"
+        _ if head.starts_with(b"%PDF-") => {
+            "this is a PDF; take its text out first, for example with pdftotext"
         }
-        [0xd0, 0xcf, 0x11, 0xe0, ..] => "this is an Excel workbook; save the sheet as CSV",
+        _ if head.starts_with(b"{\\rtf") => "this is an RTF document; save it as plain text in UTF-8",
+        [b'P', b'K', 3, 4, ..] => zipped_file(head),
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => {
+            "this is an old Word or Excel file; save a document as plain text in UTF-8, and a sheet as CSV"
+        }
         [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..]
         | [0xfd, b'7', b'z', b'X', b'Z', ..]
         | [0x28, 0xb5, 0x2f, 0xfd, ..] => "this is compressed with bzip2, xz or zstd; unpack it, or use gzip",
@@ -35,8 +44,34 @@ pub(crate) fn mistaken_file(head: &[u8]) -> Option<&'static str> {
         [0x80, 2..=5, ..] => {
             "this is a Python pickle, such as a gensim model; export it with `save_word2vec_format`"
         }
+        // Text can begin like many of these, but holds no NUL.
+        _ if head.iter().take(64).any(|&byte| byte == 0) => match file_kind::get(head)?.matcher_type() {
+            MatcherType::Archive => "this is an archive or a database; unpack it, or export its text",
+            MatcherType::Image => "this is an image; a scan needs character recognition (OCR) to become text",
+            MatcherType::Audio | MatcherType::Video => "this is a sound or video recording, not text",
+            MatcherType::Book => EBOOK,
+            _ => return None,
+        },
         _ => return None,
     })
+}
+
+const EBOOK: &str = "this is an e-book; convert it to plain text first";
+
+/// Office files are zip archives, which the names of their first members tell apart.
+fn zipped_file(head: &[u8]) -> &'static str {
+    let holds = |names: &[&str]| names.iter().any(|name| head.contains_str(name));
+    if holds(&["word/document", "word/_rels", "opendocument.text"]) {
+        "this is a word processor's document (.docx or .odt); save it as plain text in UTF-8"
+    } else if holds(&["xl/workbook", "xl/worksheets", "xl/_rels", "opendocument.spreadsheet"]) {
+        "this is a workbook (.xlsx or .ods); save the sheet as CSV"
+    } else if holds(&["ppt/presentation", "ppt/slide", "ppt/_rels", "opendocument.presentation"]) {
+        "this is a presentation (.pptx or .odp); save its text as plain text in UTF-8"
+    } else if holds(&["epub+zip"]) {
+        EBOOK
+    } else {
+        "this is a zip archive (as .npz files are); unpack it"
+    }
 }
 
 /// Such models open with their settings as `i32`; the seventh is the loss and the eighth the model.

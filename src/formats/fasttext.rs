@@ -26,7 +26,8 @@ struct Header {
     model: u32,
     buckets: u32,
     ngram_lengths: [u32; 2],
-    _update_rate_and_sample: [u32; 3],
+    /// floret has its mode, 1 or 2, and its number of hashes here, and shifts the rest.
+    update_rate_and_sample: [u32; 3],
     /// Words, then labels.
     entries: u32,
     words: u32,
@@ -54,6 +55,9 @@ pub(super) fn read(input: Input, reading: Reading) -> Result<Space<'static>> {
     let header: Header = reader.value()?;
     if header.version > NEWEST_VERSION {
         return Err(reader.refuse("has a version that palama does not know; use its .vec file"));
+    }
+    if matches!({ header.update_rate_and_sample }, [1 | 2, 1..=4, _]) {
+        return Err(reader.refuse("was saved by floret, whose format differs; use its .vec file"));
     }
     let (words, buckets) = (header.words as usize, header.buckets as usize);
     if header.words > header.entries || header.entries as usize > MAX_WORDS || buckets > MAX_WORDS {

@@ -7,8 +7,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::read::MultiGzDecoder;
+use flate2::bufread::GzDecoder;
 
+use super::detect::mistaken_file;
 use crate::{Context, Error, Result};
 
 /// The longest line, in bytes, of a vector file, a word list or a dictionary.
@@ -72,7 +73,8 @@ pub fn open_bytes(path: impl AsRef<Path>) -> Result<Input> {
         if head != GZIP_MAGIC {
             return Ok(raw);
         }
-        let gzip = Gunzip { decoder: MultiGzDecoder::new(raw.reader), meter: raw.meter.clone(), produced: 0 };
+        let gzip =
+            Gunzip { decoder: Some(GzDecoder::new(raw.reader)), meter: raw.meter.clone(), produced: 0 };
         Ok(Input { reader: buffered(gzip), meter: raw.meter, compressed: true })
     };
     open().map_err(Error::io(path))
@@ -84,6 +86,12 @@ pub fn open_text(path: impl AsRef<Path>) -> Result<Input> {
     let input = open_bytes(path)?;
     let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input.reader);
     Ok(Input { reader: buffered(decoded), ..input })
+}
+
+/// Like [`open_text`], but a document, an archive or the like is refused by name.
+pub(crate) fn open_plain_text(path: &Path) -> Result<Input> {
+    let (head, input) = open_text(path)?.peek(BUFFER_LENGTH).map_err(Error::io(path))?;
+    mistaken_file(&head).map_or(Ok(input), |mistake| Err(Error::format(path, None, mistake)))
 }
 
 /// Whether [`open_text`] would take the start of this text for a byte-order mark or for gzip.
@@ -165,15 +173,36 @@ impl Read for Metered {
 }
 
 struct Gunzip {
-    decoder: MultiGzDecoder<BufReader<Stream>>,
+    /// Of the current member, until the last has ended.
+    decoder: Option<GzDecoder<BufReader<Stream>>>,
     meter: Meter,
     produced: usize,
+}
+
+impl Gunzip {
+    fn read_members(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(decoder) = &mut self.decoder {
+            let count = decoder.read(buffer)?;
+            if count > 0 || buffer.is_empty() {
+                return Ok(count);
+            }
+            // Tapes and block devices pad a file with zeros, which gzip passes over too.
+            let rest = decoder.get_mut();
+            while let zeros @ 1.. = rest.fill_buf()?.iter().take_while(|&&byte| byte == 0).count() {
+                rest.consume(zeros);
+            }
+            let is_last = rest.fill_buf()?.is_empty();
+            self.decoder =
+                self.decoder.take().filter(|_| !is_last).map(|ended| GzDecoder::new(ended.into_inner()));
+        }
+        Ok(0)
+    }
 }
 
 impl Read for Gunzip {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let refusal = |message| io::Error::new(io::ErrorKind::InvalidData, message);
-        let count = self.decoder.read(buffer).map_err(|error| match error.kind() {
+        let count = self.read_members(buffer).map_err(|error| match error.kind() {
             io::ErrorKind::UnexpectedEof | io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData => {
                 refusal(format!("the gzip data is cut off or damaged ({error}); fetch the file again"))
             }

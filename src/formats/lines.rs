@@ -4,6 +4,7 @@ use std::path::Path;
 
 use bstr::{BString, ByteSlice};
 
+use super::detect::{CR_ALONE, MARKUP, NOT_UTF8, mistaken_file};
 use super::input::{MAX_LINE_LENGTH, long_line, open_text};
 use super::output::write_pieces;
 use crate::{Context, Error, Result, write_atomically};
@@ -21,8 +22,25 @@ pub(super) fn for_each_line(
 ) -> Result<()> {
     let input = open_text(path)?;
     let (meter, mut numbers) = (input.meter(), 1..);
-    for block in input.blocks() {
-        for (line, number) in block.map_err(Error::io(path))?.lines().zip(&mut numbers) {
+    for (index, block) in input.blocks().enumerate() {
+        let mut block = block.map_err(Error::io(path))?;
+        // A line of parallel text may well be markup.
+        if let Some(mistake) =
+            (index == 0).then(|| mistaken_file(&block)).flatten().filter(|&found| found != MARKUP)
+        {
+            return Err(Error::format(path, None, mistake));
+        }
+        // A CR ends lines only where no LF does: splitting at a stray one would shift parallel text.
+        if index == 0
+            && block.trim_ascii_end().find_byte(b'\n').is_none()
+            && block.trim_ascii().contains(&b'\r')
+        {
+            if block.len() > MAX_LINE_LENGTH {
+                return Err(Error::format(path, Some(1), CR_ALONE));
+            }
+            block = block.replace("\r\n", "\n").replace("\r", "\n");
+        }
+        for (line, number) in block.lines().zip(&mut numbers) {
             if line.len() > MAX_LINE_LENGTH {
                 return Err(Error::format(path, Some(number), long_line()));
             }
@@ -44,7 +62,7 @@ pub fn read_lines(path: impl AsRef<Path>, context: &Context) -> Result<Vec<BStri
     let mut damaged = (1..).zip(&lines).filter(|(_, line)| !line.is_utf8() || line.contains(&0));
     match damaged.next() {
         Some((number, _)) if damaged.count() >= lines.len() / TOLERATED_DAMAGE => {
-            Err(Error::format(path, Some(number), "this is not UTF-8 text; save the file as UTF-8"))
+            Err(Error::format(path, Some(number), NOT_UTF8))
         }
         _ => Ok(lines),
     }

@@ -19,9 +19,10 @@ mod save;
 mod sheet;
 mod text;
 
-pub(crate) use detect::{has_control, mistaken_file};
+pub(crate) use detect::NOT_UTF8;
 pub(crate) use dictionary::{append_cell, read_records, read_text};
 pub use digits::Digits;
+pub(crate) use input::open_plain_text;
 pub use input::{Input, MAX_EXPANSION, MAX_LINE_LENGTH, open_bytes, open_text};
 pub use lines::{read_lines, save_text};
 pub(crate) use npy::lists_read_with;

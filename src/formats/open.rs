@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use super::detect::{excerpt, has_control, mistaken_file};
+use super::detect::{CR_ALONE, excerpt, has_control, mistaken_file};
 use super::input::{Input, MAX_LINE_LENGTH, open_text};
 use super::rows::{Reading, Rows, Shape};
 use super::{binary, fasttext, npy, text};
@@ -73,6 +73,12 @@ fn read_store(store: &Store) -> Result<Space<'static>> {
     Space::read(store, SECTION)
 }
 
+/// Six whole numbers, and the brackets that are put around a word.
+fn is_floret_header(line: &[u8]) -> bool {
+    let is_count = |field: &[u8]| field.iter().all(u8::is_ascii_digit);
+    text::fields(line).map(is_count).eq([true, true, true, true, true, true, false, false])
+}
+
 /// Reads the formats that have no magic number.
 fn read_rows(input: Input, reading: Reading) -> Result<Rows> {
     let path = reading.path;
@@ -86,7 +92,12 @@ fn read_rows(input: Input, reading: Reading) -> Result<Rows> {
         return Err(Error::format(path, None, "the file is empty"));
     };
     if first.trim_ascii().split_once_str("\r").is_some_and(|(start, _)| text::trailing_numbers(start) > 0) {
-        return Err(Error::format(path, Some(line), "lines end in CR alone; convert them to LF or CRLF"));
+        return Err(Error::format(path, Some(line), CR_ALONE));
+    }
+    if is_floret_header(first) {
+        let message =
+            "this is a floret table, which holds hashed n-grams and no words; use the model's .vec file";
+        return Err(Error::format(path, Some(line), message));
     }
     let Some(shape) = text::header(first) else {
         let shape = Shape { rows: None, dimension: text::infer_dimension(&head) };

@@ -122,6 +122,14 @@ impl Rows {
         if count == 0 {
             return Err(Error::format(path, None, "the file holds no vectors"));
         }
+        // Writers often count one word that they leave out, such as `</s>` or the header itself.
+        if let Some(promised) = shape.rows.filter(|&rows| count < limit && rows > count + 1) {
+            let message = format!(
+                "the file is cut off: its header says {promised} words, but it has {count}; fetch it again or, \
+                 if it was shortened on purpose, correct the header"
+            );
+            return Err(Error::format(path, None, message));
+        }
         values.shrink_to_fit();
         let space = Space::new(Vocabulary::new(words.iter())?, Matrix::new(values, shape.dimension)?)?;
         let note = |message: String| context.note(format!("{}: {message}", path.display()));

@@ -4,20 +4,20 @@
 //! to `(XᵀX)⁻¹ Xᵀ d`. Aligned lines are dealt out to so few documents that the inverse is exact,
 //! where the original approximates it for many.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::cholesky::llt::{factor, inverse};
 use faer::{Mat, Par};
-use unicode_normalization::char::is_combining_mark;
 
 use super::graph::Node;
 use super::task::{Proposal, Task, into_language};
 use crate::algebra::{add_scaled, dot, normalize};
 use crate::error::ensure;
 use crate::formats::read_lines;
-use crate::text::fold;
+use crate::text::Orthography;
 use crate::{Context, Result};
 
 const MAX_TOPICS: usize = 2000;
@@ -94,7 +94,7 @@ impl Oneta {
     fn vector(&self, task: &Task, side: usize, node: Node) -> Option<Vec<f32>> {
         let (graph, topics, language) = (task.graph, &self.0[side], task.asked[side]);
         let rows_of = |node| -> Option<Vec<_>> {
-            tokens(graph.word(node)).map(|token| topics.words.get(&*fold(token.as_bytes()))).collect()
+            tokens(graph.word(node).as_bytes()).map(|token| topics.words.get(&*token)).collect()
         };
         let rows: Vec<_> = if graph.language(node) == language {
             rows_of(node)?
@@ -150,10 +150,8 @@ impl Topics {
     }
 }
 
-fn tokens(text: &str) -> impl Iterator<Item = &str> {
-    let is_letter =
-        |c: char| c.is_alphanumeric() || is_combining_mark(c) || matches!(c, '\u{200c}' | '\u{200d}');
-    text.split(move |c| !is_letter(c)).filter(|token| !token.is_empty())
+fn tokens(text: &[u8]) -> impl Iterator<Item = Cow<'_, [u8]>> {
+    Orthography::default().words(text).map(|word| word.folded())
 }
 
 /// Each word's count in each document, and the number of lines up to the last that has a word.
@@ -162,8 +160,8 @@ fn count_words(path: &Path, context: &Context) -> Result<(Counts, usize)> {
     for (number, line) in lines.iter().enumerate() {
         context.poll()?;
         let document = (number % MAX_TOPICS) as u16;
-        for token in tokens(&String::from_utf8_lossy(line)) {
-            let row = words.entry(fold(token.as_bytes()).into_owned()).or_default();
+        for token in tokens(line) {
+            let row = words.entry(token.into_owned()).or_default();
             match row.binary_search_by_key(&document, |&(document, _)| document) {
                 Ok(found) => row[found].1 += 1.0,
                 Err(place) => row.insert(place, (document, 1.0)),

@@ -4,10 +4,9 @@ use std::collections::HashMap;
 
 use bstr::BString;
 
-use super::text::{Text, tokenizer};
+use super::text::Text;
 use crate::model::translations::{distribution, translate};
 use crate::rank::CANDIDATES;
-use crate::text::fold;
 use crate::{Alignment, Context, Match, Result, Side};
 
 /// For each term, P(foreign term | term), best first.
@@ -39,9 +38,11 @@ fn build(
     let lists = translate(&translator, &rows, CANDIDATES, |_| true, context)?;
 
     // A word of the space matches a term whatever its case or the apostrophe that clings to it.
-    let (tokenizer, words) = (tokenizer(), translator.to().words());
-    let key =
-        |row: usize| BString::from(&*fold(tokenizer.words(words.get(row).unwrap_or_default()).trim_ascii()));
+    let words = translator.to().words();
+    let key = |row: usize| {
+        let parts = words.orthography().words(words.get(row).unwrap_or_default());
+        BString::from(bstr::join(" ", parts.map(|part| part.folded())))
+    };
     let mut matching = HashMap::<BString, Vec<u32>>::new();
     for (number, term) in (0..).zip(&foreign.terms) {
         term.row.into_iter().for_each(|row| matching.entry(key(row)).or_default().push(number));

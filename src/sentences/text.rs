@@ -4,9 +4,7 @@ use std::collections::HashMap;
 
 use bstr::{BString, ByteSlice};
 
-use crate::corpus::{CleanOptions, Tokenizer};
 use crate::error::ensure;
-use crate::text::fold;
 use crate::{Context, Result, Translator, Vocabulary};
 
 const LINES_PER_TASK: usize = 1024;
@@ -16,13 +14,6 @@ const MIN_STEM: usize = 4;
 const MAX_ENDING: usize = 6;
 /// Fewer words than this are too few to tell that the languages are swapped.
 const TELLING_WORDS: usize = 200;
-
-/// Splits text as `clean` does, but keeps numbers, which are good evidence, and case.
-pub(super) fn tokenizer() -> Tokenizer<'static> {
-    const OPTIONS: &CleanOptions =
-        &CleanOptions { scripts: None, keep_numerals: true, keep_case: true, keep_duplicates: true };
-    Tokenizer::new(OPTIONS)
-}
 
 /// A word of a text, in all its letter cases.
 pub(super) struct Term {
@@ -69,13 +60,13 @@ impl Text {
     }
 
     fn new(items: &[&[u8]], words: &Vocabulary, context: &Context) -> Result<Self> {
-        let (tokenizer, mut text) = (tokenizer(), Self::default());
+        let mut text = Self::default();
         let mut spellings = HashMap::<BString, u32>::new();
         for (index, block) in items.chunks(LINES_PER_TASK).enumerate() {
             context.report("splitting words", index * LINES_PER_TASK, items.len())?;
             for item in block {
                 let mut terms = Vec::new();
-                for word in tokenizer.words(item).fields_with(|letter| letter == ' ') {
+                for word in words.orthography().words(item).map(|word| word.text) {
                     let term = spellings
                         .get(word)
                         .copied()
@@ -96,7 +87,7 @@ impl Text {
 
     /// The term of a new spelling. Its most frequent case stands for it.
     fn add(&mut self, spelling: &[u8], words: &Vocabulary) -> u32 {
-        let folded = BString::from(&*fold(spelling));
+        let folded = BString::from(&*words.orthography().fold(spelling));
         let rows = [words.find(spelling), words.find(&folded)];
         let number = *self.numbers.entry(folded.clone()).or_insert_with(|| {
             self.terms.push(Term { folded, count: 0, row: None });

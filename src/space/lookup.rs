@@ -7,7 +7,6 @@ use rapidfuzz::distance::osa;
 
 use crate::algebra::MatrixView;
 use crate::space::subwords::Subwords;
-use crate::text::fold;
 use crate::{Context, Error, Ranking, Result, ScoredWord, Space, Vocabulary};
 
 /// Near spellings are sought among this many of the most frequent words, which bounds the time.
@@ -51,7 +50,8 @@ impl<'w> Queries<'w> {
                 rows.push(row);
                 return Origin::Vocabulary;
             }
-            let Some(vector) = subwords.and_then(|subwords| subwords.compose(word)) else {
+            let Some(vector) = subwords.and_then(|subwords| subwords.compose(word, vocabulary.orthography()))
+            else {
                 return Origin::Unknown;
             };
             composed.push(word);
@@ -90,7 +90,7 @@ impl Space<'_> {
     /// The vector of a word: its own, or else one composed from subwords, if the space has them.
     pub fn embed(&self, word: impl AsRef<[u8]>) -> Result<Cow<'_, [f32]>> {
         let word = word.as_ref();
-        let composed = || self.subwords()?.compose(word).map(Cow::Owned);
+        let composed = || self.subwords()?.compose(word, self.words().orthography()).map(Cow::Owned);
         self.vector(word).map(Cow::Borrowed).or_else(composed).ok_or_else(|| self.words().unknown(word))
     }
 
@@ -118,7 +118,7 @@ impl Space<'_> {
 impl Vocabulary {
     /// Up to three frequent words that are one edit from `word` or, if it is long, two. Nearest first.
     pub fn near_spellings(&self, word: impl AsRef<[u8]>) -> Vec<&BStr> {
-        let word = fold(word.as_ref());
+        let word = self.orthography().spell(word.as_ref(), false);
         let length = word.chars().count();
         let edits = (length / 3).min(2);
         let (comparator, cutoff) =

@@ -23,6 +23,7 @@ use crate::error::ensure;
 use crate::similarity::{Codes, Index, Match, Operand};
 use crate::space::subwords::{NgramLengths, Subwords};
 use crate::store::{Buffer, Store, StoreWriter, Values};
+use crate::text::Orthography;
 use crate::{Context, Result};
 
 /// A word with a score.
@@ -132,10 +133,11 @@ impl<'a> Space<'a> {
         if words >= self.len() {
             return Ok(self);
         }
-        let top = Space::new(
+        let mut top = Space::new(
             Vocabulary::new(self.words.iter().take(words))?,
             self.vectors().top(words).to_matrix()?,
         )?;
+        top.words.follow(self.words.orthography())?;
         let counts = self.counts.map(|counts| counts[..words].to_vec().into());
         Ok(Self { language: self.language, counts, subwords: self.subwords, ..top })
     }
@@ -159,10 +161,13 @@ impl<'a> Space<'a> {
         self.subwords.as_ref()
     }
 
-    /// Sets the language tag, such as `si`.
+    /// Sets the language tag, such as `si`. Look-ups then follow its [`Orthography`].
     #[must_use]
-    pub fn with_language(self, tag: impl Into<String>) -> Self {
-        Self { language: Some(tag.into()), ..self }
+    pub fn with_language(mut self, tag: impl Into<String>) -> Self {
+        let tag = tag.into();
+        // Without the memory for a new index the old one serves, and a store is mended as it is opened.
+        self.words.follow(Orthography::of(Some(&tag))).ok();
+        Self { language: Some(tag), ..self }
     }
 
     /// The language tag, if one was set.
@@ -237,7 +242,7 @@ impl<'a> Space<'a> {
             prefix,
             &Description { words: self.len(), dimension: self.dimension, language: self.language.clone() },
         )?;
-        self.words.write(store, prefix);
+        self.words.write(store, prefix)?;
         store.add_vectors(&format!("{prefix}.vectors"), self.vectors())?;
         // Codes must match the values as they are read back, so a narrow store has none.
         if store.values == Values::F32 {
@@ -257,7 +262,7 @@ impl<'a> Space<'a> {
             ["vectors", "counts", "clusters"].map(|name| format!("{prefix}.{name}"));
         let codes = store.has(&vectors).then(|| Codes::read(store, prefix, words, dimension)).transpose()?;
         Ok(Self {
-            words: Vocabulary::read(store, prefix, words)?,
+            words: Vocabulary::read(store, prefix, words, language.as_deref())?,
             values: store.vectors(&vectors, words, dimension)?,
             dimension,
             language,

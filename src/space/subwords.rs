@@ -4,11 +4,11 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-use unicode_normalization::UnicodeNormalization;
 
 use crate::algebra::{MatrixView, add_scaled};
 use crate::error::ensure;
 use crate::store::{Buffer, Store, StoreWriter};
+use crate::text::Orthography;
 use crate::{Error, Result};
 
 const MAX_NGRAM_LENGTH: usize = 100;
@@ -135,15 +135,14 @@ impl Subwords {
     }
 
     /// The mean of the known n-grams of a word that has no row, if there are any. The word is taken
-    /// in lower case and NFC if more of it is known so.
-    pub fn compose(&self, word: &[u8]) -> Option<Vec<f32>> {
+    /// as `clean` spells it if more of it is known so.
+    pub fn compose(&self, word: &[u8], orthography: Orthography) -> Option<Vec<f32>> {
         if word.is_empty() || word.len() > MAX_COMPOSED_LENGTH {
             return None;
         }
         let (rows, share) = self.rows(word);
-        let plain = str::from_utf8(word).map(|word| word.to_lowercase().nfc().collect::<String>());
-        let better = plain.ok().map(|plain| self.rows(plain.as_bytes())).filter(|plain| plain.1 > share);
-        let rows = better.map_or(rows, |(rows, _)| rows);
+        let plain = self.rows(&orthography.spell(word, false));
+        let rows = if plain.1 > share { plain.0 } else { rows };
         let mut vector = vec![0.0; self.dimension];
         self.average(&rows, &mut vector, 0);
         vector.iter().any(|&value| value != 0.0).then_some(vector)

@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 
-use bstr::BStr;
+use bstr::{BStr, ByteSlice};
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::algebra::zeroed;
 use crate::error::ensure;
 use crate::store::{Buffer, Store, StoreWriter};
-use crate::text::fold;
+use crate::text::{Orthography, first_fold};
 use crate::{Error, Result};
 
 /// The most words that a space may hold.
@@ -26,6 +27,21 @@ pub struct Vocabulary {
     exact: Buffer<'static, Slot>,
     /// Holds only the words that folding changes, under their folded form.
     folded: Buffer<'static, Slot>,
+    /// [`RULES`] with this orthography built `folded`, or else the [`FIRST_RULES`] did.
+    orthography: Orthography,
+    rules: u32,
+}
+
+/// Lower case and NFC, without joiners. Stores that do not say have these.
+const FIRST_RULES: u32 = 1;
+/// [`Orthography::fold`] as it is today. Any change to its results needs a new number.
+const RULES: u32 = 2;
+
+/// What built a stored index of folded words.
+#[derive(Serialize, Deserialize)]
+struct Folding {
+    rules: u32,
+    language: Option<String>,
 }
 
 /// The high half of the word's hash, and its row plus one; zero marks an empty slot.
@@ -77,17 +93,42 @@ impl Vocabulary {
 
     fn from_text(text: Vec<u8>, offsets: Vec<u64>) -> Result<Self> {
         let word = |row: usize| &text[offsets[row] as usize..offsets[row + 1] as usize];
-        let rows = 0..offsets.len() - 1;
-        let exact = index(rows.clone(), |row| Cow::Borrowed(word(row)))?;
-        let changed: Vec<usize> = rows.filter(|&row| matches!(fold(word(row)), Cow::Owned(_))).collect();
-        let folded = index(changed.into_iter(), |row| fold(word(row)))?;
-        Ok(Self { text: text.into(), offsets: offsets.into(), exact, folded })
+        let exact = index(0..offsets.len() - 1, |row| Cow::Borrowed(word(row)))?;
+        let (folded, orthography) = (Vec::new().into(), Orthography::default());
+        let mut words =
+            Self { text: text.into(), offsets: offsets.into(), exact, folded, orthography, rules: RULES };
+        words.index_folded(orthography)?;
+        Ok(words)
     }
 
-    /// The same words, without a hold on any mapped file.
+    fn index_folded(&mut self, orthography: Orthography) -> Result<()> {
+        let key = |row| orthography.fold(self.get(row).unwrap_or_default());
+        let changed: Vec<usize> = (0..self.len()).filter(|&row| matches!(key(row), Cow::Owned(_))).collect();
+        (self.folded, self.orthography, self.rules) = (index(changed.into_iter(), key)?, orthography, RULES);
+        Ok(())
+    }
+
+    /// Makes look-ups follow a language's rules. On an error they stay as they were.
+    pub(crate) fn follow(&mut self, orthography: Orthography) -> Result<()> {
+        if self.rules != RULES || !self.orthography.folds_like(orthography) {
+            self.index_folded(orthography)?;
+        }
+        self.orthography = orthography;
+        Ok(())
+    }
+
+    /// The rules of the words' language, by which look-ups fold.
+    pub fn orthography(&self) -> Orthography {
+        self.orthography
+    }
+
+    /// The same words, without a hold on any mapped file, and indexed by today's rules.
     pub(crate) fn detached(&self) -> Self {
         let (text, offsets) = (self.text.detached(), self.offsets.detached());
-        Self { text, offsets, exact: self.exact.detached(), folded: self.folded.detached() }
+        let mut words =
+            Self { text, offsets, exact: self.exact.detached(), folded: self.folded.detached(), ..*self };
+        words.follow(self.orthography).ok();
+        words
     }
 
     /// The number of words.
@@ -125,7 +166,7 @@ impl Vocabulary {
     }
 
     /// The row of this word, or else of the most frequent word that differs from it only in letter
-    /// case, Unicode normalisation form or zero-width joiners.
+    /// case or encoding; see [`Orthography::fold`]. A space also finds an underscore.
     #[inline]
     pub fn find(&self, word: impl AsRef<[u8]>) -> Option<usize> {
         self.find_exact(word.as_ref()).or_else(|| self.find_folded(word.as_ref()))
@@ -136,22 +177,46 @@ impl Vocabulary {
         self.find(word.as_ref()).ok_or_else(|| self.unknown(word))
     }
 
-    /// The most frequent word with the same folded form.
+    #[inline(never)]
     fn find_folded(&self, word: &[u8]) -> Option<usize> {
+        let own = self.orthography;
+        // A store answers as it did when it was written, wherever it had an answer.
+        let as_written = || (self.rules == FIRST_RULES).then(|| self.find_by(word, first_fold))?;
+        // What looks just like a word is that word, even if another case of it is more frequent.
+        let alike = || (!word.is_ascii()).then(|| self.find_exact(own.spell(word, true)))?;
+        let by = |orthography: Orthography, word: &[u8]| match self.rules {
+            FIRST_RULES => [orthography.spell(word, false), orthography.fold(word)]
+                .iter()
+                .find_map(|plain| self.find_by(plain, first_fold)),
+            _ => self.find_by(&orthography.spell(word, false), |word| own.fold(word)),
+        };
+        let dotless =
+            || (own.language().is_none() && word.contains(&b'I')).then(|| by(Orthography::TURKIC, word))?;
+        let joined = || word.contains(&b' ').then(|| by(own, &word.replace(" ", "_")))?;
+        as_written().or_else(alike).or_else(|| by(own, word)).or_else(dotless).or_else(joined)
+    }
+
+    /// The most frequent word with the same form under `fold`, which built the index.
+    fn find_by(&self, word: &[u8], fold: impl Fn(&[u8]) -> Cow<'_, [u8]>) -> Option<usize> {
         let key = fold(word);
         let variant =
             probe(&self.folded, xxh3_64(&key), |row| self.get(row).is_some_and(|found| fold(found) == key));
         variant.ok().into_iter().chain(self.find_exact(&key)).min()
     }
 
-    pub(crate) fn write<'s>(&'s self, store: &mut StoreWriter<'s>, prefix: &str) {
+    pub(crate) fn write<'s>(&'s self, store: &mut StoreWriter<'s>, prefix: &str) -> Result<()> {
         store.add(format!("{prefix}.words"), &self.text);
         store.add(format!("{prefix}.offsets"), &self.offsets);
         store.add(format!("{prefix}.index"), &self.exact);
         store.add(format!("{prefix}.folded_index"), &self.folded);
+        let language = self.orthography.language().filter(|_| self.rules == RULES).map(String::from);
+        store.add_json(&format!("{prefix}.folding"), &Folding { rules: self.rules, language })
     }
 
-    pub(crate) fn read(store: &Store, prefix: &str, words: usize) -> Result<Self> {
+    /// `language` is the tag of the space.
+    pub(crate) fn read(store: &Store, prefix: &str, words: usize, language: Option<&str>) -> Result<Self> {
+        let name = format!("{prefix}.folding");
+        let folding: Option<Folding> = store.has(&name).then(|| store.json(&name)).transpose()?;
         let slots = |name: &str| {
             let slots: Buffer<Slot> = store.array(&format!("{prefix}.{name}"))?;
             if slots.len().is_power_of_two() {
@@ -160,12 +225,19 @@ impl Vocabulary {
                 Err(store.damaged("a word index has the wrong size"))
             }
         };
-        Ok(Self {
+        let mut words = Self {
             text: store.array(&format!("{prefix}.words"))?,
             offsets: store.table(&format!("{prefix}.offsets"), words.saturating_add(1), 1)?,
             exact: slots("index")?,
             folded: slots("folded_index")?,
-        })
+            orthography: Orthography::of(language),
+            rules: FIRST_RULES,
+        };
+        if let Some(built) = folding.filter(|built| built.rules != FIRST_RULES) {
+            (words.rules, words.orthography) = (built.rules, Orthography::of(built.language.as_deref()));
+            words.follow(Orthography::of(language))?;
+        }
+        Ok(words)
     }
 }
 

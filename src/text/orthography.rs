@@ -31,6 +31,9 @@ const ELIDED: &[&str] = &[
 const ELIDED_IF_ROMANCE: &[&str] = &["t", "v", "ch", "gl", "ç", "sant", "mezz", "bell", "buon", "grand"];
 
 impl Orthography {
+    /// For a word of an unknown language that has a capital `I` and is not found otherwise.
+    pub(crate) const TURKIC: Self = Self { language: None, casing: Casing::Turkic, letters: &[] };
+
     /// The rules for a tag such as `tr`, `tur` or `pt-BR`. One that names no language gives the default.
     pub fn of(tag: Option<&str>) -> Self {
         let language = tag.and_then(code);

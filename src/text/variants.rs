@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use bstr::ByteSlice;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::characters::{Classes, JOINER, VARIANT};
 
@@ -87,7 +88,7 @@ pub(super) fn ends_standard(character: char) -> bool {
 }
 
 /// The form that all encodings of a spelled word share.
-pub(crate) fn unify(word: &[u8]) -> Cow<'_, [u8]> {
+pub(super) fn unify(word: &[u8]) -> Cow<'_, [u8]> {
     let (mut unified, mut copied, mut position) = (Vec::new(), 0, 0);
     while position < word.len() {
         let rest = &word[position..];
@@ -120,14 +121,20 @@ pub(crate) fn has_half_space(word: &[u8]) -> bool {
     matches!(word, [0xd8..=0xdb, ..]) && word.contains_str(HALF_SPACE)
 }
 
-/// Whether `word` can be written as `other`, which unifies with it, without becoming another word.
+/// A hash that the encodings of a spelled word share. It tells apart the few words that unify.
+pub(crate) fn identity(word: &[u8]) -> u64 {
+    let differs = match word {
+        // Pashto سړی is "man", and سړي "men".
+        [.., 0xd9, 0x8a] => true,
+        // Marathi दर्‍या is "valleys", and दर्या "sea".
+        [0xe0, 0xa4, ..] => word.contains_str("र्\u{200d}") || word.contains_str("ऱ"),
+        _ => false,
+    };
+    xxh3_64(&unify(word)) ^ u64::from(differs)
+}
+
+/// Whether `word` can be written as `other`, which has its [`identity`]. A half space may be added but
+/// not moved: Persian نامه‌ای is "a letter", and نام‌های "names".
 pub(crate) fn can_become(word: &[u8], other: &[u8]) -> bool {
-    // Persian نامه‌ای is "a letter", and نام‌های "names".
-    let moves_half_space =
-        has_half_space(word) && !word.find_iter(HALF_SPACE).eq(other.find_iter(HALF_SPACE));
-    // Pashto سړی is "man", and سړي "men".
-    let dotted = |word: &[u8]| word.ends_with_str("\u{64a}");
-    // Marathi दर्‍या is "valleys", and दर्या "sea".
-    let eyelash = |word: &[u8]| word.contains_str("र्\u{200d}") || word.contains_str("ऱ");
-    !moves_half_space && dotted(word) == dotted(other) && eyelash(word) == eyelash(other)
+    !has_half_space(word) || word.find_iter(HALF_SPACE).eq(other.find_iter(HALF_SPACE))
 }

@@ -21,7 +21,7 @@ fn clean(input: &[u8], folder: &Folder, options: &CleanOptions) -> Result<()> {
 fn clean_scripts(input: &[u8], folder: &Folder) -> Result<()> {
     let (names, text) = halves(input);
     let scripts = Some(String::from_utf8_lossy(names).parse()?);
-    let options = CleanOptions { scripts, keep_numerals: true, keep_case: true, keep_duplicates: true };
+    let options = CleanOptions { scripts, language: None, keep_numerals: true, keep_case: true, keep_duplicates: true };
     clean(text, folder, &options)
 }
 

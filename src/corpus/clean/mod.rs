@@ -1,30 +1,31 @@
 //! Cleaning raw text into a corpus: a sentence or paragraph a line, and single spaces between words.
 
-mod characters;
+mod spellings;
 mod tokenizer;
 
 use std::path::Path;
 
-pub use characters::Scripts;
+use bstr::ByteSlice;
 use nohash_hasher::IntSet;
 use serde::Serialize;
-use tokenizer::Block;
-pub(crate) use tokenizer::Tokenizer;
+use spellings::Spellings;
+use tokenizer::{Block, Tokenizer};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::source::read_blocks;
 use crate::error::ensure;
 use crate::formats::{compress, has_extension};
+use crate::text::characters::Classes;
+use crate::text::{Orthography, Scripts};
 use crate::{Context, Error, Files, Result, write_atomically};
-
-/// Scraped text has a few broken words. Past this number and one word in 50, it is not UTF-8.
-const TOLERATED_DAMAGE: u64 = 100;
-const NOT_UTF8: &str = "much of the text is not UTF-8; convert it first, for example with iconv";
 
 /// What [`clean`] keeps.
 #[derive(Clone, Debug, Default)]
 pub struct CleanOptions {
     /// Words with a letter of any other script are removed. `None` keeps every script.
     pub scripts: Option<Scripts>,
+    /// A language tag, such as `tr`, which brings its [`Orthography`](crate::text::Orthography).
+    pub language: Option<String>,
     /// Keep words that hold a digit.
     pub keep_numerals: bool,
     /// Keep capital letters.
@@ -55,12 +56,6 @@ pub struct CleanReport {
     pub damaged_words: u64,
 }
 
-impl CleanReport {
-    fn words_seen(&self) -> u64 {
-        self.words + self.numerals + self.foreign_words + self.damaged_words
-    }
-}
-
 /// Cleans `inputs`, in order, into one corpus for training.
 ///
 /// An input may be gzipped, and `-` is standard input. The output is gzipped if its name ends in
@@ -71,23 +66,31 @@ pub fn clean(
     options: &CleanOptions,
     context: &Context,
 ) -> Result<CleanReport> {
-    let (output, tokenizer) = (output.as_ref(), Tokenizer::new(options));
+    let output = output.as_ref();
+    if let Some(tag) =
+        options.language.as_deref().filter(|&tag| Orthography::of(Some(tag)).language().is_none())
+    {
+        context.note(format!("\"{tag}\" is no language code, such as tr or fa; only the common rules apply"));
+    }
     let mut sieve = Sieve { seen: (!options.keep_duplicates).then(IntSet::default), ..Sieve::default() };
     Files::new().reads(inputs).writes([output]).check()?;
     write_atomically(output, |out| {
-        let write = |block, input: &Path| {
+        let write = |block, _: &Path| {
             let text = sieve.sift(block)?;
-            let damaged = sieve.report.damaged_words;
-            if damaged > TOLERATED_DAMAGE.max(sieve.report.words_seen() / 50) {
-                return Err(Error::format(input, None, NOT_UTF8));
-            }
             let bytes = if has_extension(output, "gz") { compress(&text) } else { Ok(text) };
             bytes.and_then(|bytes| out.write_all(&bytes)).map_err(Error::io(output))
         };
-        read_blocks(inputs, "cleaning", context, |raw| tokenizer.clean(raw), write)?;
-        let CleanReport { words, foreign_words, damaged_words, .. } = sieve.report;
-        ensure!(words >= damaged_words, "{NOT_UTF8}");
+        Classes::within(options.scripts.as_ref(), |classes| {
+            let tokenizer = Tokenizer::new(options, classes);
+            read_blocks(inputs, "cleaning", context, |raw| tokenizer.clean(raw), write)
+        })?;
+        let CleanReport { words, numerals, foreign_words, damaged_words, .. } = sieve.report;
+        ensure!(
+            words >= damaged_words,
+            "most words hold U+FFFD, which a wrong conversion leaves; convert the original to UTF-8 again"
+        );
         ensure!(words > 0 || foreign_words == 0, "every word is in another script than the one named");
+        ensure!(words > 0 || numerals == 0, "every word holds a digit; keep numerals to keep such words");
         ensure!(words > 0, "the text holds no words");
         Ok(())
     })?;
@@ -101,17 +104,18 @@ pub fn clean(
     Ok(report)
 }
 
-/// Removes repeated lines, and keeps the counts.
+/// Spells each word one way, removes repeated lines, and keeps the counts.
 #[derive(Default)]
 struct Sieve {
     seen: Option<IntSet<u64>>,
+    spellings: Spellings,
     report: CleanReport,
     phrases: u64,
 }
 
 impl Sieve {
     /// The lines of a block that are to be written.
-    fn sift(&mut self, mut block: Block) -> Result<Vec<u8>> {
+    fn sift(&mut self, block: Block) -> Result<Vec<u8>> {
         let report = &mut self.report;
         report.empty_lines += block.empty_lines;
         report.punctuation += block.punctuation;
@@ -123,19 +127,23 @@ impl Sieve {
             seen.try_reserve(block.lines.len())
                 .map_err(|_| Error::OutOfMemory(2 * size_of::<u64>() * seen.len()))?;
         }
+        let mut text = self.spellings.respell(block.text, &block.spellings)?;
         let (mut start, mut kept) = (0, 0);
-        for line in &block.lines {
-            if self.seen.as_mut().is_none_or(|seen| seen.insert(line.hash)) {
-                block.text.copy_within(start..line.end, kept);
-                kept += line.end - start;
+        for words in block.lines {
+            let end = start + text[start..].find_byte(b'\n').map_or(0, |newline| newline + 1);
+            if self.seen.as_mut().is_none_or(|seen| seen.insert(xxh3_64(&text[start..end]))) {
+                if kept < start {
+                    text.copy_within(start..end, kept);
+                }
+                kept += end - start;
                 report.lines += 1;
-                report.words += line.words;
+                report.words += words;
             } else {
                 report.duplicate_lines += 1;
             }
-            start = line.end;
+            start = end;
         }
-        block.text.truncate(kept);
-        Ok(block.text)
+        text.truncate(kept);
+        Ok(text)
     }
 }

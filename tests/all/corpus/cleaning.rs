@@ -50,7 +50,8 @@ fn what_is_removed_is_counted_across_inputs() {
         [report.punctuation, report.numerals, report.foreign_words, report.damaged_words],
         [2, 1, 1, 1]
     );
-    let keep = CleanOptions { scripts: None, keep_numerals: true, keep_case: true, keep_duplicates: true };
+    let keep =
+        CleanOptions { keep_numerals: true, keep_case: true, keep_duplicates: true, ..Default::default() };
     assert_eq!(cleaned(&[inputs[0], b"Two"], &keep).unwrap().0, "One 2\nTwo\nONE\nTwo\n");
 }
 
