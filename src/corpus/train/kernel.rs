@@ -3,11 +3,10 @@
 //! Closures would not be compiled for the chosen instruction set, so the arithmetic is in plain loops.
 #![allow(unsafe_code, clippy::needless_range_loop)]
 
-use std::cell::Cell;
-
 use memmap2::{MmapMut, MmapRaw};
 use pulp::Simd;
 
+use super::lanes::{Lanes, get, set};
 use crate::{Error, Result};
 
 /// Values in a cache line. Rows are padded with zeros to whole lines.
@@ -16,7 +15,7 @@ const LINE: usize = 16;
 pub(super) const GROUP: usize = 6;
 
 /// A vector in SIMD registers' worth, which other references may change.
-pub(super) type Row<'a, S> = &'a [Cell<<S as Simd>::f32s>];
+pub(super) type Row<'a, S> = &'a [Lanes<S>];
 
 /// A matrix that every thread updates at once (Hogwild; Niu et al. 2011).
 pub(super) struct Weights {
@@ -55,8 +54,8 @@ impl Weights {
     pub fn row<S: Simd>(&self, row: u32) -> Row<'_, S> {
         const { assert!(size_of::<[f32; LINE]>().is_multiple_of(size_of::<S::f32s>())) };
         assert!((row as usize) < self.rows);
-        // SAFETY: the row lies in the mapping and starts on a cache line. Threads race on its cells
-        // by design: a lost or mixed update leaves floats, on which no address or length depends.
+        // SAFETY: the row lies in the mapping and starts on a cache line. Other threads reach it
+        // only through `Lanes`, whose accesses are atomic.
         unsafe {
             let start = self.memory.as_mut_ptr().cast::<f32>().add(row as usize * self.stride);
             std::slice::from_raw_parts(start.cast(), self.width::<S>())
@@ -86,7 +85,7 @@ fn prefetch<S: Simd>(rows: &[Row<S>], column: usize) {
 pub(super) fn assign<S: Simd>(simd: S, row: Row<S>, factor: f32, source: Row<S>) {
     let (factor, source) = (simd.splat_f32s(factor), &source[..row.len()]);
     for column in 0..row.len() {
-        row[column].set(simd.mul_f32s(factor, source[column].get()));
+        set(simd, row, column, simd.mul_f32s(factor, get(simd, source, column)));
     }
 }
 
@@ -95,7 +94,12 @@ pub(super) fn assign<S: Simd>(simd: S, row: Row<S>, factor: f32, source: Row<S>)
 pub(super) fn add<S: Simd>(simd: S, row: Row<S>, factor: f32, addend: Row<S>) {
     let (factor, addend) = (simd.splat_f32s(factor), &addend[..row.len()]);
     for column in 0..row.len() {
-        row[column].set(simd.mul_add_e_f32s(factor, addend[column].get(), row[column].get()));
+        set(
+            simd,
+            row,
+            column,
+            simd.mul_add_e_f32s(factor, get(simd, addend, column), get(simd, row, column)),
+        );
     }
 }
 
@@ -168,11 +172,14 @@ fn products<S: Simd, const N: usize>(
     let mut sums = [[zero; GROUP]; N];
     for column in 0..width {
         prefetch::<S>(ahead, column);
+        let mut factors = [zero; N];
+        for input in 0..N {
+            factors[input] = get(simd, inputs[input], column);
+        }
         for output in 0..GROUP {
-            let value = outputs[output][column].get();
+            let value = get(simd, outputs[output], column);
             for input in 0..N {
-                sums[input][output] =
-                    simd.mul_add_e_f32s(inputs[input][column].get(), value, sums[input][output]);
+                sums[input][output] = simd.mul_add_e_f32s(factors[input], value, sums[input][output]);
             }
         }
     }
@@ -194,21 +201,22 @@ fn update<S: Simd>(simd: S, inputs: &[Row<S>], outputs: [Row<S>; GROUP], steps: 
         prefetch::<S>(ahead, column);
         let mut before = [simd.splat_f32s(0.0); GROUP];
         for output in 0..GROUP {
-            before[output] = outputs[output][column].get();
+            before[output] = get(simd, outputs[output], column);
         }
         let mut after = before;
         for input in 0..inputs.len() {
-            let cell = &inputs[input][column];
-            let (value, mut moved) = (cell.get(), cell.get());
+            let row = inputs[input];
+            let value = get(simd, row, column);
+            let mut moved = value;
             for output in 0..GROUP {
                 let step = simd.splat_f32s(steps[input][output]);
                 moved = simd.mul_add_e_f32s(step, before[output], moved);
                 after[output] = simd.mul_add_e_f32s(step, value, after[output]);
             }
-            cell.set(moved);
+            set(simd, row, column, moved);
         }
         for output in 0..GROUP {
-            outputs[output][column].set(after[output]);
+            set(simd, outputs[output], column, after[output]);
         }
     }
 }

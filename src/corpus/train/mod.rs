@@ -4,6 +4,7 @@
 //! one small matrix product.
 
 mod kernel;
+mod lanes;
 mod options;
 mod parts;
 mod pass;
@@ -20,7 +21,7 @@ use pass::Pass;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use sampling::Sampler;
-use tokens::{Census, Tokens};
+use tokens::{BREAK, Census, Tokens};
 
 use crate::algebra::{Matrix, add_scaled};
 use crate::error::ensure;
@@ -28,7 +29,7 @@ use crate::random::seeded;
 use crate::runtime::pipeline;
 use crate::space::are_usable;
 use crate::space::subwords::Subwords;
-use crate::{Context, Result, Space};
+use crate::{Context, Error, Result, Space};
 
 /// Vectors from less text than this seldom align.
 const SMALL_CORPUS: u64 = 1_000_000;
@@ -66,11 +67,36 @@ pub fn train(
         |done| context.report("training", done, steps),
         context,
     )?;
-    ensure!(
-        windows > 0,
-        "no two words share a line; give more text, with a sentence or paragraph on each line"
-    );
+    if windows == 0 {
+        return Err(Error::Invalid(why_no_windows(&mut tokens, &census, options.min_count)?));
+    }
     network.into_space(census, context)
+}
+
+fn why_no_windows(tokens: &mut Tokens, census: &Census, min_count: u64) -> Result<String> {
+    let mut has_pairs = false;
+    for chunk in 0..tokens.chunks() {
+        for line in tokens.chunk(chunk)?.split(|&token| token == BREAK) {
+            let kept =
+                line.iter().filter(|&&token| (census.rows[token as usize] as usize) < census.words.len());
+            if kept.count() > 1 {
+                let total: u64 = census.counts.iter().sum();
+                return Ok(format!(
+                    "the corpus is too small: thinning out frequent words left no pair of its {total} words; \
+                     give more text, or set the sampling threshold to 0"
+                ));
+            }
+            has_pairs |= line.len() > 1;
+        }
+    }
+    Ok(match has_pairs {
+        true => format!(
+            "no line has two words that occur {min_count} times; give more text, or lower the minimum count"
+        ),
+        false => {
+            "no two words share a line; give more text, with a sentence or paragraph on each line".into()
+        }
+    })
 }
 
 /// What is being learned.

@@ -3,12 +3,11 @@
 //! A word's vector is composed once, as it comes within reach of the window, and is trained in a
 //! private ring. When it is out of reach again, its change is added to each of its parts.
 
-use std::cell::Cell;
-
 use pulp::{Simd, WithSimd};
 
 use super::Network;
 use super::kernel::{GROUP, Row, Scores, Targets, add, assign, learn};
+use super::lanes::Lanes;
 use super::parts::total_weight;
 use super::sampling::Centre;
 
@@ -83,7 +82,8 @@ impl WithSimd for Pass<'_> {
         let Network { options, parts, input, output, .. } = self.network;
         let (reach, width) = (options.window, input.width::<S>());
         let span = 2 * reach + 1;
-        let scratch = vec![Cell::new(simd.splat_f32s(0.0)); (2 * span + 3) * width];
+        let zero = simd.splat_f32s(0.0);
+        let scratch: Vec<Lanes<S>> = (0..(2 * span + 3) * width).map(|_| Lanes::new(zero)).collect();
         let (gap, slots) = scratch.split_at(width);
         let slots: Vec<Slot<S>> = slots
             .chunks(2 * width)

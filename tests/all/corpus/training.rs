@@ -36,7 +36,7 @@ fn every_model_finds_the_topics_without_help_from_spelling() {
     let topic = |word: &palama::BStr| word.to_string().parse::<usize>().unwrap() % TOPICS.len();
     for &model in Model::ALL {
         for (cbow, negatives) in [(false, 5), (true, 5), (false, 2), (false, 8)] {
-            let space = trained(&text, &TrainOptions { model, cbow, negatives, ..options() }, 2).unwrap();
+            let space = trained(&text, &TrainOptions { model, cbow, negatives, ..options() }, 1).unwrap();
             for word in space.words().iter() {
                 let near = space.neighbors(word, 9).unwrap();
                 assert!(
@@ -131,10 +131,13 @@ fn a_corpus_that_teaches_nothing_is_refused() {
         ("a\0b\0", "NUL"),
         ("a b c", "minimum count"),
         ("a\nb\na\nb\na\nb", "share a line"),
+        ("a c\nb d\na e\nb f\na\nb", "no line has two words that occur 3 times"),
     ];
     for (text, cause) in cases {
         let message = trained(text, &options(), 1).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
     }
+    let thinned = trained("a b a b a b", &TrainOptions { sample: 1e-9, ..options() }, 1);
+    assert!(thinned.unwrap_err().to_string().contains("too small"));
     assert!(trained("a b a b a b", &TrainOptions { window: 0, ..options() }, 1).is_err());
 }
