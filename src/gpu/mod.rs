@@ -200,22 +200,11 @@ fn failed(error: DriverError) -> Error {
     Error::Device(describe(error))
 }
 
-/// The card for a test, which says so if it has to be skipped.
-#[cfg(test)]
-pub(crate) fn for_test(name: &str) -> Option<&'static Gpu> {
-    use std::io::Write;
-    // The test harness would swallow `eprintln!`.
-    let say =
-        |error: &Error| std::io::stderr().write_all(format!("skipped {name}: {error}\n").as_bytes()).unwrap();
-    Gpu::get().inspect_err(say).ok()
-}
-
 #[cfg(all(test, unix))]
 #[test]
+#[ignore = "needs an NVIDIA GPU"]
 fn gpu_is_refused_after_a_fork() {
-    if for_test("gpu_is_refused_after_a_fork").is_none() {
-        return;
-    }
+    Gpu::get().unwrap();
     let mut status = -1;
     // SAFETY: the child takes no lock but the allocator's, which `fork` leaves usable, and then exits.
     unsafe {

@@ -182,8 +182,9 @@ mod tests {
     }
 
     #[test]
+    #[ignore = "needs an NVIDIA GPU"]
     fn gpu_searches_equal_the_processors_in_any_memory() {
-        let Some(gpu) = gpu::for_test("gpu_searches_equal_the_processors_in_any_memory") else { return };
+        let gpu = gpu::Gpu::get().unwrap();
         let random = &mut random::seeded(4, 0);
         // Signs give exact ties, and near-parallel rows differ by less than half precision shows.
         for (counts, dimension, kind, k) in [
@@ -208,8 +209,9 @@ mod tests {
     }
 
     #[test]
+    #[ignore = "needs an NVIDIA GPU"]
     fn gpu_searches_report_damage() {
-        let Some(gpu) = gpu::for_test("gpu_searches_report_damage") else { return };
+        let gpu = gpu::Gpu::get().unwrap();
         let random = &mut random::seeded(5, 0);
         let mut matrices = [40, 400].map(|count| awkward_matrix(count, 9, 0, random));
         matrices[0].row_mut(3)[0] = f32::NAN;

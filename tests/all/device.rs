@@ -1,6 +1,4 @@
-//! The choice of device. Tests that need a GPU say so when they are skipped.
-
-use std::io::Write;
+//! The choice of device.
 
 use palama::{AlignOptions, Context, Device, Error, Method, Side, evaluate};
 
@@ -19,12 +17,8 @@ fn a_search_on_a_gpu_equals_the_processors_or_fails_for_want_of_one() {
 }
 
 #[test]
+#[ignore = "needs an NVIDIA GPU"]
 fn gpu_self_learning_is_accurate_and_repeatable() {
-    if let Err(error) = Device::Cuda.check() {
-        // The test harness would swallow `eprintln!`.
-        return writeln!(std::io::stderr(), "skipped gpu_self_learning_is_accurate_and_repeatable: {error}")
-            .unwrap();
-    }
     let [source, target] = synthetic::pair(1500, 40, 0.4);
     let options =
         AlignOptions::default().with_method(Method::VecMap).with_dictionary(synthetic::dictionary(0..30));

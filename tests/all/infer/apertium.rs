@@ -1,15 +1,13 @@
-//! The Apertium graph, where a copy is at hand.
+//! The Apertium graph of the TIAD shared task, which is too large to bundle.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use super::*;
 
 #[test]
+#[ignore = "needs the Apertium dictionaries, in the folder that PALAMA_APERTIUM names"]
 fn hidden_english_spanish_is_recovered() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/tiad/graph");
-    if !folder.is_dir() {
-        return eprintln!("skipped: {} is absent", folder.display());
-    }
+    let folder = PathBuf::from(std::env::var_os("PALAMA_APERTIUM").expect("PALAMA_APERTIUM is not set"));
     let context = Context::new();
     let graph = Graph::open(&folder, &["en-es".into()], &context).unwrap();
     let gold = Dictionary::open(folder.join("en-es.tsv.gz"), &context).unwrap();

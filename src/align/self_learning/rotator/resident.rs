@@ -68,10 +68,9 @@ mod tests {
     use crate::{gpu, random};
 
     #[test]
+    #[ignore = "needs an NVIDIA GPU"]
     fn gpu_iterations_match_the_processors() {
-        if gpu::for_test("gpu_iterations_match_the_processors").is_none() {
-            return;
-        }
+        gpu::Gpu::get().unwrap();
         let random = &mut random::seeded(3, 0);
         let [cpu, cuda] = [Device::Cpu, Device::Cuda].map(|device| Context::new().with_device(device));
         // Unequal dimensions both ways, too few pairs for a unique rotation, and lists that hold all.
