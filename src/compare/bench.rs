@@ -11,8 +11,8 @@ use super::{ALPHAS, Comparison, Grid, Plan, Row, Run, Task, plan};
 use crate::align::{Shared, align_sharing};
 use crate::error::ensure;
 use crate::{
-    AlignOptions, Context, Entry, Lexicon, Method, Rating, ReadOptions, Result, Side, Space, Start, Step,
-    evaluate,
+    Access, AlignOptions, Context, Entry, Lexicon, Method, Rating, ReadOptions, Result, Side, Space, Start,
+    Step, evaluate,
 };
 
 /// A task with its data.
@@ -59,8 +59,8 @@ impl<'a> Bench<'a> {
             if let Some((_, space)) = opened.iter().find(|(known, _)| known == path) {
                 return Ok(space.clone());
             }
-            let space =
-                Space::open_with(path, &ReadOptions { limit: plan.limit, ..Default::default() }, context)?;
+            let options = ReadOptions { limit: plan.limit, access: Access::Verified, ..Default::default() };
+            let space = Space::open_with(path, &options, context)?;
             opened.push((path.clone(), space.clone()));
             Ok(space)
         };
@@ -142,8 +142,16 @@ impl<'a> Bench<'a> {
         let start = self.options.start;
         // A run that makes no random choice serves every seed.
         let telling_seed = (method.is_random() && self_learning || start == Start::Auto).then_some(seed);
-        let settings =
-            (env!("CARGO_PKG_VERSION"), method, steps, telling_seed, start, effort, retrieval, self_learning);
+        let settings = (
+            env!("PALAMA_SOURCE_HASH"),
+            method,
+            steps,
+            telling_seed,
+            start,
+            effort,
+            retrieval,
+            self_learning,
+        );
         let key = xxh3_64_with_seed(format!("{settings:?}").as_bytes(), self.fingerprint);
         let run = journal.get_or_run(key, || {
             let options = AlignOptions { method, seed, steps: steps.clone(), ..self.options.clone() };

@@ -19,7 +19,7 @@ use crate::{Context, Files, Result};
 const ALPHAS: [f64; 7] = [-0.5, -0.25, -0.15, 0.0, 0.15, 0.25, 0.5];
 
 /// Runs a plan. Each finished run is kept in the file `journal`, if one is named, and runs that it
-/// already holds for the same data and settings are not done again.
+/// already holds for the same data and settings, from the same build, are not done again.
 pub fn compare(plan: &Plan, journal: Option<&Path>, context: &Context) -> Result<Comparison> {
     ensure!(!plan.tasks.is_empty(), "there is nothing to compare on; add a [[pair]]");
     ensure!(plan.seeds > 0, "a comparison needs at least one seed");

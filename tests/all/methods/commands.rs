@@ -121,7 +121,7 @@ fn compare_resumes_and_notices_changed_data() {
     assert_eq!(folder.output(arguments), [table, String::new()]);
     synthetic::dictionary(0..50).save(folder.0.path().join("seeds.tsv")).unwrap();
     assert_eq!(runs(&folder.output(arguments)[1]), 6);
-    assert_eq!(folder.run("compare a.vec b.vec --test test.tsv --resume a.vec").status.code(), Some(1));
+    assert_eq!(folder.run("compare a.vec b.vec --test test.tsv --resume seeds.tsv").status.code(), Some(1));
 }
 
 #[test]
