@@ -44,7 +44,7 @@ pub enum Error {
     #[error("{0}")]
     AlignmentFailed(String),
     /// The memory for a matrix could not be had.
-    #[error("not enough memory for {0} more bytes; use fewer words")]
+    #[error("not enough memory for {0} more bytes; use fewer words or dimensions")]
     OutOfMemory(usize),
     /// The GPU that was asked for is missing or has failed. Holds the cause.
     #[error("cannot use the GPU: {0}; choose the device cpu or auto")]

@@ -40,7 +40,7 @@ pub use formats::{ReadOptions, WriteOptions};
 pub use html::{ReportOptions, write_comparison_report, write_report, write_threshold_report};
 pub use lexicon::{Entry, Lexicon};
 pub use model::{Alignment, Evidence, Rating, Report, Retrieval, Selection, Side, Translator, Verdict};
-pub use runtime::{Cancellation, Context, Device, Event, Progress};
+pub use runtime::{Cancellation, Context, Device, Event, Progress, stop_threads};
 pub use similarity::{Match, Ranking, kernel_name};
 pub use space::subwords::NgramLengths;
 pub use space::{Answer, MAX_DIMENSION, MAX_VALUE, MAX_WORDS, Origin, ScoredWord, Space, Vocabulary};

@@ -8,12 +8,14 @@ use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::{evd, matmul::matmul, svd};
 use faer::{Accum, Mat, MatRef, Par};
 
-use super::Matrix;
+use super::{Matrix, ensure_room};
 use crate::{Error, Result};
 
 /// A matrix whose sides are vector dimensions, not vocabulary sizes.
 pub(crate) type Small = Mat<f64>;
 
+/// The matrices of its input's size that a decomposition and the products of its factors take.
+pub(crate) const DECOMPOSITION_ROOM: usize = 10;
 /// Eigenvalues below this share of the largest are rounding noise from `f32` sums.
 const RANK_TOLERANCE: f64 = 1e-7;
 
@@ -57,6 +59,7 @@ pub(crate) struct Svd {
 
 impl Svd {
     pub fn of(matrix: MatRef<f64>) -> Result<Self> {
+        ensure_room(DECOMPOSITION_ROOM, matrix.shape())?;
         let (rows, columns) = matrix.shape();
         let size = rows.min(columns);
         let (mut left, mut right) = (Small::zeros(rows, size), Small::zeros(columns, size));
@@ -92,6 +95,7 @@ pub(crate) struct Eigen {
 
 impl Eigen {
     pub fn of(matrix: MatRef<f64>) -> Result<Self> {
+        ensure_room(DECOMPOSITION_ROOM, matrix.shape())?;
         let size = matrix.nrows();
         let (mut vectors, mut values) = (Small::zeros(size, size), Diag::<f64>::zeros(size));
         let wanted = evd::ComputeEigenvectors::Yes;

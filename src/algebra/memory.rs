@@ -26,3 +26,15 @@ fn ask_for_huge_pages<T>(values: &mut [T]) {
         unsafe { libc::madvise(bytes.wrapping_add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
     }
 }
+
+/// Fails unless `count` matrices of `f64` in this shape would fit, for faer, which cannot fail but by panicking.
+pub(crate) fn ensure_room(count: usize, (rows, columns): (usize, usize)) -> Result<()> {
+    /// Less than this is not worth a system call.
+    const SMALL: usize = 16 << 20;
+    let bytes = [rows, columns, size_of::<f64>()].into_iter().fold(count, usize::saturating_mul);
+    if bytes > SMALL {
+        // The pages are never touched, so this costs no time and no memory.
+        memmap2::MmapMut::map_anon(bytes).map_err(|_| Error::OutOfMemory(bytes))?;
+    }
+    Ok(())
+}

@@ -5,7 +5,7 @@ use faer::linalg::matmul::matmul;
 use faer::{Accum, Mat, MatMut, MatRef, Par};
 
 use super::matrix::ROWS_PER_TASK;
-use super::{Matrix, MatrixView, Small};
+use super::{DECOMPOSITION_ROOM, Matrix, MatrixView, Small, ensure_room};
 use crate::{Context, Result};
 
 /// The most partial sums that a reduction keeps.
@@ -40,6 +40,8 @@ pub(crate) fn outer_sum(
 ) -> Result<Small> {
     const BATCH: usize = 256;
     let parts = count.div_ceil(4 * BATCH).next_power_of_two().min(MAX_PARTS);
+    // The sum is all but always decomposed, and a lack of room for that should show before the work.
+    ensure_room(DECOMPOSITION_ROOM, (left_dimension, right_dimension))?;
     let sums = context.map(parts, |part| {
         let mut sum = Mat::<f32>::zeros(left_dimension, right_dimension);
         let (mut left, mut right) = (Vec::new(), Vec::new());

@@ -56,7 +56,7 @@ pub(super) unsafe fn context(run: *const palama_run_options) -> Outcome<Context<
     Ok(context.with_observer(move |event| {
         let (Progress { stage, done, total }, note) = match event {
             Event::Progress(progress) => (progress, None),
-            Event::Note(note) => (Progress::default(), Some(c_string(note))),
+            Event::Note(note) | Event::Warning(note) => (Progress::default(), Some(c_string(note))),
         };
         let stage = c_string(stage);
         let note = note.as_ref().map_or(ptr::null(), |note| note.as_ptr());

@@ -1,5 +1,6 @@
 //! The terminal: progress bars and notes on stderr, results on stdout, and Ctrl-C.
 
+use std::cell::RefCell;
 use std::io::{BufWriter, StdoutLock, Write};
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -22,12 +23,20 @@ pub struct Console {
     device: Device,
     quiet: bool,
     interrupted: Arc<AtomicBool>,
+    last_warning: RefCell<String>,
 }
 
 impl Console {
     pub fn new(threads: Option<usize>, device: Device, quiet: bool) -> Self {
         let bar = if quiet { ProgressBar::hidden() } else { ProgressBar::no_length() };
-        Self { bar, threads: threads.unwrap_or(0), device, quiet, interrupted: Arc::default() }
+        Self {
+            bar,
+            threads: threads.unwrap_or(0),
+            device,
+            quiet,
+            interrupted: Arc::default(),
+            last_warning: RefCell::default(),
+        }
     }
 
     /// A context that shows progress and notes. Ctrl-C ends the process at once.
@@ -37,6 +46,9 @@ impl Console {
             match event {
                 Event::Progress(progress) => self.show(progress),
                 Event::Note(note) => self.say(format_args!("note: {note}")),
+                Event::Warning(warning) if self.last_warning.replace(warning.into()) != warning => {
+                    self.warn(format_args!("warning: {warning}"))
+                }
                 _ => {}
             }
             ControlFlow::Continue(())

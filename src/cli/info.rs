@@ -4,15 +4,14 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
-use palama::{Access, Alignment, ReadOptions, Space};
+use palama::{Access, Alignment, ReadOptions, Space, Transform};
 use serde_json::{Value, json};
 
 use super::console::Console;
 use super::failure::Outcome;
 use super::input::InputArguments;
-use super::model::quick_access;
 
-/// Describe a file of vectors or a model
+/// Describe a file of vectors, a model or a saved transform
 ///
 /// Any format but a .plm store is read whole, so this also checks the file.
 #[derive(Args)]
@@ -31,9 +30,11 @@ pub struct Info {
 
 impl Info {
     pub fn run(self, console: &Console) -> Outcome {
-        let access = if self.verify { Access::Verified } else { quick_access(&self.file) };
+        let access = if self.verify { Access::Verified } else { Access::Mapped };
         let (fields, text) = if Alignment::is_stored_at(&self.file) {
             describe_alignment(&Alignment::open_with(&self.file, access)?)
+        } else if Transform::is_stored_at(&self.file) {
+            describe_transform(&Transform::open(&self.file)?)
         } else {
             let options = ReadOptions { access, ..self.reading.options() };
             describe_space(&Space::open_with(&self.file, &options, &console.context())?)
@@ -64,6 +65,12 @@ fn describe_space(space: &Space) -> (Value, String) {
     let lines: Vec<String> = facts.iter().filter(|(_, value)| !value.is_null()).map(line).collect();
     let shown = facts.into_iter().filter(|(key, value)| *key == "language" || !value.is_null());
     (shown.collect(), lines.join("\n"))
+}
+
+fn describe_transform(transform: &Transform) -> (Value, String) {
+    let (input, output) = (transform.input_dimension(), transform.output_dimension());
+    let fields = json!({"input_dimension": input, "output_dimension": output});
+    (fields, format!("a transform from {input} dimensions to {output}, for `palama process --transform`"))
 }
 
 fn describe_alignment(alignment: &Alignment) -> (Value, String) {

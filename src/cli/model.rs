@@ -6,24 +6,10 @@ use palama::{Access, Alignment, Retrieval, Side, Translator};
 
 use super::failure::Outcome;
 
-/// Stores up to this size are checked whole even for one look-up, which takes a few milliseconds.
-const CHEAP_TO_VERIFY: u64 = 16 << 20;
-
-/// How a command that may read very little of a store opens it.
-pub fn quick_access(path: &Path) -> Access {
-    if path.metadata().is_ok_and(|file| file.len() <= CHEAP_TO_VERIFY) {
-        Access::Verified
-    } else {
-        Access::Mapped
-    }
-}
-
 /// Opens a model, with a warning if it is one that failed and was kept.
 pub fn open(path: &Path, access: Access, console: &super::Console) -> Outcome<Alignment> {
     let alignment = Alignment::open_with(path, access)?;
-    if alignment.verdict().rating == palama::Rating::Failed {
-        console.warn("warning: this model's verdict is `failed`, so its translations are likely wrong");
-    }
+    alignment.warn_if_failed(&console.context());
     Ok(alignment)
 }
 

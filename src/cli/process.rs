@@ -55,7 +55,7 @@ impl Arguments {
         let transform = stored.map_or_else(|| Transform::fit(&self.steps, space.vectors(), &context), Ok)?;
         let processed = transform.apply_to_space(&space, &context)?;
         processed.save_with(&self.output, &writing, &context)?;
-        self.save_transform.iter().try_for_each(|path| transform.save(path))?;
+        self.save_transform.iter().try_for_each(|path| transform.save_with(path, &context))?;
         let (words, dimension) = (processed.len(), processed.dimension());
         console
             .say(format_args!("wrote {words} words of {dimension} dimensions to {}", self.output.display()));

@@ -2,7 +2,7 @@
 
 use super::console::Console;
 use super::failure::Outcome;
-use super::model::{Model, quick_access};
+use super::model::Model;
 use super::query::Query;
 
 /// Print the best translations of words: source, target and score
@@ -20,7 +20,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, console: &Console) -> Outcome {
-        let alignment = self.model.open(quick_access(&self.model.path), console)?;
+        let alignment = self.model.open(palama::Access::Mapped, console)?;
         let (translator, context) = (self.model.translator(&alignment), console.context());
         self.query
             .answer(translator.from().words(), 1, console, |words, k| translator.words(words, k, &context))

@@ -20,9 +20,9 @@ use crate::names::named;
 use crate::rank::Reranker;
 use crate::similarity::Operand;
 use crate::space::subwords::Subwords;
-use crate::store::{Access, Buffer, Store, StoreWriter};
+use crate::store::{Access, Buffer, Contents, Store, StoreWriter};
 use crate::transform::Transform;
-use crate::{Context, Error, Result, ScoredWord, Space};
+use crate::{Context, Result, ScoredWord, Space};
 
 /// The section that marks a store as an alignment.
 const SECTION: &str = "alignment";
@@ -115,11 +115,10 @@ impl Alignment {
 
     /// Whether a path names a `.plm` file that holds an alignment, as opposed to one space.
     pub fn is_stored_at(path: impl AsRef<Path>) -> bool {
-        path.as_ref().is_file()
-            && Store::open(path.as_ref(), Access::Mapped).is_ok_and(|store| store.has(SECTION))
+        Store::holds(path.as_ref(), Contents::Alignment)
     }
 
-    /// Maps a `.plm` file, in constant time.
+    /// Opens a `.plm` file. A large one is mapped, in constant time.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::open_with(path, Access::Mapped)
     }
@@ -127,11 +126,7 @@ impl Alignment {
     /// Opens a `.plm` file, with a choice of how much is read and checked at once.
     pub fn open_with(path: impl AsRef<Path>, access: Access) -> Result<Self> {
         let store = Store::open(path.as_ref(), access)?;
-        if !store.has(SECTION) {
-            let remedy =
-                "this store holds one language's vectors; `palama align` makes an alignment from two";
-            return Err(Error::format(store.path(), None, remedy));
-        }
+        store.require(Contents::Alignment)?;
         let (source, target) =
             (Space::read(&store, Side::Source.name())?, Space::read(&store, Side::Target.name())?);
         let halves = [
@@ -194,6 +189,11 @@ impl Alignment {
     /// Whether to trust the alignment.
     pub fn verdict(&self) -> &Verdict {
         &self.report.verdict
+    }
+
+    /// Sends the context's observer a warning if the verdict is `failed`. Translating and exporting do so too.
+    pub fn warn_if_failed(&self, context: &Context) {
+        self.translator(Side::Source).warn_if_failed(context);
     }
 
     /// The `k` best translations of a source word, each with its confidence.

@@ -86,6 +86,12 @@ impl<'a> Translator<'a> {
         &self.from.seeded
     }
 
+    pub(super) fn warn_if_failed(&self, context: &Context) {
+        if self.report.verdict.rating == super::Rating::Failed {
+            context.warn("this model's verdict is `failed`, so its translations are likely wrong");
+        }
+    }
+
     /// The `k` best translations of a word.
     pub fn word(&self, word: impl AsRef<[u8]>, k: usize) -> Result<Vec<ScoredWord<'a>>> {
         self.from().words().sole_result(word.as_ref(), self.words(&[&word], k, &Context::new())?)
@@ -96,6 +102,8 @@ impl<'a> Translator<'a> {
     /// A word outside the vocabulary is composed from subwords, if its language's vectors had them.
     /// A word that has no vector is no error.
     pub fn words(&self, words: &[impl AsRef<[u8]>], k: usize, context: &Context) -> Result<Vec<Answer<'a>>> {
+        self.warn_if_failed(context);
+        context.poll()?;
         Queries::new(words, self.from().words(), self.from.subwords.as_ref()).answer(
             self.to(),
             |rows| self.rows(rows, k, context),
@@ -124,6 +132,7 @@ impl<'a> Translator<'a> {
 
     /// The `k` best translations of vectors in the query language's original, unmapped space.
     pub fn vectors(&self, vectors: MatrixView, k: usize, context: &Context) -> Result<Ranking> {
+        self.warn_if_failed(context);
         self.rank(self.from.transform.apply(vectors, context)?.view(), Asked::Vectors, k, context)
     }
 

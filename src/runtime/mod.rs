@@ -11,12 +11,15 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 pub use device::Device;
+pub use pool::stop_threads;
 
 use crate::{Error, Result};
 
 /// How often the observer hears from a job whose progress has not changed stage.
 const REPORT_INTERVAL: Duration = Duration::from_millis(50);
 const MAX_THREADS: usize = 1024;
+/// The stage of work that has not named one.
+const UNNAMED_STAGE: &str = "working";
 
 /// Something that a running job tells its observer.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +29,8 @@ pub enum Event<'a> {
     Progress(Progress),
     /// Something about the input that the user should know, such as skipped rows.
     Note(&'a str),
+    /// Something that puts the results in doubt, such as the use of a model that failed.
+    Warning(&'a str),
 }
 
 /// A position within one stage of a job.
@@ -86,6 +91,7 @@ pub struct Context<'a> {
     observer: Option<RefCell<Observer<'a>>>,
     progress: Cell<Progress>,
     last_report: Cell<Option<Instant>>,
+    last_warning: Cell<&'static str>,
 }
 
 impl<'a> Context<'a> {
@@ -127,9 +133,10 @@ impl<'a> Context<'a> {
         self
     }
 
-    /// The number of threads that a job will use, the calling one included.
+    /// The number of threads that a job will use, the calling one included. A limit on the process's
+    /// memory can make it fewer than were asked for.
     pub fn threads(&self) -> usize {
-        if self.threads == 0 { pool::cores() } else { self.threads }
+        pool::affordable().min(if self.threads == 0 { pool::cores() } else { self.threads })
     }
 
     /// The device that was asked for.
@@ -151,12 +158,21 @@ impl<'a> Context<'a> {
         self.emit(Event::Note(message.as_ref()));
     }
 
+    /// Warns the user, once however many calls share this context.
+    pub(crate) fn warn(&self, message: &'static str) {
+        if self.last_warning.replace(message) != message {
+            self.emit(Event::Warning(message));
+        }
+    }
+
     /// Gives the observer a chance to cancel, and fails if the job has been cancelled.
     pub(crate) fn poll(&self) -> Result<()> {
         let due = || self.last_report.get().is_none_or(|at| at.elapsed() >= REPORT_INTERVAL);
-        if self.observer.is_some() && !self.progress.get().stage.is_empty() && due() {
+        if self.observer.is_some() && due() {
             self.last_report.set(Some(Instant::now()));
-            self.emit(Event::Progress(self.progress.get()));
+            let progress = self.progress.get();
+            let stage = if progress.stage.is_empty() { UNNAMED_STAGE } else { progress.stage };
+            self.emit(Event::Progress(Progress { stage, ..progress }));
         }
         if self.cancellation.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
     }
@@ -221,7 +237,7 @@ impl<'a> Context<'a> {
         let helpers = if count > 1 { self.threads().min(count) - 1 } else { 0 };
         match pool::with_at_least(helpers) {
             None => own_share(),
-            Some(pool) => pool.in_place_scope(|scope| {
+            Some(pool) => pool.threads.in_place_scope(|scope| {
                 for _ in 0..helpers {
                     scope.spawn(|_| while !cancellation.is_cancelled() && step() {});
                 }

@@ -4,7 +4,8 @@ use std::ops::{Deref, Range};
 use std::sync::Arc;
 
 use bytemuck::Pod;
-use memmap2::Mmap;
+
+use super::Mapping;
 
 /// An immutable array that is cheap to clone.
 #[derive(Clone)]
@@ -12,12 +13,20 @@ pub(crate) enum Buffer<'a, T> {
     Owned(Arc<Vec<T>>),
     Borrowed(&'a [T]),
     /// A range of bytes whose bounds, alignment and length were checked on opening.
-    Mapped(Arc<Mmap>, Range<usize>),
+    Mapped(Arc<Mapping>, Range<usize>),
 }
 
 impl<T> From<Vec<T>> for Buffer<'_, T> {
     fn from(values: Vec<T>) -> Self {
         Self::Owned(Arc::new(values))
+    }
+}
+
+impl<T> Buffer<'_, T> {
+    /// The file that the values lie in, if they do.
+    #[inline]
+    pub fn mapping(&self) -> Option<&Mapping> {
+        if let Self::Mapped(mapping, _) = self { Some(mapping) } else { None }
     }
 }
 

@@ -3,18 +3,17 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::Read;
+use std::io::{ErrorKind, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use memmap2::{Mmap, MmapMut};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Buffer, Values, write_atomically};
+use super::{Buffer, Mapping, Values, write_atomically};
 use crate::{Context, Error, Result};
 
 const _: () = assert!(cfg!(target_endian = "little"), "stores are mapped as little-endian");
@@ -25,6 +24,8 @@ const VERSION: u32 = 1;
 const ALIGNMENT: usize = 64;
 const MAX_SECTIONS: usize = 1024;
 const NAME_LENGTH: usize = 40;
+/// A store of up to this size is copied and checked in a few milliseconds, so it always is.
+const SMALL: u64 = 16 << 20;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -58,11 +59,12 @@ impl Entry {
     }
 }
 
-/// How a store is brought into memory.
+/// How a store is brought into memory. One of up to 16 MiB is always copied and checked.
+///
+/// If another program overwrites a mapped file, as `cp` does, calls fail until it is opened again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Access {
-    /// Map the file in constant time and share its pages with other processes. Only the header is
-    /// checked, and the file must not be changed in place while it is open.
+    /// Map the file in constant time and share its pages with other processes. Only the header is checked.
     #[default]
     Mapped,
     /// Map the file and check every checksum, which reads it whole.
@@ -71,12 +73,33 @@ pub enum Access {
     Copied,
 }
 
+/// What a store can hold.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Contents {
+    Alignment,
+    Space,
+    Transform,
+}
+
+impl Contents {
+    /// The section that marks such a store, what it is called, and what makes one.
+    fn facts(self) -> [&'static str; 3] {
+        match self {
+            Self::Alignment => ["alignment", "an alignment of two languages", "align"],
+            Self::Space => ["space", "one language's vectors", "convert"],
+            Self::Transform => ["transform", "a transform", "process --save-transform"],
+        }
+    }
+}
+
 /// The sections of a store that is about to be written.
 #[derive(Default)]
 pub(crate) struct StoreWriter<'a> {
     sections: Vec<(String, Cow<'a, [u8]>)>,
     /// How vectors are stored.
     pub values: Values,
+    /// Files that the sections lie in, which must not change before they have been written.
+    pub sources: Vec<&'a Mapping>,
 }
 
 impl<'a> StoreWriter<'a> {
@@ -102,7 +125,8 @@ impl<'a> StoreWriter<'a> {
             for part in std::iter::once(&head[..]).chain(payloads) {
                 for piece in part.chunks(1 << 23) {
                     context.report("writing", written.min(total), total)?;
-                    out.write_all(piece).map_err(Error::io(path))?;
+                    let outcome = out.write_all(piece).map_err(Error::io(path));
+                    self.sources.iter().try_for_each(|source| source.check()).and(outcome)?;
                     written += piece.len();
                 }
                 let padding = part.len().next_multiple_of(ALIGNMENT) - part.len();
@@ -141,7 +165,7 @@ impl<'a> StoreWriter<'a> {
 /// An open store whose header and section table have been checked.
 pub(crate) struct Store {
     path: PathBuf,
-    map: Arc<Mmap>,
+    map: Arc<Mapping>,
     entries: Vec<Entry>,
 }
 
@@ -152,8 +176,18 @@ impl Store {
 
     /// Opens a file that holds what `path` does.
     pub fn from_file(file: File, path: &Path, access: Access) -> Result<Self> {
-        let map = Arc::new(map_file(file, access).map_err(Error::io(path))?);
-        let mut store = Self { path: path.to_owned(), map, entries: Vec::new() };
+        let metadata = file.metadata().map_err(Error::io(path))?;
+        let access = if metadata.len() <= SMALL { Access::Copied } else { access };
+        let map = match access {
+            _ if metadata.is_dir() => Err(ErrorKind::IsADirectory.into()),
+            Access::Copied => Mapping::copied(&file, path, metadata.len() as usize),
+            _ => Mapping::shared(&file, path),
+        };
+        let map = map.map_err(|error| match error.kind() {
+            ErrorKind::OutOfMemory => Error::OutOfMemory(metadata.len() as usize),
+            _ => Error::io(path)(error),
+        })?;
+        let mut store = Self { path: path.to_owned(), map: Arc::new(map), entries: Vec::new() };
         store.entries = store.read_table()?;
         if access != Access::Mapped {
             store.verify()?;
@@ -163,6 +197,34 @@ impl Store {
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Whether `path` is a store of these contents, judged by its header alone.
+    pub fn holds(path: &Path, contents: Contents) -> bool {
+        let head = || -> std::io::Result<Vec<u8>> {
+            let (most, mut head) = (size_of::<Header>() + MAX_SECTIONS * size_of::<Entry>(), Vec::new());
+            File::open(path)?.take(most as u64).read_to_end(&mut head).map(|_| head)
+        };
+        let head = path.is_file().then(head).and_then(Result::ok).unwrap_or_default();
+        let Some((header, table)) = head.split_at_checked(size_of::<Header>()) else { return false };
+        let header: Header = bytemuck::pod_read_unaligned(header);
+        let mut entries = table.chunks_exact(size_of::<Entry>()).take(header.sections as usize);
+        let is_mark =
+            |entry| bytemuck::pod_read_unaligned::<Entry>(entry).name() == contents.facts()[0].as_bytes();
+        header.magic == MAGIC && entries.any(is_mark)
+    }
+
+    /// Fails if the store holds something other than what is `wanted`, and says what.
+    pub fn require(&self, wanted: Contents) -> Result<()> {
+        let kinds = [Contents::Alignment, Contents::Space, Contents::Transform];
+        match kinds.into_iter().find(|kind| self.has(kind.facts()[0])) {
+            Some(found) if found != wanted => {
+                let ([_, found, _], [_, wanted, command]) = (found.facts(), wanted.facts());
+                let message = format!("this store holds {found}; give {wanted}, from `palama {command}`");
+                Err(Error::format(&self.path, None, message))
+            }
+            _ => Ok(()),
+        }
     }
 
     pub fn damaged(&self, cause: impl std::fmt::Display) -> Error {
@@ -253,20 +315,4 @@ impl Store {
         }
         Err(self.damaged(format!("section {} fails its checksum", entry.name().escape_ascii())))
     }
-}
-
-#[allow(unsafe_code)]
-pub(super) fn map_file(mut file: File, access: Access) -> std::io::Result<Mmap> {
-    let metadata = file.metadata()?;
-    if metadata.is_dir() {
-        return Err(std::io::ErrorKind::IsADirectory.into());
-    }
-    if access == Access::Copied {
-        let mut copy = MmapMut::map_anon(metadata.len() as usize)?;
-        file.read_exact(&mut copy)?;
-        return copy.make_read_only();
-    }
-    // SAFETY: the mapping is read-only, and palama replaces stores by renaming, never in place.
-    // `Access::Mapped` states the same duty for other programs.
-    unsafe { Mmap::map(&file) }
 }

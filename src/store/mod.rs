@@ -5,6 +5,8 @@ mod buffer;
 mod container;
 mod destination;
 mod draft;
+mod faults;
+mod mapping;
 mod narrow;
 mod spool;
 
@@ -12,7 +14,8 @@ pub(crate) use atomic::write_together;
 pub use atomic::{check_writable, write_atomically, write_live};
 pub(crate) use buffer::Buffer;
 pub use container::Access;
-pub(crate) use container::{MAGIC, Store, StoreWriter};
+pub(crate) use container::{Contents, MAGIC, Store, StoreWriter};
 pub(crate) use destination::{Destination, Identity, folder_of};
+pub(crate) use mapping::Mapping;
 pub use narrow::Values;
 pub(crate) use spool::Spool;

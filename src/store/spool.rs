@@ -8,8 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use bytemuck::Pod;
 
-use super::container::map_file;
-use super::{Access, Buffer};
+use super::{Buffer, Mapping};
 use crate::runtime::lock;
 use crate::{Error, Result};
 
@@ -38,7 +37,7 @@ impl<'a, T: Pod> Spool<'a, T> {
 
     pub fn finish(self) -> Result<Buffer<'static, T>> {
         let file = self.file.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let map = map_file(file, Access::Mapped).map_err(Error::io(self.folder))?;
+        let map = Mapping::private(&file).map_err(Error::io(self.folder))?;
         let whole = 0..map.len();
         Ok(Buffer::Mapped(Arc::new(map), whole))
     }

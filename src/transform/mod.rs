@@ -13,8 +13,8 @@ pub(crate) use operation::Operation;
 pub use step::Step;
 
 use crate::algebra::{Matrix, MatrixView};
-use crate::store::{Access, Store, StoreWriter};
-use crate::{Context, Error, Result};
+use crate::store::{Access, Contents, Store, StoreWriter};
+use crate::{Context, Result};
 
 /// The name under which a store keeps a lone transform.
 const SECTION: &str = "transform";
@@ -56,21 +56,28 @@ impl Transform {
         later.operations.into_iter().fold(self, Self::then)
     }
 
+    /// Whether a path names a `.plm` file that holds a lone transform.
+    pub fn is_stored_at(path: impl AsRef<Path>) -> bool {
+        Store::holds(path.as_ref(), Contents::Transform)
+    }
+
     /// Opens a `.plm` file that [`save`](Self::save) wrote.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let store = Store::open(path.as_ref(), Access::Verified)?;
-        if !store.has(SECTION) {
-            let remedy = "this store holds no lone transform; `palama process --save-transform` makes one";
-            return Err(Error::format(store.path(), None, remedy));
-        }
+        store.require(Contents::Transform)?;
         Self::read(&store, SECTION)
     }
 
     /// Writes a `.plm` file, replacing any old one atomically.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.save_with(path, &Context::new())
+    }
+
+    /// [`save`](Self::save) with progress and cancellation.
+    pub fn save_with(&self, path: impl AsRef<Path>, context: &Context) -> Result<()> {
         let mut store = StoreWriter::default();
         self.write(&mut store, SECTION)?;
-        store.save(path.as_ref(), &Context::new())
+        store.save(path.as_ref(), context)
     }
 
     /// The dimension of the vectors that it takes.

@@ -4,7 +4,7 @@ use faer::linalg::matmul::triangular::{BlockStructure, matmul};
 use faer::{Accum, Mat, Par};
 
 use super::Transform;
-use crate::algebra::{Eigen, MatrixView, Small, as_faer};
+use crate::algebra::{DECOMPOSITION_ROOM, Eigen, MatrixView, Small, as_faer, ensure_room};
 use crate::{Context, Result};
 
 /// The most partial sums that are kept. Fixed, so that results do not depend on the thread count.
@@ -34,6 +34,7 @@ impl Transform {
     pub(super) fn spectrum(&self, vectors: MatrixView, context: &Context) -> Result<Eigen> {
         let (dimension, tasks) = (self.output_dimension(), vectors.tasks());
         let parts = tasks.div_ceil(4).min(MAX_PARTS);
+        ensure_room(parts / 2 + DECOMPOSITION_ROOM, (dimension, dimension))?;
         let sums = context.map_jobs(parts, |part, context| {
             let mut sum = Mat::<f32>::zeros(dimension, dimension);
             for task in (part..tasks).step_by(parts) {

@@ -34,9 +34,10 @@ fn inputs() -> TempDir {
         space(0, vectors(20, 4, 0)).save(at(name)).unwrap();
     }
     fs::create_dir(at("d")).unwrap();
-    for name in ["t.txt", "seeds.tsv", "other.vocab", "lex.f2e", "d/en-es.tsv", "d/es-fr.tsv"] {
+    for name in ["t.txt", "seeds.tsv", "other.vocab", "lex.f2e", "d/en-es.tsv"] {
         fs::write(at(name), "One two\n").unwrap();
     }
+    fs::write(at("d/es-fr.tsv"), "two deux\n").unwrap();
     fs::hard_link(at("x.vec"), at("hard.vec")).unwrap();
     for (target, link) in
         [("x.vec", "soft.vec"), ("../seeds.tsv", "d/en-ca.tsv"), ("d/en-fr.tsv", "later.tsv")]

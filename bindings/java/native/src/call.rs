@@ -113,7 +113,7 @@ fn tell(env: &Env, options: &JObject, event: Event) -> jni::errors::Result<bool>
             env.call_method(options, jni_str!("progress"), jni_sig!("(Ljava/lang/String;JJ)Z"), &arguments)?
                 .z()
         }
-        Event::Note(note) => {
+        Event::Note(note) | Event::Warning(note) => {
             let note = env.new_string(note)?;
             env.call_method(options, jni_str!("note"), jni_sig!("(Ljava/lang/String;)Z"), &[(&note).into()])?
                 .z()
