@@ -54,7 +54,17 @@ pub unsafe extern "C" fn palama_lexicon_save(
     lexicon: Option<&palama_lexicon>,
     path: *const c_char,
 ) -> palama_status {
-    guard(|| Ok(required(lexicon, "lexicon")?.0.save(file(path)?)?))
+    palama_lexicon_save_with(lexicon, path, std::ptr::null())
+}
+
+/// `palama_lexicon_save` with a choice of threads, progress and cancellation.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn palama_lexicon_save_with(
+    lexicon: Option<&palama_lexicon>,
+    path: *const c_char,
+    run: *const palama_run_options,
+) -> palama_status {
+    guard(|| Ok(required(lexicon, "lexicon")?.0.save_with(file(path)?, &context(run)?)?))
 }
 
 /// Frees a dictionary.

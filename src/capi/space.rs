@@ -19,11 +19,12 @@ use crate::{Access, ReadOptions, Space, Vocabulary, WriteOptions};
 /// Words in frequency order with their vectors.
 pub struct palama_space(pub(super) Space<'static>);
 
-/// How a `.plm` store is brought into memory. Other formats are always copied and checked.
+/// How a `.plm` store is brought into memory. Other formats, and stores of up to 16 MiB, are always
+/// copied and checked. If another program overwrites a mapped file, calls fail with `PALAMA_BAD_FILE`.
 #[repr(u32)]
 pub enum palama_access {
     /// Map the file in constant time and share its pages with other processes. Only its header and
-    /// length are checked, and it must not be changed in place while it is open.
+    /// length are checked.
     PALAMA_MAPPED = 0,
     /// Map the file and check every checksum, which reads it whole.
     PALAMA_VERIFIED = 1,
@@ -173,7 +174,9 @@ pub extern "C" fn palama_space_word(
 #[inline]
 unsafe fn find(space: &Space, word: palama_word) -> Outcome<Option<usize>> {
     let word = word.bytes()?;
-    match space.words().find(word) {
+    let row = space.words().find(word);
+    space.words().check_unchanged()?;
+    match row {
         None => utf8(word).map(|_| None),
         row => Ok(row),
     }
@@ -262,6 +265,7 @@ pub unsafe extern "C" fn palama_space_near_spellings(
         let (space, found) = (&required(space, "space")?.0, required(found, "found")?);
         let spellings = Buffer::new(spellings, capacity, capacity, "spellings")?;
         let near = space.words().near_spellings(checked_word(space, palama_word { text: word, length })?);
+        space.words().check_unchanged()?;
         found.write(near.len().min(capacity));
         spellings.fill(near.into_iter().map(|word| palama_word::lend(word)));
         Ok(())

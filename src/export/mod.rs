@@ -125,6 +125,8 @@ pub fn export(
         path.display()
     );
     Files::new().exports(path, options)?.check()?;
+    format.files(path).iter().try_for_each(|file| alignment.protect_sources(file, None))?;
+    alignment.warn_if_failed(context);
     let selection =
         Selection { k: options.selection.k.or(Some(format.default_k())), ..options.selection.clone() };
     let save_vectors = |side: Side| {

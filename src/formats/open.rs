@@ -10,7 +10,7 @@ use super::input::{Input, MAX_LINE_LENGTH, open_text};
 use super::rows::{Reading, Rows, Shape};
 use super::{binary, fasttext, npy, text};
 use crate::error::ensure;
-use crate::store::{self, Store};
+use crate::store::{self, Contents, Provenance, Store};
 use crate::{Access, Context, Error, Result, Space};
 
 /// The name under which a store keeps a lone space.
@@ -44,14 +44,17 @@ impl Space<'static> {
             return read_store(&open_store(input, path, options.access)?)?.truncated(limit);
         }
         let reading = Reading { path, limit, context };
-        if magic.starts_with(&fasttext::MAGIC) {
-            return fasttext::read(input, reading);
-        }
-        let rows = match magic.starts_with(npy::MAGIC) {
-            true => npy::read(input, options.word_list.as_deref(), reading)?,
-            false => read_rows(input, reading)?,
+        let mut space = if magic.starts_with(&fasttext::MAGIC) {
+            fasttext::read(input, reading)?
+        } else if magic.starts_with(npy::MAGIC) {
+            npy::read(input, options.word_list.as_deref(), reading)?.into_space(reading)?
+        } else {
+            read_rows(input, reading)?.into_space(reading)?
         };
-        rows.into_space(reading)
+        // No format but a store could take a fastText model's subwords back.
+        let is_whole = space.len() < limit && space.subwords().is_none();
+        space.provenance = Provenance::new(path.metadata().ok(), is_whole.then_some(Contents::Space));
+        Ok(space)
     }
 }
 
@@ -66,10 +69,7 @@ fn open_store(mut input: Input, path: &Path, access: Access) -> Result<Store> {
 }
 
 fn read_store(store: &Store) -> Result<Space<'static>> {
-    if store.has("alignment") {
-        let message = "this is an alignment, which holds two spaces; give a file with one set of vectors";
-        return Err(Error::format(store.path(), None, message));
-    }
+    store.require(Contents::Space)?;
     Space::read(store, SECTION)
 }
 

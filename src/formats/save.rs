@@ -12,7 +12,7 @@ use super::npy;
 use super::open::SECTION;
 use super::output::{has_extension, without_gz, write_pieces};
 use crate::error::ensure;
-use crate::store::{Destination, StoreWriter, write_together};
+use crate::store::{Contents, Destination, StoreWriter, write_together};
 use crate::{Context, Error, Result, Space, Values, check_writable, write_atomically};
 
 const VALUES_PER_PIECE: usize = 1 << 15;
@@ -106,6 +106,7 @@ impl Space<'_> {
     /// Saves the space in the [`Format`] of the file's extension, gzipped if `.gz` follows it.
     ///
     /// By default no value changes, and an existing file is replaced only once the new one is whole.
+    /// A space that was cut short or transformed never replaces the file that it came from.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         self.save_with(path, &WriteOptions::default(), &Context::new())
     }
@@ -114,7 +115,8 @@ impl Space<'_> {
     pub fn save_with(&self, path: impl AsRef<Path>, options: &WriteOptions, context: &Context) -> Result<()> {
         let path = path.as_ref();
         let format = options.format_of(path)?;
-        check_words(self, format, path)?;
+        self.provenance.protect(path, Some(Contents::Space))?;
+        self.while_unchanged(|| check_words(self, format, path))?;
         let counts = format!("{} {}\n", self.len(), self.dimension());
         let text = |word: &[u8], vector: &[f32], out: &mut Vec<u8>| {
             out.extend_from_slice(word);
@@ -182,7 +184,8 @@ fn write_rows(
         for row in piece * step..space.len().min((piece + 1) * step) {
             write_row(space.words().get(row).unwrap_or_default(), space.vectors().row(row), bytes);
         }
-    })
+    })?;
+    space.words().check_unchanged()
 }
 
 /// Neither file is replaced until both have been written.

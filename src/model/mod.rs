@@ -150,6 +150,7 @@ impl Alignment {
 
     /// [`save`](Self::save) with progress and cancellation.
     pub fn save_with(&self, path: impl AsRef<Path>, context: &Context) -> Result<()> {
+        self.protect_sources(path.as_ref(), Some(Contents::Alignment))?;
         let mut store = StoreWriter::default();
         store.add_json(SECTION, &self.report)?;
         context.report("translating frequent words", 0, 0)?;
@@ -159,6 +160,11 @@ impl Alignment {
             half.table.clone().map_or_else(new, Ok)?.write(&mut store, side.name());
         }
         store.save(path.as_ref(), context)
+    }
+
+    /// Fails if `output` is a file that this came from, unless it held just these `contents`.
+    pub(crate) fn protect_sources(&self, output: &Path, contents: Option<Contents>) -> Result<()> {
+        self.halves.iter().try_for_each(|half| half.space.provenance.protect(output, contents))
     }
 
     /// One language's words with their mapped vectors.

@@ -127,7 +127,8 @@ impl<'a> Translator<'a> {
         };
         context.device().check()?;
         let rest: Vec<usize> = rows.iter().copied().filter(|&row| !table.covers(row, k)).collect();
-        table.complete(&if rest.is_empty() { Ranking::default() } else { search(&rest)? }, rows, k)
+        let searched = if rest.is_empty() { Ranking::default() } else { search(&rest)? };
+        self.from().while_unchanged(|| table.complete(&searched, rows, k))
     }
 
     /// The `k` best translations of vectors in the query language's original, unmapped space.
@@ -138,6 +139,10 @@ impl<'a> Translator<'a> {
 
     /// Ranks mapped vectors.
     fn rank(&self, mapped: MatrixView, asked: Asked, k: usize, context: &Context) -> Result<Ranking> {
+        self.from().while_unchanged(|| self.retrieve(mapped, asked, k, context))
+    }
+
+    fn retrieve(&self, mapped: MatrixView, asked: Asked, k: usize, context: &Context) -> Result<Ranking> {
         let codes = Codes::encode(mapped, context)?;
         let queries = Operand::new(mapped, &codes).unit();
         let (sources, targets) = (self.from.operand(context)?, self.to.operand(context)?);

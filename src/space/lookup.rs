@@ -40,6 +40,8 @@ pub(crate) struct Queries<'w> {
     rows: Vec<usize>,
     composed: Vec<&'w [u8]>,
     values: Vec<f32>,
+    /// Whether the store that all this was read from is still sound.
+    unchanged: Result<()>,
 }
 
 impl<'w> Queries<'w> {
@@ -58,7 +60,10 @@ impl<'w> Queries<'w> {
             values.extend(vector);
             Origin::Subwords
         };
-        Self { origins: words.iter().map(AsRef::as_ref).map(origin).collect(), rows, composed, values }
+        let origins = words.iter().map(AsRef::as_ref).map(origin).collect();
+        let subwords = subwords.filter(|_| rows.len() < words.len());
+        let unchanged = vocabulary.check_unchanged().and(subwords.map_or(Ok(()), Subwords::check_unchanged));
+        Self { origins, rows, composed, values, unchanged }
     }
 
     /// Runs one search of `to` for the words that have rows, and one for the composed words.
@@ -68,6 +73,7 @@ impl<'w> Queries<'w> {
         by_row: impl FnOnce(&[usize]) -> Result<Ranking>,
         by_vector: impl FnOnce(MatrixView, &[&[u8]]) -> Result<Ranking>,
     ) -> Result<Vec<Answer<'t>>> {
+        self.unchanged?;
         let listed = if self.rows.is_empty() { Ranking::default() } else { by_row(&self.rows)? };
         let composed = match self.composed.len() {
             0 => Ranking::default(),
@@ -91,7 +97,10 @@ impl Space<'_> {
     pub fn embed(&self, word: impl AsRef<[u8]>) -> Result<Cow<'_, [f32]>> {
         let word = word.as_ref();
         let composed = || self.subwords()?.compose(word, self.words().orthography()).map(Cow::Owned);
-        self.vector(word).map(Cow::Borrowed).or_else(composed).ok_or_else(|| self.words().unknown(word))
+        let vector = self.vector(word).map(Cow::Borrowed).or_else(composed);
+        self.words().check_unchanged()?;
+        self.subwords().map_or(Ok(()), Subwords::check_unchanged)?;
+        vector.ok_or_else(|| self.words().unknown(word))
     }
 
     /// The `k` words with the highest cosine to `word`, other than itself.
@@ -138,6 +147,9 @@ impl Vocabulary {
 
     /// The error for a word that is not here, with its near spellings.
     pub fn unknown(&self, word: impl AsRef<[u8]>) -> Error {
+        if let Err(overwritten) = self.check_unchanged() {
+            return overwritten;
+        }
         let near: Vec<String> = self.near_spellings(&word).iter().map(|near| format!("{near:?}")).collect();
         let hint =
             if near.is_empty() { String::new() } else { format!("; did you mean {}?", near.join(" or ")) };

@@ -22,7 +22,7 @@ use crate::algebra::{Matrix, MatrixView};
 use crate::error::ensure;
 use crate::similarity::{Codes, Index, Match, Operand};
 use crate::space::subwords::{NgramLengths, Subwords};
-use crate::store::{Buffer, Store, StoreWriter, Values};
+use crate::store::{Buffer, Provenance, Store, StoreWriter, Values};
 use crate::text::Orthography;
 use crate::{Context, Result};
 
@@ -61,6 +61,7 @@ pub struct Space<'a> {
     index: Option<Index>,
     /// Set if searches go through the index.
     recall: Option<f32>,
+    pub(crate) provenance: Provenance,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -106,6 +107,7 @@ impl<'a> Space<'a> {
             codes: OnceLock::new(),
             index: None,
             recall: None,
+            provenance: Provenance::default(),
         }
     }
 
@@ -125,7 +127,8 @@ impl<'a> Space<'a> {
         let (words, counts) = (self.words.detached(), self.counts.as_ref().map(Buffer::detached));
         let (dimension, language) = (values.len() / self.len(), self.language.clone());
         let codes = codes.map(OnceLock::from).unwrap_or_default();
-        Space { language, counts, codes, ..Space::unchecked(words, values, dimension) }
+        let provenance = self.provenance.derived();
+        Space { language, counts, codes, provenance, ..Space::unchecked(words, values, dimension) }
     }
 
     /// The most frequent `words` words; a copy unless that is all of them.
@@ -139,7 +142,9 @@ impl<'a> Space<'a> {
         )?;
         top.words.follow(self.words.orthography())?;
         let counts = self.counts.map(|counts| counts[..words].to_vec().into());
-        Ok(Self { language: self.language, counts, subwords: self.subwords, ..top })
+        let provenance = self.provenance.derived();
+        self.words.check_unchanged()?;
+        Ok(Self { language: self.language, counts, provenance, subwords: self.subwords, ..top })
     }
 
     /// Adds what training knows beside the vectors: a count for each word, and perhaps subwords.
@@ -201,6 +206,14 @@ impl<'a> Space<'a> {
     #[inline]
     pub fn vector(&self, word: impl AsRef<[u8]>) -> Option<&[f32]> {
         self.words.find(word).map(|row| self.vectors().row(row))
+    }
+
+    /// Runs `work` on this space, and fails if its store is overwritten before that is done.
+    #[inline]
+    pub(crate) fn while_unchanged<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.words.check_unchanged()?;
+        let outcome = work();
+        self.words.check_unchanged().and(outcome)
     }
 
     /// Attaches this space's words to matches.
@@ -271,6 +284,7 @@ impl<'a> Space<'a> {
             codes: codes.map(OnceLock::from).unwrap_or_default(),
             index: store.has(&index).then(|| Index::read(store, &index, words, dimension)).transpose()?,
             recall: None,
+            provenance: store.provenance(),
         })
     }
 }

@@ -44,10 +44,10 @@ impl Space<'_> {
         check_vectors(queries, self.dimension, context)?;
         let codes = Codes::encode(queries, context)?;
         let (queries, rows) = (Operand::new(queries, &codes).unit(), self.operand(context)?.unit());
-        match self.index.as_ref().zip(self.recall) {
+        self.while_unchanged(|| match self.index.as_ref().zip(self.recall) {
             Some((index, recall)) => index.search(queries, rows, k, recall, context),
             None => similarity::nearest(queries, rows, k, Precision::Exact, context),
-        }
+        })
     }
 
     /// The same space, with far faster searches that find at least about the share `recall` (up to 0.99)
@@ -57,7 +57,8 @@ impl Space<'_> {
     pub fn approximate(&self, recall: f32, context: &Context) -> Result<Self> {
         ensure!(Self::RECALLS.contains(&recall), "the recall must lie between 0.01 and 0.99, not {recall}");
         let rows = self.operand(context)?;
-        let index = self.index.clone().map_or_else(|| Index::new(rows, context), Ok)?;
+        let index =
+            self.index.clone().map_or_else(|| self.while_unchanged(|| Index::new(rows, context)), Ok)?;
         Ok(Self { index: Some(index), recall: Some(recall), ..self.clone() })
     }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::algebra::{MatrixView, add_scaled};
 use crate::error::ensure;
-use crate::store::{Buffer, Store, StoreWriter};
+use crate::store::{Buffer, Mapping, Store, StoreWriter};
 use crate::text::Orthography;
 use crate::{Error, Result};
 
@@ -110,6 +110,11 @@ impl Subwords {
         self.lengths
     }
 
+    /// They can outlive the words of their store, in an alignment or a truncated space.
+    pub fn check_unchanged(&self) -> Result<()> {
+        self.index.mapping().map_or(Ok(()), Mapping::check)
+    }
+
     fn table(&self) -> MatrixView<'_> {
         MatrixView::shaped(&self.values, self.dimension)
     }
@@ -157,6 +162,7 @@ impl Subwords {
 
     pub fn write<'s>(&'s self, store: &mut StoreWriter<'s>, name: &str) -> Result<()> {
         store.add_json(name, &Description { lengths: self.lengths, rows: self.table().rows() })?;
+        store.sources.extend(self.index.mapping());
         store.add(format!("{name}.index"), &self.index);
         store.add_vectors(&format!("{name}.vectors"), self.table())
     }

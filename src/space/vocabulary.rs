@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::algebra::zeroed;
 use crate::error::ensure;
-use crate::store::{Buffer, Store, StoreWriter};
+use crate::store::{Buffer, Mapping, Store, StoreWriter};
 use crate::text::{Orthography, first_fold};
 use crate::{Error, Result};
 
@@ -148,9 +148,18 @@ impl Vocabulary {
         self.text.get(bounds[0] as usize..bounds[1] as usize).map(BStr::new)
     }
 
+    /// Fails if the words lie in a mapped store that another program has overwritten. Every call that
+    /// returns a `Result` checks this itself; after [`find`](Self::find) or [`get`](Self::get), the caller can.
+    #[inline]
+    pub fn check_unchanged(&self) -> Result<()> {
+        self.text.mapping().map_or(Ok(()), Mapping::check)
+    }
+
     /// The word of a row that is known to be in range.
     pub(crate) fn word(&self, row: usize) -> Result<&BStr> {
-        self.get(row).ok_or_else(|| Error::Damaged(format!("word {row} lies outside its section")))
+        let word = self.get(row);
+        self.check_unchanged()?;
+        word.ok_or_else(|| Error::Damaged(format!("word {row} lies outside its section")))
     }
 
     /// The words in order. A damaged entry reads as empty.
@@ -174,7 +183,8 @@ impl Vocabulary {
 
     /// Like [`find`](Self::find), for callers to whom an unknown word is an error.
     pub fn require(&self, word: impl AsRef<[u8]>) -> Result<usize> {
-        self.find(word.as_ref()).ok_or_else(|| self.unknown(word))
+        let row = self.find(word.as_ref()).ok_or_else(|| self.unknown(word))?;
+        self.check_unchanged().map(|()| row)
     }
 
     #[inline(never)]
@@ -205,6 +215,7 @@ impl Vocabulary {
     }
 
     pub(crate) fn write<'s>(&'s self, store: &mut StoreWriter<'s>, prefix: &str) -> Result<()> {
+        store.sources.extend(self.text.mapping());
         store.add(format!("{prefix}.words"), &self.text);
         store.add(format!("{prefix}.offsets"), &self.offsets);
         store.add(format!("{prefix}.index"), &self.exact);

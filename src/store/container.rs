@@ -2,7 +2,7 @@
 //! `docs/store-format.md` is its specification.
 
 use std::borrow::Cow;
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{ErrorKind, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -13,7 +13,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Buffer, Mapping, Values, write_atomically};
+use super::{Buffer, Mapping, Provenance, Values, write_atomically};
 use crate::{Context, Error, Result};
 
 const _: () = assert!(cfg!(target_endian = "little"), "stores are mapped as little-endian");
@@ -165,6 +165,7 @@ impl<'a> StoreWriter<'a> {
 /// An open store whose header and section table have been checked.
 pub(crate) struct Store {
     path: PathBuf,
+    metadata: Metadata,
     map: Arc<Mapping>,
     entries: Vec<Entry>,
 }
@@ -187,7 +188,7 @@ impl Store {
             ErrorKind::OutOfMemory => Error::OutOfMemory(metadata.len() as usize),
             _ => Error::io(path)(error),
         })?;
-        let mut store = Self { path: path.to_owned(), map: Arc::new(map), entries: Vec::new() };
+        let mut store = Self { path: path.to_owned(), metadata, map: Arc::new(map), entries: Vec::new() };
         store.entries = store.read_table()?;
         if access != Access::Mapped {
             store.verify()?;
@@ -214,10 +215,19 @@ impl Store {
         header.magic == MAGIC && entries.any(is_mark)
     }
 
+    fn contents(&self) -> Option<Contents> {
+        [Contents::Alignment, Contents::Space, Contents::Transform]
+            .into_iter()
+            .find(|kind| self.has(kind.facts()[0]))
+    }
+
+    pub fn provenance(&self) -> Provenance {
+        Provenance::new(Some(self.metadata.clone()), self.contents())
+    }
+
     /// Fails if the store holds something other than what is `wanted`, and says what.
     pub fn require(&self, wanted: Contents) -> Result<()> {
-        let kinds = [Contents::Alignment, Contents::Space, Contents::Transform];
-        match kinds.into_iter().find(|kind| self.has(kind.facts()[0])) {
+        match self.contents() {
             Some(found) if found != wanted => {
                 let ([_, found, _], [_, wanted, command]) = (found.facts(), wanted.facts());
                 let message = format!("this store holds {found}; give {wanted}, from `palama {command}`");

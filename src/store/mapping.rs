@@ -32,7 +32,7 @@ impl Mapping {
 
     /// Maps a store, whose pages are then shared with other processes.
     pub(super) fn shared(file: &File, path: &Path) -> io::Result<Self> {
-        let mut mapping = Self { path: std::path::absolute(path)?, ..Self::private(file)? };
+        let mut mapping = Self { path: path.to_owned(), ..Self::private(file)? };
         let watch = Watch::new(&mapping.bytes);
         mapping.watched = mapping.head().map(|head| (watch, head));
         Ok(mapping)
@@ -42,12 +42,7 @@ impl Mapping {
     pub(super) fn copied(mut file: &File, path: &Path, length: usize) -> io::Result<Self> {
         let mut copy = MmapOptions::new().len(length).populate().map_anon()?;
         file.read_exact(&mut copy)?;
-        Ok(Self { watched: None, bytes: copy.make_read_only()?, path: std::path::absolute(path)? })
-    }
-
-    /// The file that it came from.
-    pub fn path(&self) -> &Path {
-        &self.path
+        Ok(Self { watched: None, bytes: copy.make_read_only()?, path: path.to_owned() })
     }
 
     /// Fails if the file has been overwritten or cut short, so that what was read from it may be wrong.

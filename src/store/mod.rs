@@ -8,6 +8,7 @@ mod draft;
 mod faults;
 mod mapping;
 mod narrow;
+mod provenance;
 mod spool;
 
 pub(crate) use atomic::write_together;
@@ -18,4 +19,5 @@ pub(crate) use container::{Contents, MAGIC, Store, StoreWriter};
 pub(crate) use destination::{Destination, Identity, folder_of};
 pub(crate) use mapping::Mapping;
 pub use narrow::Values;
+pub(crate) use provenance::Provenance;
 pub(crate) use spool::Spool;

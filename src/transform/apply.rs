@@ -26,8 +26,10 @@ impl Transform {
     pub fn apply_to_space(&self, space: &Space, context: &Context) -> Result<Space<'static>> {
         let vectors = space.vectors();
         check_dimension(vectors, self.input_dimension)?;
-        let output = self.collect(vectors, context, |task| self.checked_block(vectors, task))?;
-        Ok(space.with_checked_values(output.into_values().into(), None))
+        space.while_unchanged(|| {
+            let output = self.collect(vectors, context, |task| self.checked_block(vectors, task))?;
+            Ok(space.with_checked_values(output.into_values().into(), None))
+        })
     }
 
     /// [`apply_to_space`](Self::apply_to_space), with the result in nameless files in `folder`.
@@ -44,7 +46,7 @@ impl Transform {
             values.write(first * dimension, &block)?;
             codes.write(first, MatrixView::shaped(&block, dimension))
         })?;
-        Ok(space.with_checked_values(values.finish()?, Some(codes.finish()?)))
+        space.while_unchanged(|| Ok(space.with_checked_values(values.finish()?, Some(codes.finish()?))))
     }
 
     fn collect<'v>(

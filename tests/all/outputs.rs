@@ -9,21 +9,21 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use palama::corpus::{CleanOptions, clean};
-use palama::{Context, Error, Space};
+use palama::{Alignment, Context, Error, ReadOptions, Space};
 use tempfile::TempDir;
 
-use crate::synthetic::{space, vectors};
+use crate::synthetic::{space, vectors, word};
 
 /// The user `nobody`.
 const OTHER_USER: u32 = 65534;
 
-fn shell(folder: &TempDir, program: &Path, arguments: &str) -> Command {
+pub fn shell(folder: &TempDir, program: &Path, arguments: &str) -> Command {
     let mut shell = Command::new("sh");
     shell.current_dir(folder).args(["-c", &format!("exec \"$0\" {arguments}")]).arg(program);
     shell
 }
 
-fn palama(folder: &TempDir, arguments: &str) -> Output {
+pub fn palama(folder: &TempDir, arguments: &str) -> Output {
     shell(folder, env!("CARGO_BIN_EXE_palama").as_ref(), arguments).output().unwrap()
 }
 
@@ -100,7 +100,23 @@ fn the_library_has_the_same_guard() {
     let cleaned = clean(&[at("x.vec")], at("hard.vec"), &CleanOptions::default(), &Context::new());
     assert!(matches!(cleaned, Err(Error::Conflict(_))));
     assert!(matches!(Space::open(at("x.vec")).unwrap().save(at("other.npy")), Err(Error::Conflict(_))));
+    let (mut top, context) = (ReadOptions::default(), &Context::new());
+    top.limit = Some(10);
+    let top = Space::open_with(at("x.vec"), &top, context).unwrap();
+    assert!(matches!(top.save(at("soft.vec")), Err(Error::Conflict(_))));
+    let mut options = crate::align::supervised((0..10).map(|row| (word(0, row), word(0, row))).collect());
+    options.keep_failed = true;
+    let model = palama::align(&top, &top, &options, context).unwrap();
+    assert!(matches!(model.save(at("x.vec")), Err(Error::Conflict(_))));
     assert!(contents(&folder) == before);
+
+    model.save(at("model")).unwrap();
+    let model = Alignment::open(at("model")).unwrap();
+    assert!(matches!(
+        palama::export(&model, at("model"), &Default::default(), context),
+        Err(Error::Conflict(_))
+    ));
+    Space::open(at("x.vec")).unwrap().save(at("x.vec")).unwrap();
 }
 
 #[test]

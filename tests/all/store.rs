@@ -3,16 +3,85 @@
 use std::fs;
 use std::path::Path;
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use palama::{Access, Alignment, Context, ReadOptions, Side, Space};
 
 use crate::align::supervised;
-use crate::synthetic::{dictionary, pair, word};
+use crate::synthetic::{self, dictionary, pair, word};
 
-fn small_alignment() -> Alignment {
+pub fn small_alignment() -> Alignment {
     let [source, target] = pair(40, 6, 0.05);
     let mut options = supervised(dictionary(0..30));
     options.keep_failed = true;
     palama::align(&source.with_language("aa"), &target, &options, &Context::new()).unwrap()
+}
+
+/// Makes the checksums fit a changed payload, so that the damage gets as far as in a large, mapped store.
+fn with_new_checksums(mut store: Vec<u8>, original: &[u8]) -> Vec<u8> {
+    let number = |at: usize| u64::from_le_bytes(original[at..at + 8].try_into().unwrap()) as usize;
+    let table_end = 32 + 64 * (number(16) >> 32);
+    for entry in (32..table_end).step_by(64) {
+        let checksum = xxh3_64(&store[number(entry + 40)..][..number(entry + 48)]);
+        store[entry + 56..entry + 64].copy_from_slice(&checksum.to_le_bytes());
+    }
+    let checksum = xxh3_64(&store[16..table_end]);
+    store[8..16].copy_from_slice(&checksum.to_le_bytes());
+    store
+}
+
+/// Too large to be copied on opening.
+pub fn large_space(language: usize) -> Space<'static> {
+    synthetic::space(language, synthetic::vectors(7_000 - language * 200, 512, language as u64))
+}
+
+#[test]
+fn a_store_that_is_overwritten_while_open_gives_right_answers_or_an_error() {
+    let (folder, context) = (tempfile::tempdir().unwrap(), &Context::new());
+    let [path, other, copy] = ["open.plm", "other.plm", "copy.vec"].map(|name| folder.path().join(name));
+    let small = small_alignment();
+    small.save(&path).unwrap();
+    let opened = Alignment::open(&path).unwrap();
+    fs::write(&path, "").unwrap();
+    assert_eq!(opened.translate(word(0, 35), 5).unwrap(), small.translate(word(0, 35), 5).unwrap());
+
+    let large = large_space(0);
+    large_space(1).save(&other).unwrap();
+    let cut = |length| fs::File::options().write(true).open(&path).unwrap().set_len(length).unwrap();
+    let changes: [&dyn Fn(); 3] = [&|| _ = fs::copy(&other, &path).unwrap(), &|| cut(0), &|| cut(1 << 20)];
+    for change in changes {
+        large.save(&path).unwrap();
+        let opened = Space::open(&path).unwrap();
+        assert_eq!(opened.neighbors(word(0, 9), 3).unwrap(), large.neighbors(word(0, 9), 3).unwrap());
+        change();
+        for outcome in [
+            opened.neighbors(word(0, 9), 3).map(drop),
+            opened.search(large.vectors().top(300), 3, context).map(drop),
+            opened.embed(word(0, 9)).map(drop),
+            opened.save(&copy),
+            opened.save(copy.with_extension("plm")),
+        ] {
+            assert!(outcome.unwrap_err().to_string().contains("overwritten while it was open"));
+        }
+    }
+    assert!(!copy.exists());
+}
+
+#[test]
+fn a_small_store_is_checked_whole_and_a_wrong_kind_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, alignment) = (folder.path().join("a.plm"), small_alignment());
+    alignment.transform(Side::Source).save(&path).unwrap();
+    for refusal in [Space::open(&path).unwrap_err(), Alignment::open(&path).unwrap_err()] {
+        assert!(refusal.to_string().contains("holds a transform"), "{refusal}");
+    }
+    alignment.source().save(&path).unwrap();
+    let mut bytes = fs::read(&path).unwrap();
+    let vector = bytemuck::cast_slice(alignment.source().vectors().row(3));
+    let position = memchr::memmem::find(&bytes, vector).unwrap();
+    bytes[position] ^= 1;
+    fs::write(&path, bytes).unwrap();
+    assert!(Space::open(&path).unwrap_err().to_string().contains("checksum"));
 }
 
 #[test]
@@ -60,7 +129,7 @@ fn a_changed_index_never_panics() {
     for position in (0..whole.len()).step_by(7) {
         let mut changed = whole.clone();
         changed[position] ^= 0xff;
-        fs::write(&path, changed).unwrap();
+        fs::write(&path, with_new_checksums(changed, &whole)).unwrap();
         let search =
             |space: Space| space.approximate(0.95, context)?.neighbors_of_rows(&[0, 99], 90, context);
         refused += usize::from(Space::open(&path).and_then(search).is_err());
@@ -93,11 +162,12 @@ fn a_cut_or_changed_store_never_panics() {
 
         let mut changed = whole.clone();
         changed[position] ^= 0xff;
-        fs::write(&path, changed).unwrap();
+        fs::write(&path, &changed).unwrap();
         // Only a change to padding can pass verification.
         if let Ok(verified) = Alignment::open_with(&path, Access::Copied) {
             assert_eq!(verified.translate(word(0, 35), 3).unwrap(), expected, "changed at {position}");
         }
+        fs::write(&path, with_new_checksums(changed, &whole)).unwrap();
         if let Ok(mapped) = Alignment::open(&path) {
             let _ = mapped.translator(Side::Source).rows(&(0..40).collect::<Vec<_>>(), 3, &Context::new());
             let _ = mapped.translator(Side::Target).word(word(1, 35), 3);
