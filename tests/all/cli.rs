@@ -92,3 +92,9 @@ fn exit_statuses_tell_failure_from_bad_input_and_bad_usage() {
     assert_eq!(run("align a.vec b.vec -o a.vec").status, 2);
     assert_eq!(run("align a.vec b.vec -o m.plm --no-self-learning").status, 2);
 }
+
+#[test]
+fn words_on_standard_input_may_end_in_cr() {
+    let ran = palama(&crate::words::fixture(""), "neighbors turkish.vec -k 1", "İstanbul\rIŞIK\r");
+    assert_eq!(ran.stdout, "İstanbul\tev\t0.7071\nIŞIK\tev\t0.7071\n", "{}", ran.stderr);
+}

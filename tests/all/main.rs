@@ -13,3 +13,4 @@ mod search;
 mod sentences;
 mod store;
 mod synthetic;
+mod words;

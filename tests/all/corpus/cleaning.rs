@@ -5,6 +5,7 @@ use std::io::Read;
 use palama::corpus::{CleanOptions, CleanReport, clean};
 
 use super::*;
+use crate::words::fixture;
 
 fn script(name: &str) -> CleanOptions {
     CleanOptions { scripts: Some(name.parse().unwrap()), ..CleanOptions::default() }
@@ -24,7 +25,7 @@ fn cleaned(contents: &[&[u8]], options: &CleanOptions) -> palama::Result<(String
 #[test]
 fn each_script_keeps_its_spelling() {
     let cases = [
-        ("latin", "“Cafe\u{301}”—İstanbul’s co\u{ad}op\u{a0}ÉTÉ ❤\u{fe0f} мир", "café istanbul s coop été"),
+        ("latin", "“Cafe\u{301}”—İstanbul’s co\u{ad}op\u{a0}ÉTÉ ❤\u{fe0f} мир", "café istanbul's coop été"),
         ("Sinh", "\u{200d}ශ්\u{200d}\u{200d}රී\u{200d} ක\u{dd9}\u{dcf}ළඹ, BBC 28දා", "ශ්\u{200d}රී ක\u{ddc}ළඹ"),
         ("GREEK", "ΟΔΟΣ.", "οδο\u{3c2}"),
         ("arabic", "\u{200f}می\u{200c}روم، کتـــاب ۱۲", "می\u{200c}روم کتاب"),
@@ -37,6 +38,60 @@ fn each_script_keeps_its_spelling() {
         for text in [raw, expected] {
             assert_eq!(cleaned(&[text.as_bytes()], &script(name)).unwrap().0, format!("{expected}\n"));
         }
+    }
+}
+
+fn in_language(tag: Option<&str>, text: impl AsRef<[u8]>) -> String {
+    let options = CleanOptions { language: tag.map(String::from), ..CleanOptions::default() };
+    cleaned(&[text.as_ref()], &options).unwrap().0
+}
+
+#[test]
+fn words_come_out_whole_and_in_one_spelling() {
+    let clean = |tag, name| in_language(tag, std::fs::read(fixture(name)).unwrap());
+    assert_eq!(clean(None, "words.txt"), "м'ясо м'ясо\nng'ombe\nanak-anak\nhọc_sinh đại_học\n၎င်း ၏ ၍ ၌\n");
+    assert_eq!(clean(None, "variants.txt"), "كتاب كتاب كتاب\nශ්\u{200d}රී ශ්\u{200d}රී\n");
+    assert_eq!(clean(Some("tr"), "turkish.txt"), "ışık ışık ışık ırmak ırmak istanbul\n");
+}
+
+#[test]
+fn the_text_decides_between_encodings_but_words_are_not_merged() {
+    let cases = [
+        ("كتاب کتاب کتاب", "کتاب کتاب کتاب"),
+        ("അവന്\u{200d} അവൻ അവൻ", "അവൻ അവൻ അവൻ"),
+        ("oʻzbek o‘zbek", "oʻzbek oʻzbek"),
+        ("میروم میروم می\u{200c}روم", "می\u{200c}روم می\u{200c}روم می\u{200c}روم"),
+    ];
+    cases.into_iter().for_each(|(raw, expected)| assert_eq!(in_language(None, raw).trim_end(), expected));
+    let distinct = "نامه\u{200c}ای نام\u{200c}های سړی سړي दर्\u{200d}या दर्या දුම්රිය\n";
+    assert_eq!(in_language(None, distinct), distinct);
+    let (text, report) =
+        cleaned(&["țară".as_bytes(), "ţară\nţară".as_bytes()], &CleanOptions::default()).unwrap();
+    assert_eq!((text.as_str(), report.duplicate_lines), ("țară\n", 2));
+}
+
+#[test]
+fn a_digit_does_not_take_unspaced_text_with_it() {
+    let (folder, notes) = (tempfile::tempdir().unwrap(), std::sync::Mutex::new(String::new()));
+    let context = Context::new().with_observer(|event| {
+        if let palama::Event::Note(note) = event {
+            notes.lock().unwrap().push_str(note);
+        }
+        std::ops::ControlFlow::Continue(())
+    });
+    let report =
+        clean(&[fixture("thai-digit.txt")], folder.path().join("out"), &script("thai"), &context).unwrap();
+    assert_eq!([report.words, report.numerals], [2, 1]);
+    assert!(notes.lock().unwrap().contains("segmenter"));
+}
+
+#[test]
+fn a_legacy_encoding_is_named_even_beside_much_good_text() {
+    let (good, legacy) = ("a b c\n".repeat(1000), std::fs::read(fixture("cp1252.txt")).unwrap());
+    let inputs = [good.as_bytes(), &legacy];
+    let training = palama::corpus::train(&files(&inputs).1, &Default::default(), &Context::new());
+    for error in [cleaned(&inputs, &CleanOptions::default()).unwrap_err(), training.unwrap_err()] {
+        assert!(error.to_string().contains("1.txt, line 1: this is not UTF-8"), "{error}");
     }
 }
 
@@ -66,11 +121,17 @@ fn a_text_without_line_breaks_loses_no_word() {
 #[test]
 fn unusable_text_is_refused_with_its_cause() {
     let legacy = b"un caf\xe9 noir\n".repeat(200);
-    let cases: [(&[u8], _); 4] = [
+    let cases: [(&[u8], _); 10] = [
         (&legacy, "iconv"),
         ("мир".as_bytes(), "another script"),
         (b"", "no words"),
         (b"PK\x03\x04\0", "zip"),
+        (b"12 b2b", "digit"),
+        (b"%PDF-1.4\n1 0 obj\n<< /Type /Catalog >>", "PDF"),
+        (b"{\\rtf1\\ansi text}", "RTF"),
+        (b"<!DOCTYPE html><p>text", "markup"),
+        (b"PK\x03\x04\0[Content_Types].xml\0word/document.xml", "document"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "image"),
     ];
     for (content, cause) in cases {
         let message = cleaned(&[content], &script("latin")).unwrap_err().to_string();

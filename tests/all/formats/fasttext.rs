@@ -40,6 +40,8 @@ fn a_model_that_is_cut_off_lies_or_is_quantised_is_refused() {
         bytes[position] = byte;
         assert_refused(space(bytes).0, cause);
     }
+    let floret = [&model()[..52], &[2, 0, 0, 0, 2, 0, 0, 0], &model()[52..]].concat();
+    assert_refused(space(floret).0, "floret");
 }
 
 #[test]

@@ -81,8 +81,8 @@ fn the_first_of_repeated_words_is_found() {
 }
 
 #[test]
-fn a_wrong_count_in_the_header_is_only_noted() {
-    for count in ["1", "3", "1000000000000000000"] {
+fn a_count_that_is_too_low_or_off_by_one_is_only_noted() {
+    for count in ["1", "3"] {
         for clean in [CLEAN.into(), binary(b"\n")] {
             let notes = assert_reads([count.as_bytes(), &clean[1..]].concat(), [b"cat", b"dog"]);
             assert!(notes.contains(&format!("says {count} words, but the file has 2")), "{notes}");
@@ -122,6 +122,29 @@ fn a_cut_off_file_is_refused() {
     assert_refused(space("3 2\ncat 0.5 0.25\ndog 0.5 0.2").0, "line 3: the file is cut off");
     assert_refused(space(&binary(b"")[..34]).0, "binary word 2: the file is cut off");
     assert_refused(space(&gzip(CLEAN)[..30]).0, "gzip data is cut off");
+    for count in ["4", "1000000000000000000"] {
+        for clean in [CLEAN.into(), binary(b"\n")] {
+            let cause = format!("cut off: its header says {count} words, but it has 2");
+            assert_refused(space([count.as_bytes(), &clean[1..]].concat()).0, &cause);
+        }
+    }
+}
+
+#[test]
+fn gzip_may_have_several_members_and_be_padded_with_zeros() {
+    let members = [gzip(&CLEAN[..9]), gzip(""), gzip(&CLEAN[9..])].concat();
+    assert_reads([&members[..], &[0; 100_000]].concat(), [b"cat", b"dog"]);
+    assert_refused(space([&members[..], &[0; 9], b"something else"].concat()).0, "damaged");
+}
+
+#[test]
+fn a_list_may_end_its_lines_in_cr_but_a_stray_one_splits_none() {
+    let lines =
+        |text: &str| opened(text.as_bytes(), |path, context| palama::formats::read_lines(path, context)).0;
+    assert_eq!(lines("casa\ragua\r").unwrap(), ["casa", "agua"]);
+    assert_eq!(lines("a\rb\r\nc\n").unwrap(), ["a\rb", "c"]);
+    assert_refused(lines(&"casa\r".repeat(MAX_LINE_LENGTH)), "CR alone");
+    assert_refused(lines("%PDF-1.4\n"), "PDF");
 }
 
 #[test]
@@ -140,8 +163,9 @@ fn lines_are_counted_across_blocks_and_a_limit_stops_before_a_fault() {
 
 #[test]
 fn other_files_are_named() {
-    let cases: [(&[u8], &str); 8] = [
+    let cases: [(&[u8], &str); 9] = [
         (b"", "empty"),
+        (b"1 2 3 6 2 2166136261 < >\n0 0.5 -1\n", "floret"),
         (b"5 3\n", "no vectors"),
         (b"\n<!DOCTYPE html>\n<title>404</title>", "HTML"),
         (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),

@@ -34,6 +34,5 @@ fn samples_have_the_values_that_gensim_reads() {
     for name in ["lee_fasttext.bin", "cp852_fasttext.bin", "non_ascii_fasttext.bin"] {
         assert_refused(Space::open(folder.join(name)), "no magic number");
     }
-    let (cut_off, notes) = space(std::fs::read(folder.join("pretrained.vec")).unwrap());
-    assert!(cut_off.unwrap().len() == 1 && notes.contains("says 3 words, but the file has 1"), "{notes}");
+    assert_refused(Space::open(folder.join("pretrained.vec")), "says 3 words, but it has 1");
 }
