@@ -418,8 +418,8 @@ class Lexicon : public detail::Handle<palama_lexicon, palama_lexicon_free> {
                 }};
     }
 
-    void save(const std::string &path) const {
-        detail::check(palama_lexicon_save(get(), detail::text(path)));
+    void save(const std::string &path, const RunOptions &run = {}) const {
+        detail::run(run, [&](auto raw) { return palama_lexicon_save_with(get(), detail::text(path), raw); });
     }
     std::size_t size() const noexcept { return palama_lexicon_size(get()); }
 
@@ -447,6 +447,20 @@ struct AlignOptions {
     std::string effort{}; ///< "quick" or "published"; empty for the method's default.
 };
 
+/// The words to export. Left alone it means every word; assigned a list, even an empty one, just those.
+class ChosenWords : public std::vector<std::string> {
+  public:
+    ChosenWords() = default;
+    ChosenWords(std::vector<std::string> words) : vector(std::move(words)), assigned_(true) {}
+    ChosenWords(std::initializer_list<std::string> words) : vector(words), assigned_(true) {}
+    ChosenWords &operator=(std::initializer_list<std::string> words) { return *this = ChosenWords(words); }
+
+    bool is_everything() const noexcept { return !assigned_ && empty(); }
+
+  private:
+    bool assigned_ = false;
+};
+
 /// The settings of Alignment::export_to, as in palama_export_options. Zero or empty stands for the default.
 struct ExportOptions {
     std::string format{};
@@ -455,7 +469,7 @@ struct ExportOptions {
     double min_confidence = 0;
     bool mutual = false;
     std::size_t top = 0;
-    std::vector<std::string> words{};
+    ChosenWords words{};
     std::string source_vocabulary{};
     std::string target_vocabulary{};
     std::string source_spm{};
@@ -505,7 +519,8 @@ class Alignment : public detail::Handle<palama_alignment, palama_alignment_free>
         given.min_confidence = options.min_confidence;
         given.mutual = options.mutual;
         given.top = options.top;
-        given.words = options.words.empty() ? nullptr : words.data();
+        const palama_word none{};
+        if (!options.words.is_everything()) given.words = words.size() > 0 ? words.data() : &none;
         given.word_count = words.size();
         given.source_vocabulary = detail::optional_text(options.source_vocabulary);
         given.target_vocabulary = detail::optional_text(options.target_vocabulary);

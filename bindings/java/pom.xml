@@ -75,7 +75,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.2</version>
         <configuration>
-          <argLine>-Xcheck:jni -XX:+UnlockDiagnosticVMOptions -XX:+LogVMOutput "-XX:LogFile=${out}/jvm.log"</argLine>
+          <!-- Mapping a store puts a handler for SIGBUS before the JVM's own. -->
+          <argLine>-Xcheck:jni -XX:+AllowUserSignalHandlers -XX:+UnlockDiagnosticVMOptions -XX:+LogVMOutput "-XX:LogFile=${out}/jvm.log"</argLine>
           <environmentVariables><CUDA_VISIBLE_DEVICES>-1</CUDA_VISIBLE_DEVICES></environmentVariables>
         </configuration>
       </plugin>

@@ -196,10 +196,6 @@ impl Store {
         Ok(store)
     }
 
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
     /// Whether `path` is a store of these contents, judged by its header alone.
     pub fn holds(path: &Path, contents: Contents) -> bool {
         let head = || -> std::io::Result<Vec<u8>> {

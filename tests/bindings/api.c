@@ -167,6 +167,7 @@ static void files_come_back_and_parts_outlive_the_whole(void) {
     palama_open_options top = {.struct_size = sizeof top, .limit = 10, .language = "si"};
     OK(palama_space_open("mapped.vec", &top, NULL, &space));
     CHECK(palama_space_size(space) == 10 && same(palama_space_language(space), (palama_word){WORD("si")}));
+    INVALID(palama_space_save(space, "mapped.vec", NULL));
     palama_space_free(space);
     palama_lexicon_free(gold);
 }
@@ -202,6 +203,9 @@ static void a_dictionary_is_inferred_through_a_pivot(void) {
     OK(palama_lexicon_entry(lexicon, 0, &entry));
     CHECK(same(entry.source, chain[0]) && same(entry.target, chain[2]) && !access("inferred.tsv", F_OK));
     palama_lexicon_free(lexicon);
+    options.output = files[0];
+    INVALID(palama_infer("graph", "en", "fr", &options, NULL, &lexicon));
+    options.output = NULL;
     options.hide = "es-fr";
     INVALID(palama_infer("graph", "en", "fr", &options, NULL, &lexicon));
     INVALID(palama_infer("graph", "en", NULL, NULL, NULL, &lexicon));
@@ -325,6 +329,10 @@ static void the_callback_cancels_and_leaves_no_file(void) {
     CHECK(palama_align(spaces[0], spaces[1], NULL, &run, &alignment) == PALAMA_CANCELLED && remaining == 0);
     CHECK(palama_alignment_save(model, "cancelled.plm", &run) == PALAMA_CANCELLED &&
           access("cancelled.plm", F_OK));
+    CHECK(palama_lexicon_save_with(seeds, "cancelled.tsv", &run) == PALAMA_CANCELLED);
+    palama_match best[K];
+    CHECK(palama_translate_batch(model, words[0], K, 1, NULL, &run, best, K) == PALAMA_CANCELLED);
+    CHECK(palama_space_neighbors_batch(spaces[0], words[0], K, 1, &run, best, K) == PALAMA_CANCELLED);
 }
 
 static void *translate_everything(void *unused) {

@@ -104,6 +104,10 @@ void chosen_words_are_exported(const Space &source, const Space &target, const L
     model.export_to("chosen.tsv", options);
     const auto chosen = Lexicon::open("chosen.tsv");
     CHECK(chosen.size() == 1 && chosen.at(0).source == "𠮷5");
+    options.words = {};
+    CHECK(status_of([&] { model.export_to("none.tsv", options); }) == PALAMA_INVALID_ARGUMENT);
+    options.words = std::vector<std::string>();
+    CHECK(!options.words.is_everything() && ExportOptions().words.is_everything());
 }
 
 void failures_are_exceptions(const Space &space, const Languages &made) {
@@ -120,6 +124,8 @@ void failures_are_exceptions(const Space &space, const Languages &made) {
 void the_callback_cancels_or_throws(const Space &source, const Space &target) {
     const RunOptions refuse{1, [](const Event &) { return false; }};
     CHECK(status_of([&] { Alignment::learn(source, target, {}, refuse); }) == PALAMA_CANCELLED);
+    CHECK(status_of([&] { source.neighbors_batch({"w1", "w2"}, 1, refuse); }) == PALAMA_CANCELLED);
+    CHECK(status_of([&] { Lexicon::of({"a"}, {"b"}).save("cancelled.tsv", refuse); }) == PALAMA_CANCELLED);
     const RunOptions fail{1,
                           [](const Event &) -> bool { throw Error(PALAMA_IO_ERROR, "from the callback"); }};
     CHECK(status_of([&] { Alignment::learn(source, target, {}, fail); }) == PALAMA_IO_ERROR);

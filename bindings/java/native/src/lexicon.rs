@@ -27,8 +27,11 @@ pub fn lexicon_new(
 }
 
 #[jni_mangle("palama.Native")]
-pub fn lexicon_save(env: EnvUnowned, _: JClass, lexicon: Handle<Lexicon>, path: JString) {
-    guard(env, |env| Ok(lexicon.save(path.try_to_string(env)?)?))
+pub fn lexicon_save(env: EnvUnowned, _: JClass, lexicon: Handle<Lexicon>, path: JString, how: JObject) {
+    guard(env, |env| {
+        let path = path.try_to_string(env)?;
+        run(env, &how, |context| lexicon.save_with(path, context))
+    })
 }
 
 #[jni_mangle("palama.Native")]

@@ -19,3 +19,9 @@ use jni::{EnvUnowned, jni_mangle};
 pub fn version<'l>(env: EnvUnowned<'l>, _: JClass) -> JString<'l> {
     call::guard(env, |env| Ok(env.new_string(env!("CARGO_PKG_VERSION"))?))
 }
+
+/// The JVM calls this when the class loader has been collected.
+#[unsafe(no_mangle)]
+pub extern "system" fn JNI_OnUnload(_: *mut jni::sys::JavaVM, _: *mut std::ffi::c_void) {
+    palama::stop_threads();
+}

@@ -76,8 +76,9 @@ pub fn space_language<'l>(env: EnvUnowned<'l>, _: JClass, space: SpaceHandle) ->
 #[jni_mangle("palama.Native")]
 pub fn space_word<'l>(env: EnvUnowned<'l>, _: JClass, space: SpaceHandle, row: jint) -> JByteArray<'l> {
     guard(env, |env| {
-        let word =
-            space.words().get(row as usize).ok_or_else(|| Error::Damaged(format!("word {row} is lost")))?;
+        let word = space.words().get(row as usize);
+        space.words().check_unchanged()?;
+        let word = word.ok_or_else(|| Error::Damaged(format!("word {row} is lost")))?;
         Ok(env.byte_array_from_slice(word)?)
     })
 }
@@ -90,11 +91,12 @@ pub fn space_find(env: EnvUnowned, _: JClass, space: SpaceHandle, word: JByteArr
         long.resize(length as usize, 0);
         &mut long
     });
-    let env = env.as_raw();
+    let raw = env.as_raw();
     // SAFETY: `palama.Space` passes an array with its own length, which is also that of `bytes`.
-    unsafe { ((**env).v1_1.GetByteArrayRegion)(env, word.as_raw(), 0, length, bytes.as_mut_ptr().cast()) };
+    unsafe { ((**raw).v1_1.GetByteArrayRegion)(raw, word.as_raw(), 0, length, bytes.as_mut_ptr().cast()) };
     // A look-up checks every offset that it reads, so it cannot panic even on a damaged store.
-    space.words().find(bytes).map_or(-1, |row| row as jint)
+    let row = space.words().find(bytes).map_or(-1, |row| row as jint);
+    space.words().check_unchanged().map_or_else(|error| guard(env, |_| Err(error.into())), |()| row)
 }
 
 #[jni_mangle("palama.Native")]
@@ -120,7 +122,9 @@ pub fn space_near_spellings<'l>(
     guard(env, |env| {
         let near = space.words().near_spellings(env.convert_byte_array(word)?);
         let rows = near.into_iter().filter_map(|word| space.words().find_exact(word));
-        new_array(env, &rows.map(|row| row as jint).collect::<Vec<_>>())
+        let rows: Vec<jint> = rows.map(|row| row as jint).collect();
+        space.words().check_unchanged()?;
+        new_array(env, &rows)
     })
 }
 
@@ -133,6 +137,7 @@ pub fn space_view<'l>(
     end: jint,
 ) -> JByteBuffer<'l> {
     guard(env, |env| {
+        space.words().check_unchanged()?;
         let values = space.vectors().slice(start as usize..end as usize).values();
         // SAFETY: `palama.Space` keeps the space alive as long as the buffer, and lends it only to read.
         Ok(unsafe { env.new_direct_byte_buffer(values.as_ptr().cast_mut().cast(), size_of_val(values)) }?)

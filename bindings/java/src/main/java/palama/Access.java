@@ -1,10 +1,11 @@
 package palama;
 
-/** How a .plm store is brought into memory. Other formats are always copied and checked. */
+/**
+ * How a .plm store is brought into memory. Other formats, and stores of up to 16 MiB, are always copied and
+ * checked. If another program overwrites a mapped file, calls throw {@link BadFileException}.
+ */
 public enum Access {
-    /**
-       Map the file in constant time and check only its header. It must not be changed in place while open.
-     */
+    /** Map the file in constant time and check only its header. */
     MAPPED,
     /** Map the file and check every checksum, which reads it whole. */
     VERIFIED,

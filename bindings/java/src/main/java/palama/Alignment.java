@@ -53,7 +53,7 @@ public final class Alignment implements AutoCloseable {
         return new Alignment(dictionary == null ? learn.with(0) : dictionary.handle.use(learn));
     }
 
-    /** Maps a .plm file, in constant time. */
+    /** Opens a .plm file. A large one is mapped, in constant time. */
     public static Alignment open(Path path) throws IOException {
         return open(path, Access.MAPPED);
     }
@@ -65,8 +65,14 @@ public final class Alignment implements AutoCloseable {
 
     /** Writes a .plm file, replacing any old one atomically. */
     public void save(Path path) throws IOException {
+        save(path, RunOptions.DEFAULT);
+    }
+
+    /** Saves, with a choice of how to run. */
+    public void save(Path path, RunOptions run) throws IOException {
+        Objects.requireNonNull(run);
         handle.use(model -> {
-            Native.alignmentSave(model, Arguments.file(path), RunOptions.DEFAULT);
+            Native.alignmentSave(model, Arguments.file(path), run);
             return null;
         });
     }

@@ -24,9 +24,9 @@ final class Arguments {
         return words.stream().map(Arguments::utf8).toArray(byte[][] ::new);
     }
 
-    /** Refuses a path that the operating system cannot open, such as one inside a zip file. */
+    /** Resolves a path against user.dir, as Java does. Refuses one inside a zip file or the like. */
     static String file(Path path) {
-        return path.toFile().getPath();
+        return path.toAbsolutePath().toFile().getPath();
     }
 
     static int positive(int value, String name) {

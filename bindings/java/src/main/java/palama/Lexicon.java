@@ -50,8 +50,14 @@ public final class Lexicon implements AutoCloseable {
 
     /** Writes the dictionary, replacing any old file atomically. */
     public void save(Path path) throws IOException {
+        save(path, RunOptions.DEFAULT);
+    }
+
+    /** Saves, with a choice of how to run. */
+    public void save(Path path, RunOptions run) throws IOException {
+        Objects.requireNonNull(run);
         handle.use(lexicon -> {
-            Native.lexiconSave(lexicon, Arguments.file(path));
+            Native.lexiconSave(lexicon, Arguments.file(path), run);
             return null;
         });
     }

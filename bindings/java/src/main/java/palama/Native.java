@@ -41,7 +41,7 @@ final class Native {
     static native long lexiconNew(byte[][] sources, byte[][] targets);
     static native long infer(String folder, String from, String to, long alignment, InferOptions options,
                              RunOptions run) throws IOException;
-    static native void lexiconSave(long lexicon, String path) throws IOException;
+    static native void lexiconSave(long lexicon, String path, RunOptions run) throws IOException;
     static native void lexiconFree(long lexicon);
     static native int lexiconSize(long lexicon);
     static native byte[] lexiconWord(long lexicon, int row, int side);

@@ -5,7 +5,7 @@ import java.util.Objects;
 /**
  * How a call runs. Immutable.
  *
- * <p>Interrupting its thread also cancels a job that reports progress, such as aligning.
+ * <p>Interrupting its thread also cancels the call.
  */
 public final class RunOptions {
     /** Every core, the device "auto", and no listener. */

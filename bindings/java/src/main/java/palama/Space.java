@@ -82,8 +82,14 @@ public final class Space implements AutoCloseable {
 
     /** Writes the format that the extension names, replacing any old file atomically. */
     public void save(Path path) throws IOException {
+        save(path, RunOptions.DEFAULT);
+    }
+
+    /** Saves, with a choice of how to run. */
+    public void save(Path path, RunOptions run) throws IOException {
+        Objects.requireNonNull(run);
         handle.use(space -> {
-            Native.spaceSave(space, Arguments.file(path), RunOptions.DEFAULT);
+            Native.spaceSave(space, Arguments.file(path), run);
             return null;
         });
     }

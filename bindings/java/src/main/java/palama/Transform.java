@@ -35,16 +35,26 @@ public final class Transform implements AutoCloseable {
 
     /** Transforms one or more vectors. */
     public float[] apply(float[] vectors) {
+        return apply(vectors, RunOptions.DEFAULT);
+    }
+
+    /** Transforms vectors, with a choice of how to run. */
+    public float[] apply(float[] vectors, RunOptions run) {
         Objects.requireNonNull(vectors);
-        return handle.use(transform -> Native.transformVectors(transform, vectors, RunOptions.DEFAULT));
+        Objects.requireNonNull(run);
+        return handle.use(transform -> Native.transformVectors(transform, vectors, run));
     }
 
     /** A new space with the same words and transformed vectors. */
     public Space apply(Space space) {
+        return apply(space, RunOptions.DEFAULT);
+    }
+
+    /** Transforms a space, with a choice of how to run. */
+    public Space apply(Space space, RunOptions run) {
+        Objects.requireNonNull(run);
         return handle.use(
-                transform
-                -> space.handle.use(
-                        from -> new Space(Native.transformSpace(transform, from, RunOptions.DEFAULT))));
+                transform -> space.handle.use(from -> new Space(Native.transformSpace(transform, from, run))));
     }
 
     /**

@@ -100,6 +100,22 @@ final class AlignmentTest {
     }
 
     @Test
+    void searchesTransformsAndSavesAreCancelled(@TempDir Path folder) {
+        RunOptions refuse = RunOptions.DEFAULT.withListener((stage, done, total) -> false);
+        Space space = model.space(Side.SOURCE);
+        Path file = folder.resolve("cancelled.plm");
+        Translator translator = model.translator(Side.SOURCE).withRunOptions(refuse);
+        assertThrows(CancellationException.class, () -> translator.translate(Languages.SOURCE, 1));
+        assertThrows(CancellationException.class, () -> space.neighbors(Languages.SOURCE, 1, refuse));
+        assertThrows(CancellationException.class, () -> model.transform(Side.SOURCE).apply(space, refuse));
+        assertThrows(CancellationException.class, () -> model.save(file, refuse));
+        assertThrows(CancellationException.class, () -> space.save(file, refuse));
+        Lexicon pairs = Lexicon.of(Languages.SOURCE, Languages.TARGET);
+        assertThrows(CancellationException.class, () -> pairs.save(folder.resolve("pairs.tsv"), refuse));
+        assertEquals(0, folder.toFile().list().length);
+    }
+
+    @Test
     void aJobIsStoppedByItsListenerOrAnInterrupt() {
         RunOptions refuse = RunOptions.DEFAULT.withListener((stage, done, total) -> false);
         assertThrows(CancellationException.class, () -> Languages.align(refuse));

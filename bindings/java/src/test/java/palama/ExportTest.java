@@ -24,7 +24,9 @@ final class ExportTest {
             assertTrue(Files.readString(file).contains("<term>𠮷5</term>"));
 
             options.format("vmap").sentencePiece(file, file);
-            assertThrows(BadFileException.class, () -> model.export(file, options, RunOptions.DEFAULT));
+            RunOptions run = RunOptions.DEFAULT;
+            assertThrows(BadFileException.class, () -> model.export(folder.resolve("vmap"), options, run));
+            assertThrows(IllegalArgumentException.class, () -> model.export(file, options, run));
         }
     }
 }

@@ -23,6 +23,9 @@ final class InferTest {
             assertEquals("pont", inferred.word(0, Side.TARGET));
             assertTrue(Files.readString(output).startsWith("bridge\tpont\t"));
         }
+        InferOptions overInput = new InferOptions().method("otic").output(folder.resolve("en-es.tsv"));
+        assertThrows(IllegalArgumentException.class,
+                     () -> Lexicon.infer(folder, "en", "fr", overInput, RunOptions.DEFAULT));
         options.hide(List.of("es-fr"));
         assertThrows(IllegalArgumentException.class,
                      () -> Lexicon.infer(folder, "en", "fr", options, RunOptions.DEFAULT));
