@@ -7,6 +7,9 @@ use crate::Vocabulary;
 use crate::error::ensure;
 use crate::text::fold;
 
+/// Vectors of one language hold fewer than one in this many words of another.
+const CHANCE_ONE_IN: usize = 4;
+
 /// One translation.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
@@ -14,7 +17,7 @@ pub struct Entry {
     pub source: BString,
     /// The target word or phrase.
     pub target: BString,
-    /// Confidence in [0, 1]; 1 for an entry that a person wrote.
+    /// In [0, 1]: 1 for a pair that is known, 0 for one that is rejected, and a weight or confidence between.
     pub score: f32,
 }
 
@@ -66,11 +69,25 @@ impl Lexicon {
                 found.filter(|(_, entry)| fold(&entry.source) != fold(&entry.target)).count()
             };
             let swapped = look_up([words[1], words[0]]);
+            let [given, other] = [&rows, &swapped].map(|rows| telling(rows));
+            let found =
+                |rows: &[[Option<usize>; 2]], side: usize| rows.iter().filter_map(|rows| rows[side]).count();
+            // In another pair's dictionary one column fits a language, and the other only by chance.
+            let fits = |rows, telling: usize| telling * CHANCE_ONE_IN > found(rows, 0).max(found(rows, 1));
             ensure!(
-                telling(&swapped) <= 2 * telling(&rows),
+                other <= 2 * given || !fits(&swapped, other),
                 "the dictionary's columns look swapped: {usable} of its {total} entries have vectors as given, \
                  and {} the other way round; swap its columns or the two languages",
                 complete(&swapped).count()
+            );
+            ensure!(
+                other <= 2 * given,
+                "the dictionary seems to be for other languages: of its {total} entries, {} have a first word \
+                 with a source vector, and {} a second word with a target vector; the other way round, {} and {}",
+                found(&rows, 0),
+                found(&rows, 1),
+                found(&swapped, 1),
+                found(&swapped, 0)
             );
         }
         let Entry { source, target, .. } = &self.entries[0];

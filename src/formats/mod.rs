@@ -4,6 +4,7 @@
 //! [`Lexicon::open`](crate::Lexicon::open) and [`Lexicon::save`](crate::Lexicon::save).
 
 mod binary;
+pub(crate) mod conllu;
 mod decimal;
 mod detect;
 mod dictionary;
@@ -14,13 +15,14 @@ mod lines;
 mod npy;
 mod open;
 mod output;
+pub(crate) mod pos;
 mod rows;
 mod save;
 mod sheet;
 mod text;
 
 pub(crate) use detect::NOT_UTF8;
-pub(crate) use dictionary::{append_cell, read_records, read_text};
+pub(crate) use dictionary::{Pairs, is_dix, push_pair};
 pub use digits::Digits;
 pub(crate) use input::open_plain_text;
 pub use input::{Input, MAX_EXPANSION, MAX_LINE_LENGTH, open_bytes, open_text};
@@ -28,6 +30,8 @@ pub use lines::{read_lines, save_text};
 pub(crate) use npy::lists_read_with;
 pub use open::ReadOptions;
 pub(crate) use output::{compress, has_extension, without_gz, write_pieces};
+use pos::Pos;
 pub use rows::MAX_WORD_LENGTH;
 pub use save::{Format, WriteOptions};
 pub use sheet::Sheet;
+pub(crate) use sheet::append_cell;

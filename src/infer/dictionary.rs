@@ -4,10 +4,9 @@ use std::borrow::Cow;
 use std::io::Write;
 use std::path::Path;
 
-use unicode_normalization::{UnicodeNormalization, is_nfc};
-
 use super::Pos;
-use crate::formats::{Sheet, save_text};
+use crate::formats::{Sheet, push_pair, save_text};
+use crate::text::Orthography;
 use crate::{Context, Entry, Lexicon, Result};
 
 /// One row of a [`Dictionary`].
@@ -38,18 +37,20 @@ struct Row {
     confidence: f32,
 }
 
-/// The form in which words are compared: NFC, with single spaces and straight apostrophes.
+/// The form in which words are compared: their standard spelling, with their case and single spaces.
 pub(super) fn tidy(word: &str) -> Cow<'_, str> {
     let word = word.trim();
-    let plain = !word.contains(|c: char| c == '’' || (c.is_whitespace() && c != ' ')) && !word.contains("  ");
-    if plain && (word.is_ascii() || is_nfc(word)) {
-        return Cow::Borrowed(word);
+    let is_plain = !word.contains(|c: char| c.is_whitespace() && c != ' ') && !word.contains("  ");
+    match Orthography::default().spell(word.as_bytes(), true) {
+        Cow::Borrowed(_) if is_plain => Cow::Borrowed(word),
+        spelled => String::from_utf8_lossy(&spelled).split_whitespace().collect::<Vec<_>>().join(" ").into(),
     }
-    Cow::Owned(word.split_whitespace().collect::<Vec<_>>().join(" ").replace('’', "'").nfc().collect())
 }
 
 impl Dictionary {
-    /// Adds a row, in NFC with single spaces and straight apostrophes. A row with an empty word is dropped.
+    /// Adds a row, in NFC with single spaces, straight apostrophes and no invisible characters.
+    ///
+    /// A row with an empty word is dropped.
     pub fn push(&mut self, translation: Translation) {
         let (source, target) = (tidy(translation.source), tidy(translation.target));
         if source.is_empty() || target.is_empty() {
@@ -110,13 +111,18 @@ impl Dictionary {
     /// Replaces `path` atomically with what [`write`](Self::write) gives or, if the name ends in `.csv`,
     /// with a file for spreadsheets. A further `.gz` compresses it.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        Sheet::check_name(&path)?;
         save_text(&path, &self.text_for(Some(path.as_ref())), &Context::new())
     }
 
     fn text_for(&self, path: Option<&Path>) -> Vec<u8> {
         let mut sheet = Sheet::new(path, &["source", "target", "pos", "confidence"]);
         for Translation { source, target, pos, confidence } in self.iter() {
-            sheet.push(&[source, target, pos.name(), &confidence.to_string()]);
+            push_pair(
+                &mut sheet,
+                [source, target].map(str::as_bytes),
+                &[pos.name(), &confidence.to_string()],
+            );
         }
         sheet.into_bytes()
     }

@@ -5,9 +5,11 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use super::read::conllu;
+use super::dictionary::tidy;
+use super::names::language_key;
 use super::{Dictionary, Graph, Pos, Translation, ranked};
 use crate::error::ensure;
+use crate::formats::conllu;
 use crate::{Alignment, Context, Rating, Result, Retrieval, Side, Space};
 
 const NEIGHBORS: usize = 10;
@@ -27,7 +29,8 @@ pub(super) fn infer(
     );
     let translator =
         alignment.translator(source_side(graph, tags, alignment)?).with_retrieval(Retrieval::Nearest);
-    let tagged = treebank.map(|path| conllu::read(path, context)).transpose()?;
+    let mut tagged = treebank.map(|path| conllu::read(path, context)).transpose()?;
+    tagged.iter_mut().flatten().for_each(|(word, _)| *word = tidy(word).into_owned());
     let nodes = match graph.find_language(tags[0]) {
         Err(_) if tagged.is_some() => 0..0,
         language => graph.nodes(language?),
@@ -60,9 +63,10 @@ pub(super) fn infer(
 
 /// The side of the alignment that is in the first language: by its tags, or else by its words.
 pub(super) fn source_side(graph: &Graph, tags: [&str; 2], alignment: &Alignment) -> Result<Side> {
-    // Tags of different lengths, such as `en` and `eng`, may name one language.
+    // Tags of different lengths, such as `pt` and `pt-BR`, may name one language.
     let contradicts = |space: &Space, tag: &str| {
-        space.language().is_some_and(|own| own.len() == tag.len() && !own.eq_ignore_ascii_case(tag))
+        let key = language_key(tag);
+        space.language().map(language_key).is_some_and(|own| own.len() == key.len() && own != key)
     };
     let known_words = |space: &Space, tag: &str| {
         let nodes = graph.find_language(tag).map_or(0..0, |language| graph.nodes(language));

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::dictionary::tidy;
+use super::names::language_key;
 use super::{Dictionary, Pos};
 use crate::error::ensure;
 use crate::{Context, Error, Result};
@@ -66,6 +67,7 @@ type Row = ([u32; 2], u16);
 impl Graph {
     /// Joins dictionaries, each given with the tags of its source and target language.
     ///
+    /// `es`, `spa` and `spanish` are one language.
     /// A row without a part of speech takes those that its words have in other rows. Fails if a
     /// dictionary's columns look swapped.
     pub fn new(dictionaries: Vec<([String; 2], Dictionary)>, context: &Context) -> Result<Self> {
@@ -75,13 +77,19 @@ impl Graph {
             total <= MAX_ROWS,
             "the dictionaries have {total} rows, and a graph holds at most {MAX_ROWS}"
         );
-        let mut languages: Vec<String> =
+        // Of several names for one language, the shortest stands for all.
+        let mut tags: Vec<String> =
             dictionaries.iter().flat_map(|(tags, _)| tags).map(|tag| tag.to_lowercase()).collect();
+        tags.sort_by(|a, b| (b.len(), b).cmp(&(a.len(), a)));
+        tags.dedup();
+        let names: HashMap<String, String> = tags.into_iter().map(|tag| (language_key(&tag), tag)).collect();
+        let mut languages: Vec<String> = names.values().cloned().collect();
         languages.sort_unstable();
-        languages.dedup();
         ensure!(languages.len() <= MAX_LANGUAGES, "a graph holds at most {MAX_LANGUAGES} languages");
-        let number =
-            |tag: &String| languages.partition_point(|other| *other < tag.to_lowercase()) as Language;
+        let number = |tag: &String| {
+            let name = &names[&language_key(tag)];
+            languages.partition_point(|other| other < name) as Language
+        };
         let mut pairs: Vec<Pair> = dictionaries.iter().map(|(tags, _)| tags.each_ref().map(number)).collect();
         if let Some(&[same, _]) = pairs.iter().find(|[source, target]| source == target) {
             let tag = &languages[usize::from(same)];
@@ -129,7 +137,8 @@ impl Graph {
     }
 
     pub(super) fn find_language(&self, tag: &str) -> Result<Language> {
-        let found = self.languages.binary_search(&tag.to_lowercase()).map_err(|_| {
+        let key = language_key(tag);
+        let found = self.languages.iter().position(|own| language_key(own) == key).ok_or_else(|| {
             Error::Invalid(format!(
                 "no dictionary has the language \"{tag}\"; they have {}",
                 self.languages.join(", ")

@@ -20,13 +20,13 @@ mod auto;
 mod dictionary;
 mod embedding;
 mod explain;
+mod folder;
 mod graph;
 mod lesson;
+mod names;
 mod oneta;
 mod options;
 mod pivot;
-mod pos;
-mod read;
 mod score;
 mod svr;
 mod swapped;
@@ -35,12 +35,12 @@ mod walk;
 
 use std::path::Path;
 
+pub use crate::formats::pos::Pos;
 pub use dictionary::{Dictionary, Translation};
 pub use explain::{Route, Stop};
+pub(crate) use folder::is_read_from_folder;
 pub use graph::{Graph, MAX_LANGUAGES, MAX_ROWS};
 pub use options::{Method, Options};
-pub use pos::Pos;
-pub(crate) use read::is_read_from_folder;
 pub use score::{DEFAULT_THRESHOLD, Gold, Score};
 pub use task::MAX_DEGREE;
 
@@ -77,8 +77,9 @@ impl Graph {
         if self.has_dictionary(task.pair) {
             context.note(format!("the {} dictionary is not used to infer itself", self.pair_name(task.pair)));
         }
+        task.check_chain()?;
         report_hubs(&task, context);
-        let known = options.train.as_deref().map(read::parse_pair).transpose()?;
+        let known = options.train.as_deref().map(names::parse_pair).transpose()?;
         let known = known.map(|[source, target]| self.find_pair(&source, &target)).transpose()?;
         let oneta = options.parallel.as_ref().map(|paths| Oneta::read(paths, context)).transpose()?;
         let proposals = match options.method {

@@ -1,8 +1,10 @@
 //! One language pair to infer, and the graph as it looks without the dictionaries that are hidden.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::graph::{Graph, Language, Node, Pair};
+use crate::error::ensure;
 use crate::{Context, Result};
 
 /// A word with more translations than this is a hub, and no path goes through it.
@@ -97,6 +99,28 @@ impl<'g> Task<'g> {
     /// The dictionaries that are not hidden.
     pub fn dictionaries(&self) -> impl Iterator<Item = Pair> {
         self.graph.pairs().iter().copied().filter(|&pair| !is_among(pair, [self.pair, self.asked]))
+    }
+
+    /// Fails unless dictionaries lead from the source language to the target language. Without that,
+    /// only words that are spelt alike would be proposed.
+    pub fn check_chain(&self) -> Result<()> {
+        let (mut reached, mut count) = (BTreeSet::from([self.pair[0]]), 0);
+        while count < reached.len() {
+            count = reached.len();
+            for pair in self.dictionaries() {
+                if pair.iter().any(|language| reached.contains(language)) {
+                    reached.extend(pair);
+                }
+            }
+        }
+        let [from, to] = self.pair.map(|language| self.graph.tag(language));
+        ensure!(
+            reached.contains(&self.pair[1]),
+            "no chain of dictionaries leads from {from} to {to}; add one between {to} and one of {}, or check \
+             the languages in the files' names",
+            reached.iter().map(|&language| self.graph.tag(language)).collect::<Vec<_>>().join(", ")
+        );
+        Ok(())
     }
 
     /// Lets `work` add results for each known node of one side, and returns them in node order.

@@ -1,15 +1,17 @@
-//! Dictionaries: a pair on each line, typed by hand or saved by a spreadsheet.
+//! Dictionaries: tables that people type or spreadsheets save, TIAD's translation sets and Apertium's XML.
 
+mod alternatives;
 mod columns;
+mod dix;
+mod entries;
+mod header;
+mod pairs;
 mod read;
-mod table;
+mod rows;
+mod score;
+mod transset;
 mod write;
 
-pub(crate) use read::{read_records, read_text};
-pub(crate) use write::append_cell;
-
-/// What a spreadsheet takes for the start of a formula.
-fn starts_formula(cell: &[u8]) -> bool {
-    let unguarded = cell.iter().find(|&&byte| byte != b'\'');
-    unguarded.is_some_and(|first| b"=+-@".contains(first))
-}
+pub(crate) use dix::is_dix;
+pub(crate) use pairs::Pairs;
+pub(crate) use write::push_pair;

@@ -1,174 +1,128 @@
-//! Reading a dictionary.
+//! Reading a dictionary of any format.
 
 use std::io::Read;
 use std::path::Path;
 
 use bstr::ByteSlice;
 
-use super::columns::{self, Columns};
-use super::starts_formula;
-use super::table::{self, Row};
-use crate::formats::detect::{excerpt, has_control, mistaken_file};
+use super::entries::Table;
+use super::pairs::{MAX_SIZE, Pairs, Remarks};
+use super::rows::{Dialect, Row, Rows, SAMPLE};
+use super::{dix, transset};
+use crate::formats::detect::{excerpt, has_control};
 use crate::formats::input::long_line;
-use crate::formats::{MAX_LINE_LENGTH, MAX_WORD_LENGTH, open_text};
+use crate::formats::{MAX_LINE_LENGTH, open_plain_text};
 use crate::{Context, Entry, Error, Lexicon, Result};
 
-/// The most bytes and pairs that a dictionary may hold.
-const MAX_SIZE: usize = 1 << 30;
-const MAX_ENTRIES: usize = 20_000_000;
-/// How many rows decide the columns.
-const SAMPLE: usize = 1000;
-const ROWS_PER_POLL: u64 = 1 << 16;
+/// How much text is held at once. A row that starts before the last [`RESERVE`] bytes is whole.
+const WINDOW: usize = 3 * MAX_LINE_LENGTH;
+const RESERVE: usize = MAX_LINE_LENGTH + 2;
 
 impl Lexicon {
-    /// Reads a dictionary whose columns are separated by tabs, spaces, commas or semicolons.
+    /// Reads a dictionary whose columns are separated by tabs, spaces, commas or semicolons, a TIAD
+    /// translation set or, if its name says so, an Apertium `.dix`. `docs/formats.md` has the rules.
     ///
-    /// It may be gzipped, and have a title, a header, scores and further columns. `-` is standard input.
+    /// It may be gzipped, and have a title, a header, scores and further columns. A repeated pair is
+    /// kept once, with its last score. `-` is standard input.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::open_with(path, &Context::new())
     }
 
     /// [`open`](Self::open), telling the context of lines that were left out.
     pub fn open_with(path: impl AsRef<Path>, context: &Context) -> Result<Self> {
-        let path = path.as_ref();
-        let (mut text, mut entries) = (read_text(path, context)?, Vec::new());
-        read_records(path, &mut text, context, |Record { source, target, score, .. }| {
-            entries.push(Entry { source: source.into(), target: target.into(), score });
-        })?;
-        Ok(Self { entries })
+        let pairs = Pairs::read(path.as_ref(), false, context)?;
+        let entry = |([source, target], _, score): ([&[u8]; 2], _, _)| Entry {
+            source: source.into(),
+            target: target.into(),
+            score,
+        };
+        Ok(Self { entries: pairs.iter().map(entry).collect() })
     }
 }
 
-/// The cells of a row that holds a pair.
-pub(crate) struct Record<'r> {
-    pub source: &'r [u8],
-    pub target: &'r [u8],
-    pub score: f32,
-    /// The cell where a part of speech would stand, whatever it holds.
-    pub pos: &'r [u8],
+impl Pairs {
+    /// If `is_tagged`, a pair may recur with another part of speech.
+    pub fn read(path: &Path, is_tagged: bool, context: &Context) -> Result<Self> {
+        let (mut pairs, mut remarks) = (Self::default(), Remarks::default());
+        pairs.is_tagged = is_tagged;
+        let read = if dix::is_dix(path) { dix::read } else { read_table };
+        read(path, &mut pairs, &mut remarks, context)?;
+        if pairs.iter().len() == 0 {
+            return Err(Error::format(path, None, "the dictionary has no entries"));
+        }
+        remarks.tell(path, context);
+        Ok(pairs)
+    }
 }
 
-/// Hands `add` each pair of `text`, which is the content of `path`.
-pub(crate) fn read_records(
-    path: &Path,
-    text: &mut Vec<u8>,
-    context: &Context,
-    mut add: impl FnMut(Record),
-) -> Result<()> {
-    let mut rows = table::rows(text);
-    let mut top: Vec<Row> = rows.by_ref().take(SAMPLE).collect();
-    let (columns, preamble) = columns::find(&top);
-    let heading = top.drain(..preamble).next_back();
-    let (mut entries, mut skipped, mut first_skipped) = (0, 0, None);
-    let mut first_unscored = None;
-    for row in top.into_iter().chain(rows) {
-        if row.line.is_multiple_of(ROWS_PER_POLL) {
-            context.poll()?;
+fn read_table(path: &Path, pairs: &mut Pairs, remarks: &mut Remarks, context: &Context) -> Result<()> {
+    let (mut input, mut text, mut size) = (open_plain_text(path)?, Vec::new(), 0);
+    let mut fill = |text: &mut Vec<u8>| {
+        size +=
+            input.by_ref().take((WINDOW - text.len()) as u64).read_to_end(text).map_err(Error::io(path))?;
+        if size > MAX_SIZE {
+            return Err(Error::format(path, None, format!("a dictionary holds at most {MAX_SIZE} bytes")));
         }
-        match entry(&row, columns).map_err(|fault| Error::format(path, Some(row.line), fault))? {
-            Some(_) if entries == MAX_ENTRIES => {
-                let message = format!("a dictionary holds at most {MAX_ENTRIES} pairs");
-                return Err(Error::format(path, Some(row.line), message));
-            }
-            Some(entry) => {
-                entries += 1;
-                let score = columns.score.and_then(|column| row.cells.get(column));
-                if score.is_some_and(|cell| !cell.is_empty() && columns::score(cell).is_none()) {
-                    first_unscored.get_or_insert(row.line);
-                }
-                add(entry);
-            }
-            None => {
-                skipped += 1;
-                first_skipped.get_or_insert(row);
-            }
-        }
-    }
-    if let Some(Row { line, text, .. }) = first_skipped {
-        let found = excerpt(text);
-        if skipped > entries {
-            let message =
-                format!("{found} is not a pair; put a word, a tab and its translation on each line");
-            return Err(Error::format(path, Some(line), message));
-        }
-        let path = path.display();
-        context.note(format!(
-            "{path}: skipped lines that are not pairs: {skipped}, such as line {line}, {found}"
-        ));
-    }
-    if entries == 0 {
-        return Err(Error::format(path, None, "the dictionary has no entries"));
-    }
-    if let Some(line) = first_unscored {
-        let path = path.display();
-        context
-            .note(format!("{path}: scores that are not numbers from 0 to 1 count as 1, as on line {line}"));
-    }
-    if let Some(Row { line, text, .. }) = heading {
-        context.note(format!("{}: took line {line}, {}, as a heading", path.display(), excerpt(text)));
-    }
-    Ok(())
-}
-
-/// The entry of a row, if it has one.
-fn entry<'r>(row: &'r Row, columns: Columns) -> Result<Option<Record<'r>>, String> {
-    let cell = |column: usize| row.cells.get(column).filter(|cell| !cell.is_empty());
-    let words = [cell(columns.source), cell(columns.target)];
-    if row.is_unclosed || words.iter().flatten().any(|word| word.contains(&b'\n')) {
-        return Err(format!("a quoted word in {} runs past its line; close the quote", excerpt(row.text)));
-    }
-    let [Some(source), Some(target)] = words else { return Ok(None) };
-    if source.len().max(target.len()) > MAX_WORD_LENGTH {
-        return Err(format!("a word is longer than {MAX_WORD_LENGTH} bytes"));
-    }
-    let score = columns.score.and_then(cell).and_then(|cell| columns::score(cell)).unwrap_or(1.0);
-    let word = |cell: &'r [u8]| {
-        let guarded = cell.strip_prefix(b"'").filter(|_| row.is_csv && starts_formula(cell));
-        guarded.unwrap_or(cell)
+        context.poll().map(|()| if text.len() == WINDOW { RESERVE } else { 0 })
     };
-    let pos = cell(columns.pos).map_or(&[][..], |cell| cell);
-    Ok(Some(Record { source: word(source), target: word(target), score, pos }))
-}
-
-/// The whole text, checked to be one that a dictionary can be in.
-pub(crate) fn read_text(path: &Path, context: &Context) -> Result<Vec<u8>> {
-    let (mut input, mut text) = (open_text(path)?, Vec::new());
-    let refuse = |line, message: &str| Err(Error::format(path, line, message));
-    let mut read_more = |text: &mut Vec<u8>| {
-        text.try_reserve(MAX_LINE_LENGTH).map_err(|_| Error::OutOfMemory(text.len()))?;
-        input.by_ref().take(MAX_LINE_LENGTH as u64).read_to_end(text).map_err(Error::io(path))
-    };
-    read_more(&mut text)?;
-    if let Some(mistake) = mistaken_file(&text) {
-        return refuse(None, mistake);
-    }
+    let mut reserve = fill(&mut text)?;
     if text.contains(&0) && text.lines().next().is_some_and(has_control) {
-        return refuse(
-            None,
-            "this is not UTF-8 text; a dictionary has a word and its translation on each line",
-        );
+        let message = "this is not UTF-8 text; a dictionary has a word and its translation on each line";
+        return Err(Error::format(path, None, message));
     }
-    while read_more(&mut text)? == MAX_LINE_LENGTH {
-        context.poll()?;
-        if text[text.len() - MAX_LINE_LENGTH..].find_byteset(b"\r\n").is_none() {
-            let line = text.lines().count() as u64;
-            return refuse(Some(line), &long_line());
+    let refuse = |(line, message): (u64, String)| Error::format(path, Some(line), message);
+    let (dialect, mut line, mut encoding) = (Dialect::of(&text), 1, Encoding::default());
+    let top: Vec<Row> = Rows { dialect, rest: &text, reserve, line }.take(SAMPLE).collect();
+    let table = (!transset::is_transset(&top)).then(|| Table::new(&top, dialect.is_csv()));
+    let mut table = table.transpose().map_err(refuse)?;
+    drop(top);
+    loop {
+        let mut rows = Rows { dialect, rest: &text, reserve, line };
+        for row in &mut rows {
+            encoding.watch(&row);
+            let read = match &mut table {
+                _ if row.text.len() > MAX_LINE_LENGTH => Err(long_line()),
+                _ if row.is_unclosed => {
+                    Err(format!("a quoted cell in {} runs past its line; close the quote", excerpt(row.text)))
+                }
+                Some(table) => table.read(&row, pairs, remarks),
+                None => transset::read(&row, pairs),
+            };
+            read.map_err(|message| refuse((row.line, message)))?;
         }
-        if text.len() > MAX_SIZE {
-            return refuse(None, &format!("a dictionary holds at most {MAX_SIZE} bytes"));
+        if reserve == 0 {
+            break;
+        }
+        line = rows.line;
+        text.drain(..text.len() - rows.rest.len());
+        reserve = fill(&mut text)?;
+    }
+    encoding.check().and_then(|()| table.map_or(Ok(()), |table| table.finish(remarks))).map_err(refuse)
+}
+
+/// Counts the rows that are not ASCII.
+#[derive(Default)]
+struct Encoding {
+    valid: usize,
+    invalid: usize,
+    first_invalid: Option<(u64, String)>,
+}
+
+impl Encoding {
+    fn watch(&mut self, row: &Row) {
+        if row.text.is_utf8() {
+            self.valid += usize::from(!row.text.is_ascii());
+        } else {
+            self.invalid += 1;
+            self.first_invalid.get_or_insert_with(|| (row.line, excerpt(row.text)));
         }
     }
-    // Excel for Mac ends lines with CR alone.
-    if !text.trim_ascii_end().contains(&b'\n') && !text.ends_with(b"\r\n") {
-        text.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+
+    /// A few words cut in mid-character are kept as they are, to match the vectors that they came from.
+    fn check(self) -> Result<(), (u64, String)> {
+        let fault = self.first_invalid.filter(|_| self.invalid > self.valid);
+        fault.map_or(Ok(()), |(line, text)| {
+            Err((line, format!("{text} is not UTF-8; save the file as UTF-8")))
+        })
     }
-    // A few words cut in mid-character are kept as they are, to match the vectors that they came from.
-    if !text.is_utf8() {
-        let mut invalid = text.lines().zip(1..).filter(|(line, _)| !line.is_utf8());
-        let valid = text.lines().filter(|line| !line.is_ascii() && line.is_utf8()).count();
-        if let Some((line, number)) = invalid.next().filter(|_| invalid.count() >= valid) {
-            return refuse(Some(number), &format!("{} is not UTF-8; save the file as UTF-8", excerpt(line)));
-        }
-    }
-    Ok(text)
 }

@@ -26,6 +26,10 @@ fn every_way_of_saving_gives_the_same_pairs() {
         format!("Source\tTarget\n{CLEAN}"),
         format!("English\tFrench\n{CLEAN}"),
         format!("en\tfr\n{CLEAN}"),
+        format!("English (en)\tYoruba\n{CLEAN}English (en)\tYoruba\n{CLEAN}"),
+        CLEAN.replace('\t', "\tnoun\t"),
+        CLEAN.replace('\t', "\tsust.\t"),
+        CLEAN.lines().map(|line| format!("noun\t{line}\n")).collect(),
         format!("Words\t\tNotes\nsource\ttarget\tpos\n{CLEAN}"),
         format!("My words\n\n{CLEAN}"),
         format!("Words for the trip\t\nExported\tMonday\n\t\nsource_word\ttarget_word\n{CLEAN}"),
@@ -42,6 +46,12 @@ fn every_way_of_saving_gives_the_same_pairs() {
         CLEAN.replace('\t', " "),
         CLEAN.replacen('\t', "  ", 1),
         CLEAN.replace('\t', " ||| "),
+        CLEAN.replace('\t', " = "),
+        CLEAN.replace('\t', "\r\t"),
+        CLEAN.replace('\t', "\u{a0}\t"),
+        CLEAN.replacen('\n', "\r", 1),
+        "\"cat\" \"chat\"\n\"summer\" \"été\"\n\"summer\" \"estival\"\n".to_owned(),
+        "cat\t\"chat\"\t\"a note,\nover\nlines\"\nsummer\tété\t\"a tab:\t!\"\nsummer\testival\n".to_owned(),
         format!("\x0c{CLEAN}").replace('\t', " "),
     ] {
         assert_eq!(lexicon(&text).0.unwrap(), expected, "{text:?}");
@@ -50,15 +60,15 @@ fn every_way_of_saving_gives_the_same_pairs() {
 
 #[test]
 fn punctuation_in_words_survives() {
-    let expected = pairs(&[("\"", "«"), ("a,b", "c;d"), ("\"hi\"", "\"salut"), ("new\u{a0}york", "#")]);
+    let expected = pairs(&[("\"", "«"), ("a,b", "c;d"), ("\"hi\"!", "\"salut"), ("new\u{a0}york", "#")]);
     for separator in ["\t", " "] {
         let line = |entry: &palama::Entry| format!("{}{separator}{}\n", entry.source, entry.target);
         assert_eq!(lexicon(expected.entries.iter().map(line).collect::<String>()).0.unwrap(), expected);
     }
-    let csv = "\"\"\"\",«\n\"a,b\",c;d,\"two\nlines\"\n\"\"\"hi\"\"\",\"\"\"salut\"\nnew\u{a0}york,#\n";
+    let csv = "\"\"\"\",«\n\"a,b\",c;d,\"two\nlines\"\n\"\"\"hi\"\"!\",\"\"\"salut\"\nnew\u{a0}york,#\n";
     assert_eq!(lexicon(csv).0.unwrap(), expected);
     let padded = "cat, \"chat, matou\"\ndog, \"chien\"\n";
-    assert_eq!(lexicon(padded).0.unwrap(), pairs(&[("cat", "chat, matou"), ("dog", "chien")]));
+    assert_eq!(lexicon(padded).0.unwrap(), pairs(&[("cat", "chat"), ("cat", "matou"), ("dog", "chien")]));
 }
 
 #[test]
@@ -77,18 +87,97 @@ fn phrases_need_a_tab_and_other_lines_are_counted() {
 }
 
 #[test]
-fn scores_are_read_and_counts_are_not() {
-    let scores = |text| lexicon(text).0.unwrap().entries.iter().map(|entry| entry.score).collect::<Vec<_>>();
-    for text in [
-        "a\tb\t0.5\nc\td\t1\n",
-        "a b 0.5\nc d 1\n",
-        "a;b;0,5\nc;d;1\n",
-        "src,trg,pos,score\na,b,n,.5\nc,d,v,\n",
-    ] {
-        assert_eq!(scores(text), [0.5, 1.0], "{text:?}");
+fn scores_are_read_however_they_are_written() {
+    let cases: [(&str, [f32; 2]); 19] = [
+        ("a\tb\t0.5\nc\td\t1\n", [0.5, 1.0]),
+        ("a b 0.5\nc d 1\n", [0.5, 1.0]),
+        ("a b 0,5\nc d 0,25\n", [0.5, 0.25]),
+        ("a b\nc d 0\n", [1.0, 0.0]),
+        ("a;b;0,5\nc;d;1\n", [0.5, 1.0]),
+        ("0.5\ta\tb\n0.25\tc\td\n", [0.5, 0.25]),
+        ("src,trg,pos,score\na,b,n,.5\nc,d,v,\n", [0.5, 1.0]),
+        ("a\tb\t50%\nc\td\t2,5 %\n", [0.5, 0.025]),
+        ("src,trg,score\na,b,50\nc,d,25\n", [0.5, 0.25]),
+        ("src,trg,Score (%)\na,b,5\nc,d,1\n", [0.05, 0.01]),
+        ("a\tb\tYes\nc\td\tNO\n", [1.0, 0.0]),
+        ("a,b,n\nc,d,y\n", [0.0, 1.0]),
+        ("a,b,n\nc,d,n\n", [1.0, 1.0]),
+        ("a\tb\t0.5\nc\td\t0.9\tno\n", [0.5, 0.0]),
+        ("src,trg,score,decision\na,b,0.5,1\nc,d,0.25,\n", [1.0, 0.25]),
+        ("a\tb\tnoun\nc\td\t0\n", [1.0, 0.0]),
+        ("a\tb\t0\nc\td\t120\n", [1.0, 1.0]),
+        ("src,trg,count\na,b,0\nc,d,1\n", [1.0, 1.0]),
+        ("Wort;Übersetzung;Wert\na;b;0,5\nc;d;0\n", [0.5, 0.0]),
+    ];
+    for (text, expected) in cases {
+        let entries = lexicon(text).0.unwrap().entries;
+        assert_eq!(entries.iter().map(|entry| entry.score).collect::<Vec<_>>(), expected, "{text:?}");
+        assert!(entries[0].source == "a" && entries[1].target == "d", "{text:?}");
     }
-    assert_eq!(scores("a\tb\t0\nc\td\t12\n"), [1.0, 1.0]);
-    assert!(lexicon("src,trg,score\na,b,0.5\nc,d,#N/A\n").1.contains("count as 1, as on line 3"));
+}
+
+#[test]
+fn a_score_that_is_in_doubt_names_its_line() {
+    for (text, cause) in [
+        (
+            "a\tb\tnoun\tn/a\nc\td\tnoun\t0.8\ne\tf\tnoun\t0.02\n",
+            "line 1: \"n/a\" in column 4 is not a score",
+        ),
+        (
+            "a\tb\tnoun\t95\nc\td\tnoun\t80\ne\tf\tnoun\t2\n",
+            "line 1: \"95\" in column 4 could be a percentage",
+        ),
+        ("a\tb\t0.5\nc\td\t0.7\ne\tf\t95\n", "line 3: \"95\" in column 3 is not a score"),
+        ("src,trg,score\na,b,0.5\nc,d,#N/A\n", "line 3"),
+        ("src,trg,score\na,b,5\nc,d,1\n", "line 2"),
+        ("a,b,0,5\nc,d,0,875\n", "decimals with a point"),
+        ("a,b,yes\nc,d,\ne,f,no\n", "line 2: other rows say yes"),
+        ("src,trg,plural\na,b,yes\nc,d,no\n", "label the column"),
+    ] {
+        assert_refused(lexicon(text).0, cause);
+    }
+}
+
+#[test]
+fn a_repeated_pair_is_held_once_with_its_last_score() {
+    // Longer than the reader's window, and the only score is far below the rows that show the columns.
+    let text = format!("{}c\td\r\na\tb\t0\r\n", "a\tb\r\n".repeat(800_000));
+    let mut expected = pairs(&[("a", "b"), ("c", "d")]);
+    expected.entries[0].score = 0.0;
+    assert_eq!(lexicon(&text).0.unwrap(), expected);
+    assert_refused(lexicon(text + "e\t\"f\ng\"\n").0, "line 800003: a quoted word");
+}
+
+#[test]
+fn several_translations_in_a_row_are_all_read() {
+    let expected = pairs(&[("casa", "house"), ("casa", "home"), ("agua", "water")]);
+    for cells in ["house, home", "\"house, home\"", "house;home", "house / home", "house|home", "house\thome"]
+    {
+        assert_eq!(lexicon(format!("casa\t{cells}\nagua\twater\n")).0.unwrap(), expected, "{cells}");
+    }
+    assert_eq!(
+        lexicon("Spanish,English,English 2,Notes\ncasa,house,home,old\nagua,water\n").0.unwrap(),
+        expected
+    );
+    assert_eq!(lexicon("house\t房子、家\n").0.unwrap(), pairs(&[("house", "房子"), ("house", "家")]));
+    let whole =
+        [("yes, please", "oui, merci"), ("km/h", "kph"), ("mil", "1,000"), ("rive", "bank (river, lake)")];
+    let (found, notes) = lexicon(whole.map(|(source, target)| format!("{source}\t{target}\n")).concat());
+    assert!(found.unwrap() == pairs(&whole) && notes.contains("whole: 4, such as line 1"), "{notes}");
+}
+
+#[test]
+fn further_columns_of_text_are_not_taken_for_translations_in_silence() {
+    for note in ["asked Ana about this one", "p. 12", "дом"] {
+        let (found, notes) = lexicon(format!("casa\thouse\t{note}\n"));
+        assert!(found.unwrap() == pairs(&[("casa", "house")]) && notes.contains("as notes"), "{notes}");
+    }
+    let three = "Spanish\tFrench\tEnglish\ncasa\tmaison\thouse\n";
+    assert_refused(lexicon(three).0, "line 1: the header names 3 languages");
+    let bare: String = ('a'..='z').map(|letter| format!("es{letter}\tfr{letter}\ten{letter}\n")).collect();
+    assert_refused(lexicon(bare).0, "another language");
+    let coded = "source language,source term,target language,target term\nes,casa,en,house\n";
+    assert_eq!(lexicon(coded).0.unwrap(), pairs(&[("casa", "house")]));
 }
 
 #[test]
@@ -109,7 +198,7 @@ fn what_is_no_dictionary_is_refused_with_its_cause() {
 
 #[test]
 fn a_saved_dictionary_reads_back_and_holds_no_formula() {
-    let mut saved = pairs(&[("=1+1", "-ing"), ("'@a", "'tis"), ("\"", "a, b"), ("ice cream", "ශ්\u{200d}රී")]);
+    let mut saved = pairs(&[("=1+1", "-ing"), ("'@a", "'tis"), ("\"", "a, b"), ("\"a\"", "ශ්\u{200d}රී")]);
     let folder = tempfile::tempdir().unwrap();
     for score in [1.0, 0.123_456_79] {
         saved.entries[1].score = score;
@@ -120,4 +209,5 @@ fn a_saved_dictionary_reads_back_and_holds_no_formula() {
     }
     assert!(std::fs::read_to_string(folder.path().join("a.csv")).unwrap().contains("\"'=1+1\",\"'-ing\""));
     assert_refused(pairs(&[("a\tb", "c")]).save(folder.path().join("a.tsv")), "cannot hold the tab");
+    assert_refused(saved.save(folder.path().join("a.json.gz")), "cannot be written as .json");
 }

@@ -60,3 +60,13 @@ fn a_vocabulary_smaller_than_any_built_in_size_aligns() {
     let alignment = align(&source, &target, &options, &Context::new()).unwrap();
     assert_eq!(scores(&alignment, &dictionary(6..8)).unwrap(), [1.0, 1.0]);
 }
+
+#[test]
+fn another_pairs_dictionary_is_not_called_swapped() {
+    let [source, target] = pair(300, 12, 0.02);
+    let refusal = |dictionary| align(&source, &target, &supervised(dictionary), &Context::new());
+    assert_refused(refusal(dictionary(0..200).reversed()), "look swapped");
+    // A few words of a third language are in any vocabulary.
+    let third = |row: usize| if row < 20 { word(0, row + 1) } else { format!("third{row}") };
+    assert_refused(refusal((0..200).map(|row| (word(1, row), third(row))).collect()), "for other languages");
+}

@@ -19,6 +19,8 @@ fn every_layout_of_a_row_reads_the_same() {
         "ice cream\tcrème\tnoun\n".into(),
         "\u{feff}Source;POS;Target\r\n\r\nice  cream;NOUN;cre\u{300}me\r\n".into(),
         "ice cream\tcrème\tn\t1.0\n".into(),
+        "ice cream\u{200e}\tnoun\tcrè\u{ad}me\n".into(),
+        "noun\tice cream\tcrème\t100%\n".into(),
         format!("\"written_rep_a\"\t\"POS\"\n\"ice_cream\"\t{}\t\"crème\"\t{noun}\n", uris(quoted, "\t")),
         format!("\"ice cream\" , {} , \"crème\" , {noun}\n", uris(quoted, " , ")),
         format!("\"ice cream\"@en\t{}\t\t\"crème\"@fr\t\n", uris(bracketed, "\t")),
@@ -55,8 +57,7 @@ fn faults_name_their_cause() {
         ("<?xml version=\"1.0\"?><TEI/>", "not an Apertium .dix"),
         ("<dictionary><section>", "not well formed"),
         ("<!DOCTYPE d [<!ENTITY e \"x\">]><dictionary>&e;</dictionary>", "entities are not read"),
-        ("dog\tnoun\tperro\ncat\tnoun\tgato\n", "in the third column"),
-        ("noun\tdog\tperro\nnoun\tcat\tgato\n", "in the third column"),
+        ("house\tcasa\tnoun\tn/a\ncat\tcasa\tnoun\t0.02\n", "line 1: \"n/a\""),
         (&cut, "line 2"),
     ] {
         let message = read(content).unwrap_err().to_string();
@@ -80,4 +81,28 @@ fn hidden_dictionaries_and_doubtful_rows_are_left_out() {
         |hide: &str| Graph::open(&files, &[hide.into()], &Context::new()).map(|graph| graph.edge_count());
     assert_eq!((open(&files).edge_count(), edges("fr-en").unwrap()), (9, 8));
     assert!(edges("en-fe").unwrap_err().to_string().contains("cannot hide en-fe"));
+}
+
+#[test]
+fn an_apertium_checkout_is_read_whatever_its_codes_and_tags() {
+    let dix = |entries: &str| {
+        let paradigm =
+            r#"<pardef n="p"><e><p><l><prm/>r<s n="own"/></l><r><s n="vblex"/></r></p></e></pardef>"#;
+        format!("<dictionary><pardefs>{paradigm}</pardefs><section>{entries}</section></dictionary>")
+    };
+    let files = folder(&[
+        (
+            "apertium-fra-spa.fra-spa.metadix",
+            &dix(r#"<e><p><l>all</l><r>ir</r></p><par n="p" prm="e"/></e>"#),
+        ),
+        ("apertium-es-pt.es-pt.dix", &dix(r#"<e><p><l>ir<s n="vbsint"/></l><r>andar<s n="x"/></r></p></e>"#)),
+        ("apertium-es-pt.post-es.dix", &dix("<e><p><l><a/>de<b/>el</l><r>del</r></p></e>")),
+        ("apertium-es-pt.pt_BR.dix", &dix(r#"<e><p><l>vou</l><r>ir<s n="vblex"/></r></p></e>"#)),
+        ("german-dutch.tsv", "gehen\tgaan\n"),
+    ]);
+    let graph = open(&files);
+    assert_eq!(graph.languages(), ["dutch", "es", "fra", "german", "pt"]);
+    let infer = |from, to| graph.infer(from, to, &using(Method::Otic), &Context::new());
+    assert_eq!(text(&infer("fr", "por").unwrap()), "aller\tandar\tverb\t1\n");
+    assert!(infer("fr", "nl").unwrap_err().to_string().contains("no chain of dictionaries leads from fra"));
 }

@@ -27,11 +27,7 @@ const CLASSES: [(Pos, &str, &[&str]); 13] = [
     (Pos::Noun, "noun", &["n", "nm", "nf"]),
     (Pos::ProperNoun, "properNoun", &["np", "propn", "pn", "proper noun", "proper_noun", "name"]),
     (Pos::Adjective, "adjective", &["adj"]),
-    (
-        Pos::Verb,
-        "verb",
-        &["v", "vt", "vi", "vblex", "vbser", "vbhaver", "vbmod", "vbdo", "vaux", "aux", "modal"],
-    ),
+    (Pos::Verb, "verb", &["v", "vt", "vi", "vaux", "aux", "modal"]),
     (Pos::Adverb, "adverb", &["adv", "preadv"]),
     (Pos::Preposition, "preposition", &["pr", "prep", "adp", "adposition", "post", "postposition"]),
     (Pos::Numeral, "numeral", &["num"]),
@@ -60,7 +56,7 @@ impl Pos {
             .or_else(|| {
                 CLASSES.iter().filter(|(_, name, _)| refines(name)).max_by_key(|(_, name, _)| name.len())
             })
-            .map_or(Self::Unknown, |class| class.0)
+            .map_or(if tag.starts_with("vb") { Self::Verb } else { Self::Unknown }, |class| class.0)
     }
 
     /// The LexInfo name, such as `properNoun`; empty for [`Pos::Unknown`].
@@ -69,12 +65,12 @@ impl Pos {
     }
 
     /// This class as a set of one.
-    pub(super) fn bit(self) -> u16 {
+    pub(crate) fn bit(self) -> u16 {
         1 << self as u16
     }
 
     /// The classes of a set, in order.
-    pub(super) fn each(mut set: u16) -> impl Iterator<Item = Self> {
+    pub(crate) fn each(mut set: u16) -> impl Iterator<Item = Self> {
         std::iter::from_fn(move || {
             let class = CLASSES.get(set.trailing_zeros() as usize)?;
             set &= set - 1;

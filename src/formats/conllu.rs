@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use crate::formats::read_text;
-use crate::infer::Pos;
-use crate::infer::dictionary::tidy;
+use bstr::ByteSlice;
+
+use super::{Pos, read_lines};
 use crate::{Context, Error, Result};
 
 /// Every form and lemma with the part of speech that it has most often.
-pub(in crate::infer) fn read(path: &Path, context: &Context) -> Result<Vec<(String, Pos)>> {
-    let bytes = read_text(path, context)?;
+pub(crate) fn read(path: &Path, context: &Context) -> Result<Vec<(String, Pos)>> {
     let mut counts: BTreeMap<String, BTreeMap<Pos, usize>> = BTreeMap::new();
-    for (line, number) in String::from_utf8_lossy(&bytes).lines().map(str::trim).zip(1..) {
+    for (line, number) in read_lines(path, context)?.iter().zip(1..) {
+        let line = line.trim_ascii().to_str_lossy();
         if line.is_empty() || line.starts_with('#') {
             continue;
         }
@@ -28,7 +28,7 @@ pub(in crate::infer) fn read(path: &Path, context: &Context) -> Result<Vec<(Stri
             form.to_lowercase()
         };
         for word in [&*form, lemma].into_iter().filter(|&word| word != "_" && pos != Pos::Unknown) {
-            *counts.entry(tidy(word).into_owned()).or_default().entry(pos).or_default() += 1;
+            *counts.entry(word.to_owned()).or_default().entry(pos).or_default() += 1;
         }
     }
     if counts.is_empty() {

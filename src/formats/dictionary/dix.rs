@@ -6,9 +6,9 @@ use std::path::Path;
 
 use roxmltree::{Document, Node, ParsingOptions};
 
-use crate::formats::open_text;
-use crate::infer::{Dictionary, Pos, Translation};
-use crate::{Error, Result};
+use super::pairs::{Pairs, Remarks};
+use crate::formats::{Pos, has_extension, open_text, without_gz};
+use crate::{Context, Error, Result};
 
 /// In bytes.
 const MAX_SIZE: u64 = 1 << 28;
@@ -17,6 +17,8 @@ const MAX_SIZE: u64 = 1 << 28;
 const MAX_READINGS: usize = 64;
 /// The longest lemma, in bytes; paradigms that call each other could double one without end.
 const MAX_LEMMA: usize = 1024;
+/// Stands for a `.metadix` paradigm's `<prm/>` until a call fills it in. XML cannot hold it.
+const PARAMETER: char = '\u{1}';
 
 /// One side of an entry: the text before its first tag, and that tag's part of speech.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,6 +33,7 @@ impl Lemma {
         for node in side.descendants() {
             match node.tag_name().name() {
                 "b" => lemma.text.push(' '),
+                "prm" => lemma.text.push(PARAMETER),
                 "s" => lemma.pos = lemma.pos.or(node.attribute("n").map(Pos::from_tag)),
                 _ if node.is_text() => lemma.text.extend(node.text()),
                 _ => {}
@@ -39,14 +42,22 @@ impl Lemma {
         lemma
     }
 
-    fn followed_by(&self, rest: &Self) -> Self {
-        Self { text: [&*self.text, &*rest.text].concat(), pos: self.pos.or(rest.pos) }
+    fn followed_by(&self, rest: &Self, parameter: Option<&str>) -> Self {
+        let mut text = [&*self.text, &*rest.text].concat();
+        if let Some(parameter) = parameter.filter(|parameter| parameter.len() <= MAX_LEMMA) {
+            text = text.replace(PARAMETER, parameter);
+        }
+        Self { text, pos: self.pos.or(rest.pos) }
     }
 }
 
 type Reading = [Lemma; 2];
 
-pub(super) fn read(path: &Path) -> Result<Dictionary> {
+pub(crate) fn is_dix(path: &Path) -> bool {
+    ["dix", "metadix"].iter().any(|extension| has_extension(&without_gz(path), extension))
+}
+
+pub(super) fn read(path: &Path, pairs: &mut Pairs, remarks: &mut Remarks, context: &Context) -> Result<()> {
     let text = io::read_to_string(open_text(path)?.take(MAX_SIZE + 1)).map_err(Error::io(path))?;
     if text.len() as u64 > MAX_SIZE {
         return Err(Error::format(path, None, format!("a .dix file holds at most {MAX_SIZE} bytes")));
@@ -76,23 +87,31 @@ pub(super) fn read(path: &Path) -> Result<Dictionary> {
         let readings = limited(all.collect());
         paradigms.insert(paradigm.attribute("n").unwrap_or_default(), readings);
     }
-    let mut dictionary = Dictionary::default();
     for entry in children(root, "section").flat_map(|section| children(section, "e")) {
-        for [left, right] in readings(entry, &paradigms) {
-            // A node has one part of speech, so a pair that changes it is no edge.
-            if let Some(pos) =
-                left.pos.or(right.pos).filter(|&pos| right.pos.is_none_or(|other| other == pos))
-            {
-                dictionary.push(Translation {
-                    source: &left.text,
-                    target: &right.text,
-                    pos,
-                    confidence: 1.0,
-                });
+        context.poll()?;
+        let line = || u64::from(document.text_pos_at(entry.range().start).row);
+        let mut remark = |kind| remarks.add(kind, line, document.input_text()[entry.range()].as_bytes());
+        let readings = readings(entry, &paradigms);
+        if readings.is_empty() && entry.attribute("i") != Some("yes") {
+            remark("left out entries that are patterns or call an unknown paradigm");
+        }
+        for sides in readings {
+            let words = sides.each_ref().map(|side| side.text.replace(PARAMETER, ""));
+            let words = words.each_ref().map(|word| word.trim().as_bytes());
+            // Each pair of languages adds tags of its own, so one that is not known takes the other side's class.
+            match sides.map(|side| side.pos.filter(|&pos| pos != Pos::Unknown)) {
+                _ if words.iter().any(|word| word.is_empty()) => {}
+                // A node of the graph has one part of speech, so a pair that changes it is no edge.
+                [Some(left), Some(right)] if left != right && pairs.is_tagged => {
+                    remark("left out pairs that change their part of speech");
+                }
+                [left, right] => pairs
+                    .add(words, left.or(right).unwrap_or(Pos::Unknown), 1.0)
+                    .map_err(|message| Error::format(path, Some(line()), message))?,
             }
         }
     }
-    Ok(dictionary)
+    Ok(())
 }
 
 fn children<'a, 'i>(parent: Node<'a, 'i>, name: &'static str) -> impl Iterator<Item = Node<'a, 'i>> {
@@ -113,8 +132,9 @@ fn readings(entry: Node, paradigms: &HashMap<&str, Vec<Reading>>) -> Vec<Reading
             // A regular expression is no word.
             _ => &[],
         };
-        let join =
-            |start: &Reading, ending: &Reading| [0, 1].map(|side| start[side].followed_by(&ending[side]));
+        let join = |start: &Reading, ending: &Reading| {
+            [0, 1].map(|side| start[side].followed_by(&ending[side], part.attribute("prm")))
+        };
         limited(starts.iter().flat_map(|start| endings.iter().map(|ending| join(start, ending))).collect())
     })
 }

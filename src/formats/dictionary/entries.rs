@@ -1,0 +1,205 @@
+//! Turning the rows of a table into pairs.
+
+use std::borrow::Cow;
+
+use bstr::ByteSlice;
+
+use super::columns::{self, Columns, Role};
+use super::pairs::{Pairs, Remarks};
+use super::rows::Row;
+use super::{alternatives, score};
+use crate::formats::Pos;
+use crate::formats::detect::excerpt;
+use crate::formats::sheet::starts_formula;
+
+/// The state of reading one table.
+pub(super) struct Table {
+    columns: Columns,
+    is_csv: bool,
+    /// The last row above the entries, which recurs in files that were joined.
+    heading: Option<(u64, Vec<u8>)>,
+    /// Most rows have the tag of the one before.
+    last_tag: (Vec<u8>, Pos),
+    paired: usize,
+    skipped: usize,
+    first_skipped: Option<(u64, String)>,
+    first_unscored: Option<u64>,
+    has_scores: bool,
+    has_yes: bool,
+}
+
+/// What a row says besides its first two words.
+struct Details<'r> {
+    alternatives: Vec<&'r [u8]>,
+    pos: Pos,
+    score: Option<f32>,
+    decision: Option<f32>,
+    /// Programs write decimals, and do not put several translations in a cell.
+    has_decimals: bool,
+}
+
+impl Table {
+    /// The table that starts with `top`.
+    pub fn new(top: &[Row], is_csv: bool) -> Result<Self, (u64, String)> {
+        let columns = Columns::find(top)?;
+        Ok(Self {
+            heading: top[..columns.preamble].last().map(|row| (row.line, row.text.to_vec())),
+            columns,
+            is_csv,
+            last_tag: (Vec::new(), Pos::Unknown),
+            paired: 0,
+            skipped: 0,
+            first_skipped: None,
+            first_unscored: None,
+            has_scores: false,
+            has_yes: false,
+        })
+    }
+
+    pub fn read(&mut self, row: &Row, pairs: &mut Pairs, remarks: &mut Remarks) -> Result<(), String> {
+        let mut remark = |kind, text: &[u8]| remarks.add(kind, || row.line, text);
+        if let Some((line, text)) = &self.heading
+            && (row.line <= *line || super::rows::trim(row.text) == super::rows::trim(text))
+        {
+            remark("took lines as a heading", row.text);
+            return Ok(());
+        }
+        let (Some(source), Some(target)) = (row.cell(self.columns.source), row.cell(self.columns.target))
+        else {
+            remark("skipped lines that are not pairs", row.text);
+            self.skipped += 1;
+            self.first_skipped.get_or_insert_with(|| (row.line, excerpt(row.text)));
+            return Ok(());
+        };
+        self.paired += 1;
+        if row.lacks_tab {
+            remark("split lines that have no tab at their space", row.text);
+        }
+        let details = self.details(row, pairs.is_tagged, &mut remark)?;
+        let score = details.decision.or(details.score);
+        self.has_scores |= score.is_some_and(|score| score > 0.0);
+        self.first_unscored = self.first_unscored.or(score.is_none().then_some(row.line));
+        let source = self.word(source)?;
+        for target in [target].into_iter().chain(details.alternatives) {
+            let target = self.word(target)?;
+            let words = [&*source, &*target];
+            let mut add = |words| pairs.add(words, details.pos, score.unwrap_or(1.0));
+            if !words.into_iter().any(alternatives::has_mark) {
+                add(words)?;
+                continue;
+            }
+            let lists = [0, 1].map(|side| alternatives::split(words[side], words[1 - side]));
+            if details.has_decimals || lists == [None, None] {
+                remark("kept cells with a comma, semicolon or slash whole", row.text);
+                add(words)?;
+                continue;
+            }
+            remark("read cells as several translations", row.text);
+            let [sources, targets] = [0, 1].map(|side| lists[side].as_deref().unwrap_or(&words[side..=side]));
+            for source in sources {
+                targets.iter().try_for_each(|target| add([source, target]))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn word<'c>(&self, cell: &'c [u8]) -> Result<Cow<'c, [u8]>, String> {
+        let cell = cell.strip_prefix(b"'").filter(|_| self.is_csv && starts_formula(cell)).unwrap_or(cell);
+        match memchr::memchr3(b'\t', b'\r', b'\n', cell) {
+            None => Ok(cell.into()),
+            Some(_) if cell.find_byteset(b"\r\n").is_none() => Ok(cell.replace("\t", " ").into()),
+            Some(_) => Err(format!(
+                "a quoted word, {}, holds a line break; close the quote, or give each translation a row",
+                excerpt(cell)
+            )),
+        }
+    }
+
+    fn details<'r>(
+        &mut self,
+        row: &'r Row,
+        is_tagged: bool,
+        remark: &mut impl FnMut(&'static str, &[u8]),
+    ) -> Result<Details<'r>, String> {
+        let mut details = Details {
+            alternatives: Vec::new(),
+            pos: Pos::Unknown,
+            score: None,
+            decision: None,
+            has_decimals: false,
+        };
+        for column in 0..row.cells.len() {
+            let (role, Some(cell)) = (self.columns.roles[column], row.cell(column)) else { continue };
+            let not_a_score = || {
+                let remedy = "write a number from 0 to 1, a percentage with %, yes or no, or delete the cell";
+                format!("{} in column {} is not a score; {remedy}", excerpt(cell), column + 1)
+            };
+            match role {
+                Role::Ignored => {}
+                Role::Alternatives => details.alternatives.push(cell),
+                Role::Counts => remark("ignored numbers that are not scores from 0 to 1", cell),
+                Role::Pos | Role::Unseen if self.pos(cell) != Pos::Unknown => details.pos = self.pos(cell),
+                Role::Scores(whole) if score::number(cell).is_some() => {
+                    let whole = if cell.ends_with(b"%") { 1.0 } else { whole };
+                    let score = score::number(cell).map(|value| value / whole);
+                    details.score =
+                        Some(score.filter(|score| (0.0..=1.0).contains(score)).ok_or_else(not_a_score)?);
+                    details.has_decimals = cell.find_byteset(b".e").is_some();
+                }
+                Role::Decisions if score::plain(cell).is_some() => details.decision = score::plain(cell),
+                // The scores of rows that were appended to another table stand in any of its columns.
+                _ if score::plain(cell).is_some() => details.score = details.score.or(score::plain(cell)),
+                Role::Scores(_) | Role::Decisions | Role::Pos | Role::Unseen
+                    if score::answer(cell).is_some() =>
+                {
+                    details.decision = score::answer(cell);
+                    self.has_yes |= details.decision == Some(1.0);
+                }
+                Role::Scores(_) if self.pos(cell) != Pos::Unknown => details.pos = self.pos(cell),
+                Role::Scores(_) | Role::Decisions => return Err(not_a_score()),
+                Role::Pos if is_tagged => {
+                    remark("took rows with an unknown part of speech as untagged", cell)
+                }
+                Role::Pos => {}
+                Role::Words | Role::Unseen if alternatives::is_term(cell) => {
+                    remark(
+                        "read further columns as translations (to avoid it, label them note in a header)",
+                        cell,
+                    );
+                    details.alternatives.push(cell);
+                }
+                Role::Words | Role::Unseen | Role::Notes => remark("ignored further cells as notes", cell),
+            }
+        }
+        Ok(details)
+    }
+
+    fn pos(&mut self, cell: &[u8]) -> Pos {
+        if self.last_tag.0 != cell {
+            cell.clone_into(&mut self.last_tag.0);
+            self.last_tag.1 = columns::pos(cell);
+        }
+        self.last_tag.1
+    }
+
+    /// Checks what only the whole table shows.
+    pub fn finish(self, remarks: &mut Remarks) -> Result<(), (u64, String)> {
+        if let Some((line, text)) = self.first_skipped.filter(|_| self.skipped > self.paired) {
+            return Err((
+                line,
+                format!("{text} is not a pair; put a word, a tab and its translation on each line"),
+            ));
+        }
+        match self.first_unscored {
+            Some(line) if self.has_yes => Err((
+                line,
+                "other rows say yes, and this one neither yes nor no; fill it in or delete it".into(),
+            )),
+            Some(line) if self.has_scores => {
+                remarks.say(format!("rows without a score count as 1, as on line {line}"));
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! What reading a dictionary gathers: its distinct pairs, and remarks on how lines were taken.
+
+use std::path::Path;
+
+use foldhash::HashMap;
+use xxhash_rust::xxh3::xxh3_128_with_seed;
+
+use crate::Context;
+use crate::formats::detect::excerpt;
+use crate::formats::{MAX_WORD_LENGTH, Pos};
+
+/// The most bytes and distinct pairs that a dictionary may hold.
+pub(super) const MAX_SIZE: usize = 1 << 30;
+const MAX_PAIRS: usize = 20_000_000;
+
+/// Pairs in the order of their first lines, each with the score of its last.
+#[derive(Default)]
+pub(crate) struct Pairs {
+    /// Whether a pair with another part of speech is another pair.
+    pub(super) is_tagged: bool,
+    text: Vec<u8>,
+    /// Where the source starts in the text, where the target starts, and where it ends.
+    rows: Vec<([u32; 3], Pos, f32)>,
+    /// By a hash that is too long to collide.
+    places: HashMap<[u64; 2], u32>,
+}
+
+impl Pairs {
+    pub(super) fn add(&mut self, [source, target]: [&[u8]; 2], pos: Pos, score: f32) -> Result<(), String> {
+        if source.len().max(target.len()) > MAX_WORD_LENGTH {
+            return Err(format!("a word is longer than {MAX_WORD_LENGTH} bytes"));
+        }
+        let (start, next) = (self.text.len(), self.rows.len());
+        self.text.extend_from_slice(source);
+        self.text.extend_from_slice(target);
+        let seed = (source.len() as u64) << 8 | if self.is_tagged { pos as u64 } else { 0 };
+        let key = bytemuck::cast(xxh3_128_with_seed(&self.text[start..], seed));
+        if let Some(row) = self.rows.get_mut(*self.places.entry(key).or_insert(next as u32) as usize) {
+            row.2 = score;
+            self.text.truncate(start);
+        } else if next < MAX_PAIRS && self.text.len() <= MAX_SIZE {
+            self.rows.push(([start, start + source.len(), self.text.len()].map(|at| at as u32), pos, score));
+        } else {
+            return Err(format!("a dictionary holds at most {MAX_PAIRS} pairs and {MAX_SIZE} bytes"));
+        }
+        Ok(())
+    }
+
+    /// The two words, the part of speech and the score of each pair.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = ([&[u8]; 2], Pos, f32)> {
+        self.rows.iter().map(|&(bounds, pos, score)| {
+            let [start, middle, end] = bounds.map(|at| at as usize);
+            ([&self.text[start..middle], &self.text[middle..end]], pos, score)
+        })
+    }
+}
+
+/// Each kind of remark with its count and its first example, so that a long file gives a few notes.
+#[derive(Default)]
+pub(super) struct Remarks {
+    counted: Vec<(&'static str, usize, String)>,
+    single: Vec<String>,
+}
+
+impl Remarks {
+    pub fn add(&mut self, kind: &'static str, line: impl FnOnce() -> u64, text: &[u8]) {
+        match self.counted.iter_mut().find(|remark| remark.0 == kind) {
+            Some((_, count, _)) => *count += 1,
+            None => self.counted.push((kind, 1, format!("line {}, {}", line(), excerpt(text)))),
+        }
+    }
+
+    pub fn say(&mut self, remark: String) {
+        self.single.push(remark);
+    }
+
+    pub fn tell(self, path: &Path, context: &Context) {
+        let counted =
+            self.counted.iter().map(|(kind, count, first)| format!("{kind}: {count}, such as {first}"));
+        counted.chain(self.single).for_each(|remark| context.note(format!("{}: {remark}", path.display())));
+    }
+}
