@@ -6,6 +6,8 @@ mod device;
 mod export;
 mod formats;
 mod infer;
+mod layers;
+mod limits;
 mod methods;
 mod outputs;
 mod report;
