@@ -80,8 +80,10 @@ impl Lexicon {
                  and {} the other way round; swap its columns or the two languages",
                 complete(&swapped).count()
             );
+            let is_misplaced =
+                |side: usize| found(&swapped, 1 - side) > CHANCE_ONE_IN * (found(&rows, side) + 2);
             ensure!(
-                other <= 2 * given,
+                other <= 2 * given && (fits(&rows, given) || !is_misplaced(0) && !is_misplaced(1)),
                 "the dictionary seems to be for other languages: of its {total} entries, {} have a first word \
                  with a source vector, and {} a second word with a target vector; the other way round, {} and {}",
                 found(&rows, 0),

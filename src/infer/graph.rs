@@ -1,7 +1,8 @@
 //! The translation graph: a node for each (language, word, part of speech), an edge for each row.
 
-use std::collections::HashMap;
 use std::ops::Range;
+
+use foldhash::HashMap;
 
 use super::dictionary::tidy;
 use super::names::language_key;
@@ -237,7 +238,7 @@ fn number_words(
 
 /// The distinct words in order, and the place among them of each word given.
 fn rank_words<'a>(words: impl Iterator<Item = &'a str>) -> (Vec<&'a str>, Vec<u32>) {
-    let (mut numbers, mut distinct) = (HashMap::new(), Vec::new());
+    let (mut numbers, mut distinct) = (HashMap::default(), Vec::new());
     let number = |word| {
         *numbers.entry(word).or_insert_with(|| {
             distinct.push((word, distinct.len() as u32));

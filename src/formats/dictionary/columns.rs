@@ -99,11 +99,10 @@ impl Columns {
 /// Labels in any language show as a word above a column of numbers.
 fn starts_with_foreign_header(rows: &[Row]) -> bool {
     let [first, below @ ..] = rows else { return false };
-    let is_label = |cell: &[u8]| {
-        alternatives::is_term(cell) && score::answer(cell).is_none() && pos(cell) == Pos::Unknown
-    };
+    let is_label = |cell: &[u8]| alternatives::is_term(cell) && score::answer(cell).is_none();
     let is_numbers = |column| below.iter().all(|row| row.cell(column).and_then(score::number).is_some());
     below.len() > 1
+        && first.cells.iter().all(|cell| pos(cell) == Pos::Unknown)
         && (2..first.cells.len()).any(|column| first.cell(column).is_some_and(is_label) && is_numbers(column))
 }
 

@@ -12,6 +12,9 @@ use crate::formats::Pos;
 use crate::formats::detect::excerpt;
 use crate::formats::sheet::starts_formula;
 
+/// Any large dictionary has a few phrases with punctuation. More than one row in this many may be lists.
+const PHRASES_ONE_IN: usize = 500;
+
 /// The state of reading one table.
 pub(super) struct Table {
     columns: Columns,
@@ -23,6 +26,8 @@ pub(super) struct Table {
     paired: usize,
     skipped: usize,
     first_skipped: Option<(u64, String)>,
+    kept_whole: usize,
+    first_kept_whole: Option<(u64, String)>,
     first_unscored: Option<u64>,
     has_scores: bool,
     has_yes: bool,
@@ -50,6 +55,8 @@ impl Table {
             paired: 0,
             skipped: 0,
             first_skipped: None,
+            kept_whole: 0,
+            first_kept_whole: None,
             first_unscored: None,
             has_scores: false,
             has_yes: false,
@@ -90,7 +97,8 @@ impl Table {
             }
             let lists = [0, 1].map(|side| alternatives::split(words[side], words[1 - side]));
             if details.has_decimals || lists == [None, None] {
-                remark("kept cells with a comma, semicolon or slash whole", row.text);
+                self.kept_whole += 1;
+                self.first_kept_whole.get_or_insert_with(|| (row.line, excerpt(row.text)));
                 add(words)?;
                 continue;
             }
@@ -188,6 +196,14 @@ impl Table {
             return Err((
                 line,
                 format!("{text} is not a pair; put a word, a tab and its translation on each line"),
+            ));
+        }
+        if let Some((line, text)) =
+            self.first_kept_whole.filter(|_| self.kept_whole * PHRASES_ONE_IN > self.paired)
+        {
+            let count = self.kept_whole;
+            remarks.say(format!(
+                "kept cells with a comma, semicolon or slash whole: {count}, such as line {line}, {text}"
             ));
         }
         match self.first_unscored {

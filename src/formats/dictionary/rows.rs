@@ -105,7 +105,8 @@ impl Dialect {
         let mut end = self.line_length(text);
         let mut row =
             Row { line, text: &text[..end], cells: Vec::new(), lacks_tab: false, is_unclosed: false };
-        if !self.is_csv() && !row.text.contains(&b'\t') {
+        let wraps = || self.quoted(text).is_some_and(|(_, after)| self.is_tabbed && after.starts_with(b"\t"));
+        if !self.is_csv() && !row.text.contains(&b'\t') && !wraps() {
             (row.cells, row.lacks_tab) = (self.split_at_spaces(row.text), self.is_tabbed);
             return row;
         }

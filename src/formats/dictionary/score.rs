@@ -6,7 +6,7 @@ use crate::formats::decimal;
 
 const YES: &str = "yes y true ok accept accepted ✓ ✔ ja oui sí sim да wahr vrai verdadero";
 const NO: &str = "no n false reject rejected ✗ ✘ nein nee non não нет falsch faux falso";
-const MISSING: &str = "n/a na #n/a nan null none nil unknown - -- – — ? .";
+const MISSING: &str = "n/a na #n/a nan inf null none nil unknown - -- – — ? .";
 
 fn is_among(words: &str, cell: &[u8]) -> bool {
     let lower = cell.to_str().ok().filter(|cell| cell.len() < 16).map(str::to_lowercase);

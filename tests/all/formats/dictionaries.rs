@@ -182,13 +182,14 @@ fn further_columns_of_text_are_not_taken_for_translations_in_silence() {
 
 #[test]
 fn what_is_no_dictionary_is_refused_with_its_cause() {
-    let cases: [(&[u8], &str); 8] = [
+    let cases: [(&[u8], &str); 9] = [
         (b"\n", "no entries"),
         (b"<!DOCTYPE html>\n<html lang=\"en\">\n", "HTML"),
         (b"404: Not Found", "line 1: \"404: Not Found\" is not a pair"),
         (b"2 3\ncat 0.5 0.25 1\ndog 1 0.5 0.75\n", "line 2"),
         (b"cat\tchat\nsummer\t\xe9t\xe9\n", "line 2: \"summer\\t\\xe9t\\xe9\" is not UTF-8"),
         (b"c\0a\0t\0\t\0", "not UTF-8 text"),
+        (b"\"a\nb\"\tc\nd\te\n", "line 1: a quoted word"),
         (b"a,b\n\nc,\"d\ne,f\n", "line 3: a quoted"),
         (b"a,b\nc,d,\"note\ne,f\n", "line 2: a quoted"),
     ];
