@@ -212,7 +212,7 @@ typedef struct palama_word {
 typedef struct palama_export_options {
     // `sizeof(palama_export_options)`.
     size_t struct_size;
-    // A name that `palama export --format` takes; "lexicon" by default.
+    // A name that `palama export --format` takes; by default the extension decides.
     const char *format;
     // Translations per word, or 0 for the format's default.
     size_t k;
@@ -238,6 +238,10 @@ typedef struct palama_export_options {
     uint32_t from;
     // Non-zero to keep only pairs whose translation leads back to the word.
     uint32_t mutual;
+    // For "tbx" and "tmx", the tag of the language that is translated from, if not the model's own.
+    const char *source_language;
+    // The tag of the language that is translated into.
+    const char *target_language;
 } palama_export_options;
 
 // The settings of `palama_infer`, as for `palama infer`. Each pointer may be NULL.

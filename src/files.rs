@@ -69,10 +69,12 @@ impl Files {
             return files.writes_vectors(path, &WriteOptions::default());
         }
         let outputs = options.format.files(path);
-        if let [first, second] = &outputs[..] {
+        if let [first, second, ..] = &outputs[..] {
             Destination::require_file(path, options.format)?;
-            if first.exists() != second.exists() {
-                return Err(Error::stranger(if first.exists() { first } else { second }, path));
+            if let Some(stranger) = outputs.iter().find(|file| file.exists())
+                && !(first.exists() && second.exists())
+            {
+                return Err(Error::stranger(stranger, path));
             }
         }
         Ok(files.writes(outputs))

@@ -475,6 +475,8 @@ struct ExportOptions {
     std::string source_spm{};
     std::string target_spm{};
     std::size_t always = 0;
+    std::string source_language{};
+    std::string target_language{};
 };
 
 /// Two spaces in one coordinate system, the transforms that led there, and a report.
@@ -527,6 +529,8 @@ class Alignment : public detail::Handle<palama_alignment, palama_alignment_free>
         given.source_spm = detail::optional_text(options.source_spm);
         given.target_spm = detail::optional_text(options.target_spm);
         given.always = options.always;
+        given.source_language = detail::optional_text(options.source_language);
+        given.target_language = detail::optional_text(options.target_language);
         detail::run(run, [&](auto raw) { return palama_export(get(), detail::text(path), &given, raw); });
     }
 

@@ -6,7 +6,7 @@ use bytemuck::Zeroable;
 
 use super::align::{palama_alignment, side_from};
 use super::pointers::{
-    Versioned, choice, file, new_words, optional_file, palama_word, read_options, required,
+    Versioned, choice, file, new_words, optional_file, optional_text, palama_word, read_options, required,
 };
 use super::run::{context, palama_run_options};
 use super::status::{Outcome, guard, palama_status};
@@ -18,7 +18,7 @@ use crate::{ExportOptions, Selection, TokenFiles, export};
 pub struct palama_export_options {
     /// `sizeof(palama_export_options)`.
     pub struct_size: usize,
-    /// A name that `palama export --format` takes; "lexicon" by default.
+    /// A name that `palama export --format` takes; by default the extension decides.
     pub format: *const c_char,
     /// Translations per word, or 0 for the format's default.
     pub k: usize,
@@ -44,6 +44,10 @@ pub struct palama_export_options {
     pub from: u32,
     /// Non-zero to keep only pairs whose translation leads back to the word.
     pub mutual: u32,
+    /// For "tbx" and "tmx", the tag of the language that is translated from, if not the model's own.
+    pub source_language: *const c_char,
+    /// The tag of the language that is translated into.
+    pub target_language: *const c_char,
 }
 
 impl Versioned for palama_export_options {
@@ -84,6 +88,8 @@ pub unsafe extern "C" fn palama_export(
                 tokens(given.target_vocabulary, given.target_spm)?,
             ],
             always: set(given.always),
+            languages: [optional_text(given.source_language)?, optional_text(given.target_language)?]
+                .map(|tag| tag.map(Into::into)),
         };
         export(&required(alignment, "alignment")?.model, file(path)?, &options, &context(run)?)?;
         Ok(())

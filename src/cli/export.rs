@@ -12,7 +12,7 @@ use super::failure::{Failure, Outcome};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   palama export en-si.plm -o lexicon.csv --min-confidence 0.5
-  palama export en-si.plm --format tbx -o glossary.tbx --words terms.txt -k 3
+  palama export en-si.plm -o glossary.tbx --words terms.txt -k 3 --source-language en --target-language si
   palama export en-si.plm --format marian -o lex.gz --source-spm en.spm --target-spm si.spm")]
 pub struct Arguments {
     /// A model from `palama align`
@@ -26,7 +26,13 @@ pub struct Arguments {
     /// Translate from the target language to the source language
     #[arg(long)]
     reverse: bool,
-    /// Translations per word [default: 1; 20 for moses; 50 for marian and vmap]
+    /// For tbx and tmx, the tag of the language that is translated from [default: the model's]
+    #[arg(long, value_name = "TAG")]
+    source_language: Option<String>,
+    /// The tag of the language that is translated into
+    #[arg(long, value_name = "TAG")]
+    target_language: Option<String>,
+    /// Translations per word [default: 1; 20 for moses and bicleaner; 50 for marian and vmap]
     #[arg(short, value_name = "N", help_heading = "Filters")]
     k: Option<usize>,
     /// Keep pairs of at least this confidence
@@ -78,12 +84,14 @@ impl Arguments {
                 TokenFiles { vocabulary: self.target_vocabulary, sentencepiece: self.target_spm },
             ],
             always: self.always,
+            languages: [self.source_language, self.target_language],
         };
         options.check().map_err(|error| Failure::Usage(error.to_string()))?;
         inputs.exports(&self.output, &options)?.check()?;
         let alignment = super::model::open(&self.model, Access::Verified, console)?;
         let count = palama::export(&alignment, &self.output, &options, &context)?;
-        let names: Vec<_> = files.iter().map(|file| file.display().to_string()).collect();
+        // Any further files hold no entries.
+        let names: Vec<_> = files.iter().take(2).map(|file| file.display().to_string()).collect();
         console.say(format_args!("wrote {count} entries to {}", names.join(" and ")));
         Ok(())
     }

@@ -83,6 +83,7 @@ impl Infer {
         let files = Files::new().infers(&self.folder, &options);
         let files = files.reads(&self.gold).reads(&self.score).reads(&self.alignment);
         files.writes(&self.output).writes(&self.report).writes(self.json.then_some("-")).check()?;
+        self.output.iter().try_for_each(palama::formats::Sheet::check_name)?;
         let gold =
             self.gold.as_ref().map(|path| Dictionary::open_as(path, from, to, &context)).transpose()?;
         let graph = Graph::open(&self.folder, &self.hide, &context)?;

@@ -1,10 +1,12 @@
 //! An alignment's translations in the files that MT toolkits and glossaries read. See `docs/export.md`.
 
+mod bitext;
+mod probabilities;
 mod sentencepiece;
 mod table;
-mod tbx;
 mod tokens;
 mod toolkits;
+mod xml;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -13,7 +15,7 @@ use crate::model::selection::Selection;
 use tokens::Tokens;
 
 use crate::error::ensure;
-use crate::formats::{has_extension, without_gz, write_pieces};
+use crate::formats::{Sheet, has_extension, without_gz, write_pieces};
 use crate::names::named;
 use crate::{Alignment, Context, Files, Result, Side, WriteOptions, write_atomically};
 
@@ -22,8 +24,10 @@ const WORDS_PER_PIECE: usize = 512;
 named! {
     /// What [`export`] writes.
     pub enum ExportFormat {
-        /// Source, target and confidence, separated by tabs, or as CSV if the name ends in .csv.
+        /// By the name: tbx for .tbx, tmx for .tmx, and else a lexicon.
         #[default]
+        Auto = "auto",
+        /// Source, target and confidence, separated by tabs, or as CSV if the name ends in .csv.
         Lexicon = "lexicon",
         /// Marian's lexical shortlist.
         Marian = "marian",
@@ -31,8 +35,16 @@ named! {
         Vmap = "vmap",
         /// Moses's two lexical tables, OUT.f2e and OUT.e2f.
         Moses = "moses",
-        /// A TBX-Basic glossary.
+        /// Bicleaner's dictionaries both ways, and its word frequencies if the model has counts.
+        Bicleaner = "bicleaner",
+        /// hunalign's dictionary.
+        Hunalign = "hunalign",
+        /// A TBX-Basic glossary, in the form of 2008 that most tools read.
         Tbx = "tbx",
+        /// The same in the form of 2019.
+        Tbx2019 = "tbx-2019",
+        /// A TMX translation memory.
+        Tmx = "tmx",
         /// The source language's mapped vectors, in the format of the name's extension.
         SourceVectors = "source-vectors",
         /// The target language's mapped vectors.
@@ -45,18 +57,51 @@ impl ExportFormat {
     pub fn default_k(self) -> usize {
         match self {
             Self::Marian | Self::Vmap => 50,
-            Self::Moses => 20,
+            Self::Moses | Self::Bicleaner => 20,
             _ => 1,
         }
     }
 
     /// The files that an export to `path` writes.
     pub fn files(self, path: &Path) -> Vec<PathBuf> {
-        if self == Self::Moses { toolkits::moses_files(path).into() } else { vec![path.to_owned()] }
+        match self {
+            Self::Moses => toolkits::moses_files(path).into(),
+            Self::Bicleaner => bitext::bicleaner_files(path).into(),
+            _ => vec![path.to_owned()],
+        }
+    }
+
+    /// The format that `path` gets. Fails if its extension promises another.
+    fn for_name(self, path: &Path) -> Result<Self> {
+        let plain = without_gz(path);
+        let is = |extension| has_extension(&plain, extension);
+        let format = match self {
+            Self::Auto if is("tbx") => Self::Tbx,
+            Self::Auto if is("tmx") => Self::Tmx,
+            Self::Auto => Self::Lexicon,
+            given => given,
+        };
+        let is_text = Sheet::check_name(path).is_ok();
+        let (own, fits) = match format {
+            Self::SourceVectors | Self::TargetVectors => return Ok(format),
+            Self::Lexicon => (".tsv or .csv, or choose a format such as tbx or source-vectors", is_text),
+            Self::Tbx | Self::Tbx2019 => {
+                (".tbx", is("tbx") || is("xml") || is_text && !is("csv") && !is("tsv"))
+            }
+            Self::Tmx => (".tmx", is("tmx") || is("xml") || is_text && !is("csv") && !is("tsv")),
+            // Marian reads a name that ends in .bin as its binary format.
+            _ => (".txt or .gz, as it is neither binary nor a sheet", is_text && !is("csv")),
+        };
+        ensure!(
+            fits,
+            "{}: this extension is not that of the format {format}; end the name in {own}",
+            path.display()
+        );
+        Ok(format)
     }
 }
 
-/// The files that define one language's tokens in an MT model. With neither, tokens are whole words.
+/// The files that define one language's tokens in an MT model. With neither, a vmap has whole words.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct TokenFiles {
     /// The model's vocabulary: YAML, JSON, or a token on each line.
@@ -76,6 +121,8 @@ pub struct ExportOptions {
     pub tokens: [TokenFiles; 2],
     /// For `vmap`: how many of the most frequent target words are allowed in every sentence.
     pub always: Option<usize>,
+    /// For `tbx` and `tmx`: the tags of the languages translated from and into, if not the model's own.
+    pub languages: [Option<String>; 2],
 }
 
 impl ExportOptions {
@@ -94,6 +141,12 @@ impl ExportOptions {
             given[0] == given[1],
             "give the MT model's tokens for both languages; if they share one file, name it twice"
         );
+        ensure!(
+            given[0] || self.format != Marian,
+            "a Marian shortlist needs the MT model's vocabularies or SentencePiece files, because Marian reads \
+             out of bounds if the table lacks one of its source tokens"
+        );
+        self.languages.iter().flatten().try_for_each(|tag| xml::language_tag(tag).map(drop))?;
         ensure!(
             self.always.is_none() || self.format == Vmap,
             "only a vmap lists words that are always allowed"
@@ -115,15 +168,9 @@ pub fn export(
     options: &ExportOptions,
     context: &Context,
 ) -> Result<usize> {
-    let (path, format) = (path.as_ref(), options.format);
+    let path = path.as_ref();
     options.check()?;
-    let is_foreign =
-        ["tbx", "vec", "plm", "npy", "xlsx"].iter().any(|other| has_extension(&without_gz(path), other));
-    ensure!(
-        format != ExportFormat::Lexicon || !is_foreign,
-        "{}: a lexicon is a .tsv or .csv file; choose one of those, or a format such as tbx or source-vectors",
-        path.display()
-    );
+    let format = options.format.for_name(path)?;
     Files::new().exports(path, options)?.check()?;
     format.files(path).iter().try_for_each(|file| alignment.protect_sources(file, None))?;
     alignment.warn_if_failed(context);
@@ -143,15 +190,20 @@ pub fn export(
     match format {
         ExportFormat::SourceVectors => save_vectors(Side::Source),
         ExportFormat::TargetVectors => save_vectors(Side::Target),
-        ExportFormat::Lexicon => {
+        ExportFormat::Auto | ExportFormat::Lexicon => {
             let lexicon = alignment.lexicon(&selection, context)?;
             lexicon.save_with(path, context).map(|()| lexicon.entries.len())
         }
-        ExportFormat::Tbx => tbx::write(alignment, &selection, path, context),
-        ExportFormat::Marian => toolkits::write_marian(alignment, &selection, &tokens()?, path, context),
+        ExportFormat::Tbx | ExportFormat::Tbx2019 | ExportFormat::Tmx => {
+            let languages = xml::languages(alignment, &selection, &options.languages, context)?;
+            xml::write(alignment, &selection, format, &languages, path, context)
+        }
+        ExportFormat::Bicleaner => bitext::write_bicleaner(alignment, &selection, path, context),
+        ExportFormat::Hunalign => bitext::write_hunalign(alignment, &selection, path, context),
+        ExportFormat::Marian => toolkits::write_marian(alignment, &selection, tokens()?, path, context),
         ExportFormat::Vmap => {
             let always = options.always.unwrap_or(ExportOptions::DEFAULT_ALWAYS);
-            toolkits::write_vmap(alignment, &selection, &tokens()?, always, path, context)
+            toolkits::write_vmap(alignment, &selection, tokens()?, always, path, context)
         }
         ExportFormat::Moses => toolkits::write_moses(alignment, &selection, path, context),
     }

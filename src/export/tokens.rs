@@ -32,6 +32,7 @@ pub(super) struct Tokens {
     spellings: Vec<Match>,
     /// Where each word's start, and where the last word's end.
     starts: Vec<usize>,
+    pieces: Option<SentencePiece>,
     is_model: bool,
 }
 
@@ -42,17 +43,12 @@ impl Tokens {
             (Some(path), _) => (path, read_vocabulary(path, pieces.is_some(), context)?),
             (None, Some((path, pieces))) => (path, pieces.names().clone()),
             (None, None) => {
-                let spellings = (0..words.len() as u32).map(|row| Match { row, score: 1.0 }).collect();
-                let starts = (0..=words.len()).collect();
-                return Ok(Self { names: words.clone(), spellings, starts, is_model: false });
+                let names = words.clone();
+                return Ok(Self { names, spellings: Vec::new(), starts: vec![0], pieces, is_model: false });
             }
         };
-        let mut tokens = Self { names, spellings: Vec::new(), starts: vec![0], is_model: true };
-        let spell = |row| tokens.spell(words.get(row).unwrap_or_default(), pieces.as_ref());
-        for spelling in context.map(words.len(), spell)? {
-            tokens.spellings.extend(spelling);
-            tokens.starts.push(tokens.spellings.len());
-        }
+        let mut tokens = Self { names, spellings: Vec::new(), starts: vec![0], pieces, is_model: true };
+        tokens.extend(words, context)?;
         let common = 0..words.len().min(1000);
         let known = common.clone().filter(|&row| !tokens.of(row).is_empty()).count();
         ensure!(
@@ -63,6 +59,23 @@ impl Tokens {
             common.len()
         );
         Ok(tokens)
+    }
+
+    /// Spells those of `words` that come after the ones spelt so far.
+    pub fn extend(&mut self, words: &Vocabulary, context: &Context) -> Result<()> {
+        let first = self.starts.len() - 1;
+        let spell = |row: usize| match self.is_model {
+            true => self.spell(words.get(row).unwrap_or_default()),
+            false => vec![Match { row: row as u32, score: 1.0 }],
+        };
+        for spelling in context.map(words.len() - first, |index| spell(first + index))? {
+            self.spellings.extend(spelling);
+            self.starts.push(self.spellings.len());
+        }
+        if !self.is_model {
+            self.names = words.clone();
+        }
+        Ok(())
     }
 
     pub fn names(&self) -> &Vocabulary {
@@ -84,7 +97,7 @@ impl Tokens {
     }
 
     /// Vectors are mostly of lower-cased text and models mostly are not, so each case is spelt.
-    fn spell(&self, word: &BStr, pieces: Option<&SentencePiece>) -> Vec<Match> {
+    pub fn spell(&self, word: &BStr) -> Vec<Match> {
         if word.len() > LONGEST_WORD {
             return Vec::new();
         }
@@ -101,7 +114,7 @@ impl Tokens {
                 spelling.extend(rows.into_iter().flatten().map(|row| Match { row, score }));
             };
             let weight = if index == 0 { 1.0 } else { VARIANT_WEIGHT };
-            let Some(pieces) = pieces else {
+            let Some(pieces) = &self.pieces else {
                 add(&[form.as_slice().into()], weight);
                 continue;
             };
@@ -150,7 +163,9 @@ fn read_vocabulary(path: &Path, has_pieces: bool, context: &Context) -> Result<V
                 scalars.push(BString::from(text.as_bytes()));
             }
         }
-        scalars.into_iter().step_by(2).collect()
+        let mut entries: Vec<&[BString]> = scalars.chunks(2).collect();
+        entries.sort_by_key(|entry| entry.get(1).and_then(|id| id.to_str().ok()?.parse::<u64>().ok()));
+        entries.into_iter().map(|entry| entry[0].clone()).collect()
     } else {
         // A count or a score may follow the token.
         let first_field = |line: &BString| line.split(|byte| b" \t".contains(byte)).next().map(BString::from);

@@ -4,33 +4,35 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
+use super::probabilities::Probabilities;
 use super::table::{PIECES_PER_WORD, token_table};
 use super::tokens::{Tokens, is_token};
 use super::{Document, Selection};
 use crate::error::ensure;
 use crate::formats::{has_extension, without_gz};
-use crate::model::selection::{count_pairs, listed_rows, usable_rows};
-use crate::model::translations::{Lists, distribution, translate};
+use crate::model::selection::count_pairs;
+use crate::model::translations::{Lists, distribution};
 use crate::store::write_together;
 use crate::{Alignment, Context, Match, Result, Vocabulary};
 
-/// Every Marian vocabulary has it, and every shortlist holds it anyway.
-const END_OF_SENTENCE: &str = "</s>";
-/// What a pair that was found in one direction weighs in the other direction's table.
-const OPPOSITE_WEIGHT: f32 = 1e-3;
+/// What a token leads to if nothing else is known. Every shortlist and every map allows it anyway.
+const END_OF_SENTENCE: &[u8] = b"</s>";
+/// Marian's own default for the most frequent target tokens, which every sentence may use.
+const MARIAN_FIRST: usize = 100;
 
 fn shortlists(
     alignment: &Alignment,
     selection: &Selection,
-    tokens: &[Tokens; 2],
+    tokens: &mut [Tokens; 2],
     context: &Context,
 ) -> Result<Lists> {
-    let most = selection.k.unwrap_or(1) * PIECES_PER_WORD;
-    token_table(&selection.lists(alignment, is_token, context)?, tokens, most, context)
+    let Probabilities { words, tables } = Probabilities::of(alignment, selection, is_token, false, context)?;
+    tokens.iter_mut().zip(&words).try_for_each(|(tokens, words)| tokens.extend(words, context))?;
+    token_table(&tables[0], &words[0], tokens, selection.k.unwrap_or(1) * PIECES_PER_WORD, context)
 }
 
-/// Lines of target, source and P(target | source), which is both Marian's order and Moses's.
-fn append_lines(list: &[Match], source: &[u8], targets: &Vocabulary, out: &mut Vec<u8>) {
+/// Lines of target, source and P(target | source), which is Marian's order, Moses's and Bicleaner's.
+pub(super) fn append_lines(list: &[Match], source: &[u8], targets: &Vocabulary, out: &mut Vec<u8>) {
     for found in list {
         let target: &[u8] = targets.get(found.row as usize).unwrap_or_default();
         let mut digits = zmij::Buffer::new();
@@ -43,37 +45,44 @@ fn append_lines(list: &[Match], source: &[u8], targets: &Vocabulary, out: &mut V
 pub(super) fn write_marian(
     alignment: &Alignment,
     selection: &Selection,
-    tokens @ [from, to]: &[Tokens; 2],
+    mut tokens: [Tokens; 2],
     path: &Path,
     context: &Context,
 ) -> Result<usize> {
+    // Marian sizes its table by the last token that the file names, and then indexes it unchecked.
+    let last = tokens[0].names().iter().last().unwrap_or_default();
     ensure!(
-        !has_extension(path, "bin"),
-        "{}: Marian reads a name that ends in .bin as its binary format; choose another",
-        path.display()
+        is_token(last),
+        "a shortlist cannot name the last source token, {last:?}, and Marian needs it to"
     );
-    let table = shortlists(alignment, selection, tokens, context)?;
+    let table = shortlists(alignment, selection, &mut tokens, context)?;
+    let [from, to] = &tokens;
     let fill = |token: usize, out: &mut Vec<u8>| {
         let source = from.names().get(token).unwrap_or_default();
         append_lines(&table[token], source, to.names(), out);
-        // Marian sizes its table by the tokens that the file names, and then indexes it unchecked.
-        if table[token].is_empty() && from.is_model() && is_token(source) {
-            out.extend([END_OF_SENTENCE.as_bytes(), b" ", source, b" 1\n"].concat());
+        if table[token].is_empty() && is_token(source) {
+            out.extend([END_OF_SENTENCE, b" ", source, b" 1\n"].concat());
         }
     };
     Document { frame: [b""; 2], count: table.len(), fill }.save(path, context)?;
+    let best = table.iter().map(Vec::len).max().unwrap_or(0).max(1);
+    context.note(format!(
+        "for Marian to keep the whole table, decode with --shortlist {} {MARIAN_FIRST} {best}",
+        path.display()
+    ));
     Ok(count_pairs(&table))
 }
 
 pub(super) fn write_vmap(
     alignment: &Alignment,
     selection: &Selection,
-    tokens @ [from, to]: &[Tokens; 2],
+    mut tokens: [Tokens; 2],
     always: usize,
     path: &Path,
     context: &Context,
 ) -> Result<usize> {
-    let table = shortlists(alignment, selection, tokens, context)?;
+    let table = shortlists(alignment, selection, &mut tokens, context)?;
+    let [from, to] = &tokens;
     let line = |key: &[u8], targets: &[Match]| {
         let names = targets.iter().filter_map(|found| to.names().get(found.row as usize));
         [key, b"\t", &bstr::join(" ", names.filter(|name| is_token(name))), b"\n"].concat()
@@ -84,8 +93,11 @@ pub(super) fn write_vmap(
     let marks = (0..).zip(to.names().iter()).filter(|(_, name)| !name.chars().any(char::is_alphanumeric));
     fixed.extend(marks.take(always / 10).map(|(row, _)| Match { row, score: 1.0 }));
     let fill = |token: usize, out: &mut Vec<u8>| {
-        if let Some(source) = from.names().get(token).filter(|_| !table[token].is_empty()) {
+        let source: &[u8] = from.names().get(token).unwrap_or_default();
+        if !table[token].is_empty() {
             out.extend(line(source, &table[token]));
+        } else if from.is_model() && from.find(source) == Some(token as u32) {
+            out.extend([source, b"\t", END_OF_SENTENCE, b"\n"].concat());
         }
     };
     let opening = line(b"", &distribution(fixed, usize::MAX));
@@ -105,38 +117,18 @@ pub(super) fn moses_files(path: &Path) -> [PathBuf; 2] {
     })
 }
 
-/// Both tables hold the same pairs, as Moses's own do: it reads a missing pair as certain.
 pub(super) fn write_moses(
     alignment: &Alignment,
     selection: &Selection,
     path: &Path,
     context: &Context,
 ) -> Result<usize> {
-    let back = alignment.translator(selection.from.other());
-    let words = [back.to().words(), back.from().words()];
-    let forward = selection.lists(alignment, is_token, context)?;
-    let is_chosen =
-        |found: &Match| !forward[found.row as usize].is_empty() && found.score >= selection.min_confidence;
-    // For a few chosen words, translating the whole other language back would be nearly all the work.
-    let targets = if selection.mutual || selection.top.is_some() || selection.words.is_some() {
-        listed_rows(&forward)
-    } else {
-        let usable = usable_rows(words[1], is_token);
-        (0..usable.len()).filter(|&row| usable[row]).collect()
-    };
-    let k = if selection.mutual { 1 } else { selection.k.unwrap_or(1) };
-    let backward = translate(&back, &targets, k, is_chosen, context)?;
-
-    let mut tables = [forward.clone(), backward.clone()];
-    for (table, opposite) in tables.iter_mut().zip([backward, forward]) {
-        for (row, list) in (0..).zip(opposite) {
-            for found in list {
-                table[found.row as usize].push(Match { row, score: OPPOSITE_WEIGHT * found.score });
-            }
-        }
+    let Probabilities { words, mut tables } =
+        Probabilities::of(alignment, selection, is_token, true, context)?;
+    for table in &mut tables {
         context.for_each(table.iter_mut(), |list| *list = distribution(std::mem::take(list), usize::MAX))?;
     }
-    let tables = &tables;
+    let (tables, words) = (&tables, words.each_ref());
     let document = |side: usize| Document {
         frame: [b""; 2],
         count: tables[side].len(),

@@ -1,13 +1,17 @@
 //! Choosing the pairs to export.
 
+use std::collections::{HashMap, HashSet};
+
 use bstr::{BStr, BString, ByteSlice};
 
 use crate::error::ensure;
-use crate::model::translations::{Lists, translate};
-use crate::{Alignment, Context, Entry, Lexicon, Match, Result, Side, Vocabulary};
+use crate::model::translations::Lists;
+use crate::{Alignment, Context, Entry, Lexicon, Match, Result, ScoredWord, Side, Translator, Vocabulary};
 
 /// No decoder or glossary has a use for more, and memory grows with it.
 const MAX_K: usize = 1000;
+/// The words translated at once, which bounds the memory of a search.
+const BATCH: usize = 1 << 15;
 
 /// Which translations to keep. By default, the best one of every source word.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,6 +33,41 @@ pub struct Selection {
 /// Whether a format can hold a word.
 pub(crate) type Fits = fn(&BStr) -> bool;
 
+/// The translations that a [`Selection`] keeps.
+pub(crate) struct Chosen {
+    /// The language that is translated from, and the other. Words that have no vector follow the space's.
+    pub words: [Vocabulary; 2],
+    /// A list for each of the first language's words.
+    pub lists: Lists,
+}
+
+/// A space's words, and others that are numbered as they come.
+struct Numbering<'a> {
+    words: &'a Vocabulary,
+    further: Vec<&'a BStr>,
+    numbers: HashMap<&'a BStr, usize>,
+}
+
+impl<'a> Numbering<'a> {
+    fn new(words: &'a Vocabulary) -> Self {
+        Self { words, further: Vec::new(), numbers: HashMap::new() }
+    }
+
+    fn further(&mut self, word: &'a BStr) -> usize {
+        *self.numbers.entry(word).or_insert_with(|| {
+            self.further.push(word);
+            self.words.len() + self.further.len() - 1
+        })
+    }
+
+    fn finish(self) -> Result<Vocabulary> {
+        if self.further.is_empty() {
+            return Ok(self.words.clone());
+        }
+        Vocabulary::new(self.words.iter().chain(self.further))
+    }
+}
+
 impl Selection {
     pub(crate) fn check(&self) -> Result<()> {
         ensure!(self.k.is_none_or(|k| (1..=MAX_K).contains(&k)), "k must lie between 1 and {MAX_K}");
@@ -36,10 +75,10 @@ impl Selection {
         Ok(())
     }
 
-    /// The chosen translations, of which there is at least one. Words that do not fit are left out.
-    pub(crate) fn lists(&self, alignment: &Alignment, fits: Fits, context: &Context) -> Result<Lists> {
+    /// What `translate` answers for the chosen words: at least one pair. Words that do not fit are left out.
+    pub(crate) fn choose(&self, alignment: &Alignment, fits: Fits, context: &Context) -> Result<Chosen> {
         self.check()?;
-        let translator = alignment.translator(self.from);
+        let (translator, back) = (alignment.translator(self.from), alignment.translator(self.from.other()));
         let (sources, targets) = (translator.from().words(), translator.to().words());
         let usable = [sources, targets].map(|words| usable_rows(words, fits));
         let mut unfit = sources.iter().chain(targets.iter()).filter(|word| !fits(word));
@@ -48,42 +87,93 @@ impl Selection {
             context
                 .note(format!("left out words that this format cannot hold: {count}, such as {example:?}"));
         }
-        let mut rows = self.rows(sources, context)?;
-        rows.retain(|&row| usable[0][row]);
-        let keep = |found: &Match| found.score >= self.min_confidence && usable[1][found.row as usize];
-        let mut lists = translate(&translator, &rows, self.k.unwrap_or(1), keep, context)?;
-        if self.mutual {
-            let back = alignment.translator(self.from.other());
-            let returns = translate(&back, &listed_rows(&lists), 1, |_| true, context)?;
-            for (row, list) in lists.iter_mut().enumerate() {
-                list.retain(|found| returns[found.row as usize][0].row as usize == row);
+        let (rows, further) = self.asked(&translator, context)?;
+        let mut numbers = [sources, targets].map(Numbering::new);
+        let listed =
+            rows.into_iter().filter(|&row| usable[0][row]).filter_map(|row| Some((row, sources.get(row)?)));
+        let further = further.into_iter().filter(|word| fits(word));
+        let asked: Vec<_> = listed.chain(further.map(|word| (numbers[0].further(word), word))).collect();
+        let mut lists = vec![Vec::new(); sources.len() + numbers[0].further.len()];
+        let keep = |found: &&ScoredWord| {
+            found.score >= self.min_confidence
+                && usable[1].get(found.row).copied().unwrap_or_else(|| fits(found.word))
+        };
+        for (index, batch) in asked.chunks(BATCH).enumerate() {
+            context.report("translating", index * BATCH, asked.len())?;
+            let words: Vec<&BStr> = batch.iter().map(|&(_, word)| word).collect();
+            for (&(row, _), answer) in
+                batch.iter().zip(translator.words(&words, self.k.unwrap_or(1), context)?)
+            {
+                for found in answer.results.iter().filter(keep) {
+                    let target =
+                        if found.row < targets.len() { found.row } else { numbers[1].further(found.word) };
+                    lists[row].push(Match { row: target as u32, score: found.score });
+                }
             }
         }
-        ensure!(count_pairs(&lists) > 0, "no translation passes the filters; loosen them");
-        Ok(lists)
+        let [sources, targets] = numbers.map(Numbering::finish);
+        let mut chosen = Chosen { words: [sources?, targets?], lists };
+        if self.mutual {
+            chosen.keep_mutual(&back, context)?;
+        }
+        ensure!(count_pairs(&chosen.lists) > 0, "no translation passes the filters; loosen them");
+        Ok(chosen)
     }
 
-    /// The rows to translate, in order.
-    fn rows(&self, words: &Vocabulary, context: &Context) -> Result<Vec<usize>> {
+    /// The rows to translate, in order, and the words that have an answer but no row.
+    fn asked<'a>(
+        &'a self,
+        translator: &Translator<'a>,
+        context: &Context,
+    ) -> Result<(Vec<usize>, Vec<&'a BStr>)> {
+        let words = translator.from().words();
         let end = self.top.unwrap_or(usize::MAX).min(words.len());
-        let Some(listed) = &self.words else { return Ok((0..end).collect()) };
-        let (mut rows, mut unknown) = (Vec::new(), Vec::new());
+        let Some(listed) = &self.words else { return Ok(((0..end).collect(), Vec::new())) };
+        let (mut rows, mut absent) = (Vec::new(), Vec::new());
         for item in listed.iter().map(|item| item.trim_ascii()).filter(|item| !item.is_empty()) {
             let cell = item.split(|byte| b"\t,;".contains(byte)).next().unwrap_or(item);
             let cell = cell.trim_with(|letter| letter == '"' || letter.is_whitespace());
             match words.find(item).or_else(|| words.find(cell)) {
                 Some(row) => rows.push(row),
-                None => unknown.push(item.as_bstr()),
+                None => absent.extend((!cell.is_empty()).then_some(cell.as_bstr())),
             }
         }
-        ensure!(!rows.is_empty(), "none of the listed words is in the vocabulary; check the direction");
-        if let Some(example) = unknown.first() {
-            context.note(format!("listed words that have no vector: {}, such as {example:?}", unknown.len()));
+        let (mut further, mut unknown) = (Vec::new(), Vec::new());
+        for (&word, answer) in absent.iter().zip(translator.words(&absent, 1, context)?) {
+            if answer.results.is_empty() { &mut unknown } else { &mut further }.push(word);
+        }
+        ensure!(
+            rows.len() + further.len() > 0,
+            "none of the listed words is in the vocabulary; check the direction"
+        );
+        for (words, fate) in [(&unknown, "have no translation"), (&further, "have no vector of their own")] {
+            if let Some(example) = words.first() {
+                context.note(format!("listed words that {fate}: {}, such as {example:?}", words.len()));
+            }
         }
         rows.retain(|&row| row < end);
         rows.sort_unstable();
         rows.dedup();
-        Ok(rows)
+        let mut seen = HashSet::new();
+        further.retain(|&word| self.top.is_none() && seen.insert(word));
+        Ok((rows, further))
+    }
+}
+
+impl Chosen {
+    /// Keeps the pairs whose target has the source as its best translation by `back`.
+    fn keep_mutual(&mut self, back: &Translator, context: &Context) -> Result<()> {
+        let mut returns = vec![None; self.words[1].len()];
+        for rows in listed_rows(&self.lists).chunks(BATCH) {
+            let words = rows.iter().map(|&row| self.words[1].word(row)).collect::<Result<Vec<_>>>()?;
+            for (&row, answer) in rows.iter().zip(back.words(&words, 1, context)?) {
+                returns[row] = answer.results.first().and_then(|found| self.words[0].find(found.word));
+            }
+        }
+        for (row, list) in self.lists.iter_mut().enumerate() {
+            list.retain(|found| returns[found.row as usize] == Some(row));
+        }
+        Ok(())
     }
 }
 
@@ -107,16 +197,19 @@ pub(crate) fn count_pairs(lists: &Lists) -> usize {
 impl Alignment {
     /// The induced dictionary, most frequent word first, scored by confidence.
     pub fn lexicon(&self, selection: &Selection, context: &Context) -> Result<Lexicon> {
-        let lists = selection.lists(self, |word| word.find_byteset(b"\t\r\n").is_none(), context)?;
-        let translator = self.translator(selection.from);
+        let fits = |word: &BStr| word.find_byteset(b"\t\r\n").is_none();
+        let Chosen { words, lists } = selection.choose(self, fits, context)?;
         let mut entries = Vec::with_capacity(count_pairs(&lists));
-        for (source, list) in translator.from().words().iter().zip(&lists) {
-            entries.extend(translator.to().name(list)?.into_iter().map(|found| Entry {
-                source: source.into(),
-                target: found.word.into(),
-                // A score of 1 marks an entry that a person wrote.
-                score: found.score.min(1.0f32.next_down()),
-            }));
+        for (source, list) in words[0].iter().zip(&lists) {
+            for found in list {
+                let target = words[1].word(found.row as usize)?.into();
+                // When the lexicon is read back, 0 would reject the pair.
+                entries.push(Entry {
+                    source: source.into(),
+                    target,
+                    score: found.score.max(f32::MIN_POSITIVE),
+                });
+            }
         }
         Ok(Lexicon { entries })
     }

@@ -1,5 +1,6 @@
 //! Exports, read back as their consumers' sources read them.
 
+mod bitext;
 mod commands;
 mod toolkits;
 
@@ -93,16 +94,23 @@ fn filters_keep_exactly_what_they_name() {
 }
 
 #[test]
-fn a_glossary_escapes_what_it_can_and_leaves_out_the_rest() {
-    let text = exported_text("a.tbx", &options(ExportFormat::Tbx));
-    let document = roxmltree::Document::parse(&text).unwrap();
-    let elements = |name| {
-        document.descendants().filter(move |node| node.has_tag_name(("urn:iso:std:iso:30042:ed-2", name)))
-    };
-    let terms: HashSet<_> = elements("term").filter_map(|node| node.text()).collect();
-    assert!(AWKWARD.iter().all(|word| terms.contains(word) != word.contains('\u{7}')));
-    let languages = elements("langSec").filter_map(|node| node.attribute((roxmltree::NS_XML_URI, "lang")));
-    assert_eq!(languages.take(2).collect::<Vec<_>>(), ["en", "und"]);
+fn glossaries_and_memories_escape_what_they_can_and_leave_out_the_rest() {
+    for (name, format, [root, side, term]) in [
+        ("a.tbx", ExportFormat::default(), ["martif", "langSet", "term"]),
+        ("a.xml", ExportFormat::Tbx2019, ["tbx", "langSec", "term"]),
+        ("a.TMX", ExportFormat::default(), ["tmx", "tuv", "seg"]),
+    ] {
+        for (given, tag) in [(None, "und-x-target"), (Some("pt_br".into()), "pt-BR")] {
+            let text = exported_text(name, &ExportOptions { languages: [None, given], ..options(format) });
+            let document = roxmltree::Document::parse(&text).unwrap();
+            assert_eq!(document.root_element().tag_name().name(), root);
+            let elements = |name| document.descendants().filter(move |node| node.tag_name().name() == name);
+            let terms: HashSet<_> = elements(term).filter_map(|node| node.text()).collect();
+            assert!(AWKWARD.iter().all(|word| terms.contains(word) != word.contains('\u{7}')));
+            let languages = elements(side).filter_map(|node| node.attribute((roxmltree::NS_XML_URI, "lang")));
+            assert_eq!(languages.take(2).collect::<Vec<_>>(), ["en", tag]);
+        }
+    }
 }
 
 #[test]
@@ -132,8 +140,16 @@ fn only_vectors_of_the_same_embedding_model_are_mapped() {
 fn a_refused_export_writes_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let with = |selection| ExportOptions { selection, ..ExportOptions::default() };
+    let tagged =
+        |tag: &str| ExportOptions { languages: [None, Some(tag.into())], ..ExportOptions::default() };
     let cases = [
-        ("a.bin", options(ExportFormat::Marian), "binary"),
+        ("lex", options(ExportFormat::Marian), "needs the MT model's vocabularies"),
+        ("a.bin", options(ExportFormat::Vmap), "binary"),
+        ("a.json", ExportOptions::default(), "not that of the format lexicon"),
+        ("a.tmx", options(ExportFormat::Tbx), "end the name in .tbx"),
+        ("a.csv", options(ExportFormat::Tmx), "end the name in .tmx"),
+        ("a.tbx", tagged("a b"), "not a language tag"),
+        ("a.tbx", tagged("en"), "wrong way round"),
         ("a.tbx", options(ExportFormat::Lexicon), "a format such as tbx"),
         ("a.tsv", with(Selection { k: Some(0), ..Selection::default() }), "k must"),
         ("a.tsv", with(Selection { min_confidence: 50.0, ..Selection::default() }), "between 0 and 1"),

@@ -2,6 +2,7 @@
 
 mod normalizer;
 mod protobuf;
+mod symbols;
 
 use std::io::Read;
 use std::path::Path;
@@ -9,6 +10,7 @@ use std::path::Path;
 use bstr::BString;
 use normalizer::Normalizer;
 use protobuf::Message;
+use symbols::Symbols;
 
 use crate::formats::open_bytes;
 use crate::{Error, Result, Vocabulary};
@@ -21,6 +23,8 @@ const MAX_SIZE: u64 = 1 << 27;
 const MAX_PIECE_LENGTH: usize = 64;
 /// How much less likely than the rarest piece a character is that no piece holds.
 const UNKNOWN_PENALTY: f32 = 10.0;
+/// A user-defined symbol scores this for each byte after its first, and so beats any split of it.
+const SYMBOL_BONUS: f32 = 0.1;
 
 // The numbers of `sentencepiece_model.proto`.
 const MODEL_PIECES: u64 = 1;
@@ -47,6 +51,7 @@ pub(super) struct SentencePiece {
     space_as_suffix: bool,
     byte_fallback: bool,
     normalizer: Normalizer,
+    symbols: Symbols,
 }
 
 impl SentencePiece {
@@ -61,17 +66,30 @@ impl SentencePiece {
         let model = Message::parse(bytes)?;
         let trainer = Message::parse(model.bytes(MODEL_TRAINER))?;
         let (mut names, mut scores) = (Vec::new(), Vec::new());
+        let (mut symbols, mut least) = (Symbols::default(), None);
         for piece in model.repeated(MODEL_PIECES) {
             let piece = Message::parse(piece)?;
             let score = piece.bytes(PIECE_SCORE).try_into().map_or(0.0, f32::from_le_bytes);
             let kind = piece.number(PIECE_KIND).unwrap_or(KIND_NORMAL);
-            names.push(piece.bytes(PIECE_TEXT));
-            scores.push(matches!(kind, KIND_NORMAL | KIND_USER_DEFINED).then_some(score));
+            let text = piece.bytes(PIECE_TEXT);
+            names.push(text);
+            scores.push(match kind {
+                KIND_NORMAL => {
+                    least = Some(score.min(least.unwrap_or(score)));
+                    Some(score)
+                }
+                KIND_USER_DEFINED => {
+                    symbols.add(str::from_utf8(text).ok()?);
+                    Some(SYMBOL_BONUS * text.len().saturating_sub(1) as f32)
+                }
+                _ => None,
+            });
         }
         Some(Self {
             names: Vocabulary::new(names).ok()?,
-            unknown_score: scores.iter().flatten().copied().reduce(f32::min)? - UNKNOWN_PENALTY,
+            unknown_score: least? - UNKNOWN_PENALTY,
             scores,
+            symbols,
             algorithm: Some(trainer.number(TRAINER_ALGORITHM).unwrap_or(UNIGRAM))
                 .filter(|algorithm| [UNIGRAM, BPE].contains(algorithm))?,
             space_as_suffix: trainer.number(TRAINER_SPACE_AS_SUFFIX) == Some(1),
@@ -88,14 +106,13 @@ impl SentencePiece {
 
     /// The pieces of a word, with the space that parts it from its neighbour or without.
     pub fn encode(&self, word: &[u8], spaced: bool) -> Vec<BString> {
-        let normal = self.normalizer.apply(word);
+        let normal = self.normalizer.apply(word, &self.symbols);
         let mut text = normal.split(' ').filter(|part| !part.is_empty()).collect::<Vec<_>>().join(SPACE);
         if spaced && !text.is_empty() {
             text.insert_str(if self.space_as_suffix { text.len() } else { 0 }, SPACE);
         }
         let starts: Vec<usize> = text.char_indices().map(|(start, _)| start).chain([text.len()]).collect();
-        let cuts =
-            if self.algorithm == BPE { self.merge(&text, starts) } else { self.likeliest(&text, &starts) };
+        let cuts = if self.algorithm == BPE { self.merge(&text) } else { self.likeliest(&text, &starts) };
         let mut pieces = Vec::new();
         for piece in cuts.windows(2).map(|cut| &text[cut[0]..cut[1]]) {
             if self.byte_fallback && self.score(piece).is_none() {
@@ -112,9 +129,20 @@ impl SentencePiece {
     }
 
     /// Joins the neighbours that make the best piece, the leftmost among equals, until none do.
-    fn merge(&self, text: &str, mut cuts: Vec<usize>) -> Vec<usize> {
+    /// User-defined symbols are whole from the start, and join nothing.
+    fn merge(&self, text: &str) -> Vec<usize> {
+        let (mut cuts, mut is_fixed) = (vec![0], vec![false; text.len() + 1]);
+        let mut start = 0;
+        while let Some(letter) = text[start..].chars().next() {
+            let symbol = self.symbols.longest(&text.as_bytes()[start..]);
+            let end = start + symbol.unwrap_or(letter.len_utf8());
+            is_fixed[start] |= symbol.is_some();
+            is_fixed[end] = symbol.is_some();
+            cuts.push(end);
+            start = end;
+        }
         loop {
-            let joins = (1..).zip(cuts.windows(3));
+            let joins = (1..).zip(cuts.windows(3)).filter(|(_, span)| !is_fixed[span[1]]);
             let scored = joins.filter_map(|(cut, span)| Some((cut, self.score(&text[span[0]..span[2]])?)));
             let Some((cut, _)) = scored.reduce(|best, next| if next.1 > best.1 { next } else { best }) else {
                 return cuts;

@@ -2,6 +2,8 @@
 
 use bstr::ByteSlice;
 
+use super::symbols::Symbols;
+
 #[derive(Default)]
 pub(super) struct Normalizer {
     units: Vec<u32>,
@@ -18,10 +20,11 @@ impl Normalizer {
         Some(Self { units, texts: texts.to_vec() })
     }
 
-    pub fn apply(&self, mut text: &[u8]) -> String {
+    pub fn apply(&self, mut text: &[u8], symbols: &Symbols) -> String {
         let mut normal = Vec::with_capacity(text.len());
         while !text.is_empty() {
-            let (length, replacement) = self.longest_rule(text).unwrap_or((1, &text[..1]));
+            let symbol = symbols.longest(text).map(|length| (length, &text[..length]));
+            let (length, replacement) = symbol.or_else(|| self.longest_rule(text)).unwrap_or((1, &text[..1]));
             normal.extend_from_slice(replacement);
             text = &text[length..];
         }

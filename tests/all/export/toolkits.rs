@@ -6,10 +6,10 @@ use palama::TokenFiles;
 
 use super::*;
 
-type Table = HashMap<String, HashMap<String, f32>>;
+pub type Table = HashMap<String, HashMap<String, f32>>;
 
 /// As Marian's `LexicalShortlistGenerator::load`: a stream of target, source and probability.
-fn read_table(text: &str) -> Table {
+pub fn read_table(text: &str) -> Table {
     let fields: Vec<&str> = text.split_ascii_whitespace().collect();
     assert_eq!(fields.len(), 3 * text.lines().count());
     let mut table = Table::new();
@@ -34,16 +34,17 @@ fn read_vmap(text: &str) -> HashMap<&str, HashSet<&str>> {
     map
 }
 
-fn best(table: &Table, source: &str) -> String {
+pub fn best(table: &Table, source: &str) -> String {
     table[source].iter().max_by(|a, b| a.1.total_cmp(b.1)).unwrap().0.clone()
 }
 
-/// A `.model` file with these pieces, scored in falling order.
-fn sentencepiece(pieces: &[String], is_bpe: bool) -> Vec<u8> {
+/// A `.model` file with these pieces, scored in falling order. `symbol` is user-defined.
+fn sentencepiece(pieces: &[String], symbol: &str, is_bpe: bool) -> Vec<u8> {
     let field = |key: u8, bytes: &[u8]| [&[key, bytes.len() as u8], bytes].concat();
     let piece = |(index, text): (usize, &String)| {
         let score = -5.0 - index as f32 / 100.0;
-        field(0x0a, &[field(0x0a, text.as_bytes()), vec![0x15], score.to_le_bytes().into()].concat())
+        let kind = vec![0x18, if text == symbol { 4 } else { 1 }];
+        field(0x0a, &[field(0x0a, text.as_bytes()), kind, vec![0x15], score.to_le_bytes().into()].concat())
     };
     pieces.iter().enumerate().flat_map(piece).chain(field(0x12, &[0x18, 1 + u8::from(is_bpe)])).collect()
 }
@@ -54,17 +55,35 @@ fn with_tokens(format: ExportFormat, files: TokenFiles) -> ExportOptions {
 
 #[test]
 fn a_shortlist_of_words_is_a_distribution_with_the_target_first() {
-    let table = read_table(&exported_text("lex", &options(ExportFormat::Marian)));
-    assert_eq!(table.len(), WORDS - 2);
+    let folder = tempfile::tempdir().unwrap();
+    let tokens = [Side::Source, Side::Target].map(|side| {
+        let words = MODEL.space(side).words().iter().map(ToString::to_string).chain(["?".into()]);
+        let path = folder.path().join(format!("{side}.json"));
+        std::fs::write(&path, serde_json::to_string(&words.collect::<Vec<_>>()).unwrap()).unwrap();
+        TokenFiles { vocabulary: Some(path), sentencepiece: None }
+    });
+    let mut notes = String::new();
+    let context = Context::new().with_observer(|event| {
+        if let palama::Event::Note(note) = event {
+            notes.push_str(note);
+        }
+        std::ops::ControlFlow::Continue(())
+    });
+    let lex = folder.path().join("lex");
+    palama::export(&MODEL, &lex, &ExportOptions { tokens, ..options(ExportFormat::Marian) }, &context)
+        .unwrap();
+    drop(context);
+    let mut table = read_table(&std::fs::read_to_string(lex).unwrap());
+    let longest = table.values().map(HashMap::len).max().unwrap();
+    assert!(notes.ends_with(&format!("lex 100 {longest}")), "{notes}");
+    assert!(table.remove("?").is_some() && table.len() == WORDS - 2);
     assert!((0..20).all(|row| best(&table, &word(0, row)) == word(1, row)));
     assert_eq!(best(&table, "</script>"), "</script>");
 
     let text = exported_text("vmap.txt", &ExportOptions { always: Some(3), ..options(ExportFormat::Vmap) });
     let map = read_vmap(&text);
     assert_eq!(map[""], [0, 1, 2].map(|row| word(1, row)).iter().map(String::as_str).collect());
-    assert!(
-        table.iter().all(|(source, row)| map[source.as_str()] == row.keys().map(String::as_str).collect())
-    );
+    assert!(table.keys().all(|source| map[source.as_str()].contains(&*best(&table, source))));
 }
 
 #[test]
@@ -99,7 +118,7 @@ fn a_subword_model_gets_its_own_pieces() {
     pieces.extend("▁abdeghijklmnoprstuvy7?".chars().map(String::from));
     for is_bpe in [false, true] {
         let path = folder.path().join("shared.spm");
-        std::fs::write(&path, sentencepiece(&pieces, is_bpe)).unwrap();
+        std::fs::write(&path, sentencepiece(&pieces, "", is_bpe)).unwrap();
         let files = TokenFiles { vocabulary: None, sentencepiece: Some(path) };
         let mut options = with_tokens(ExportFormat::Marian, files.clone());
         options.selection.k = Some(2);
@@ -142,5 +161,27 @@ fn every_form_of_vocabulary_gives_the_same_table() {
         [("▁a\nb\n", "SentencePiece file too"), ("a@@\nb\n", "only kind"), ("x\n", "spell only 0")]
     {
         assert!(table_for("c.txt", content).unwrap_err().to_string().contains(cause), "{cause}");
+    }
+}
+
+#[test]
+fn a_map_has_every_source_piece_and_keeps_user_defined_symbols_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let (source, target) = (word(0, 0), word(1, 0));
+    let compound = format!("▁{source}{}", word(0, 1));
+    for is_bpe in [false, true] {
+        let tokens =
+            [vec![compound.clone(), "▁%".into(), "§".into()], vec!["%".into(), target.clone()]].map(|own| {
+                let pieces: Vec<String> = ('a'..='z').chain(['▁']).map(String::from).chain(own).collect();
+                let path = folder.path().join(format!("{}.spm", pieces.len()));
+                std::fs::write(&path, sentencepiece(&pieces, &target, is_bpe)).unwrap();
+                TokenFiles { vocabulary: None, sentencepiece: Some(path) }
+            });
+        let mut options = ExportOptions { tokens, ..options(ExportFormat::Vmap) };
+        options.selection.k = Some(5);
+        let text = exported_text("vmap.txt", &options);
+        let map = read_vmap(&text);
+        assert_eq!(map.len(), 1 + 27 + 3);
+        assert!(map["▁%"].contains("%") && map[&*compound].contains(&*target), "{text}");
     }
 }

@@ -47,7 +47,11 @@ pub fn export(
                 sentencepiece: file(jni_str!("targetSpm"))?,
             },
         ];
-        let options = ExportOptions { format, selection, tokens, always };
+        let languages = [
+            text_field(env, &given, jni_str!("sourceLanguage"))?,
+            text_field(env, &given, jni_str!("targetLanguage"))?,
+        ];
+        let options = ExportOptions { format, selection, tokens, always, languages };
         run(env, &how, |context| palama::export(&alignment, path, &options, context)).map(drop)
     })
 }

@@ -20,13 +20,15 @@ public final class ExportOptions {
     private String sourceSpm;
     private String targetSpm;
     private int always;
+    private String sourceLanguage;
+    private String targetLanguage;
 
     private byte[][] words;
 
     /** The defaults: a lexicon of every source word's best translation. */
     public ExportOptions() {}
 
-    /** A name that {@code palama export --format} takes; "lexicon" unless set. */
+    /** A name that {@code palama export --format} takes; unless it is set, the extension decides. */
     public ExportOptions format(String name) {
         format = Objects.requireNonNull(name);
         return this;
@@ -35,6 +37,13 @@ public final class ExportOptions {
     /** The language to translate from. */
     public ExportOptions from(Side side) {
         from = side.ordinal();
+        return this;
+    }
+
+    /** For "tbx" and "tmx", the tags of the languages translated from and into, if not the model's own. */
+    public ExportOptions languages(String source, String target) {
+        sourceLanguage = Objects.requireNonNull(source);
+        targetLanguage = Objects.requireNonNull(target);
         return this;
     }
 

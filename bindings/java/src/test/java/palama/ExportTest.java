@@ -20,7 +20,8 @@ final class ExportTest {
             assertEquals(6, Files.readAllLines(file).size());
 
             ExportOptions options = new ExportOptions().format("tbx").from(Side.TARGET).words(List.of("𠮷5"));
-            model.export(file, options, RunOptions.DEFAULT);
+            model.export(file, options.languages("ja", "pt_BR"), RunOptions.DEFAULT);
+            assertTrue(Files.readString(file).contains("xml:lang=\"pt-BR\""));
             assertTrue(Files.readString(file).contains("<term>𠮷5</term>"));
 
             options.format("vmap").sentencePiece(file, file);
