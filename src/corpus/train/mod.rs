@@ -33,6 +33,9 @@ use crate::{Context, Error, Result, Space};
 
 /// Vectors from less text than this seldom align.
 const SMALL_CORPUS: u64 = 1_000_000;
+/// Threads wait for each other this many times. One that was held up would otherwise spoil the
+/// finished vectors with changes that it worked out at the start.
+const PHASES: usize = 16;
 
 /// Learns word vectors from text that [`clean`](super::clean) or the like has split into words.
 ///
@@ -59,14 +62,16 @@ pub fn train(
         order.shuffle(&mut seeded(seed, (steps + 1 + epoch) as u64));
         order
     });
-    let mut windows = 0;
-    pipeline::run(
-        order.map(|chunk| tokens.chunk(chunk)).enumerate(),
-        |(step, chunk)| chunk.map(|chunk| network.learn(&chunk, step, steps)),
-        |learned| learned.map(|count| windows += count).map(ControlFlow::Continue),
-        |done| context.report("training", done, steps),
-        context,
-    )?;
+    let (mut order, mut windows, phase) = (order.enumerate(), 0, steps.div_ceil(PHASES));
+    for first in (0..steps).step_by(phase) {
+        pipeline::run(
+            order.by_ref().take(phase).map(|(step, chunk)| (step, tokens.chunk(chunk))),
+            |(step, chunk)| chunk.map(|chunk| network.learn(&chunk, step, steps)),
+            |learned| learned.map(|count| windows += count).map(ControlFlow::Continue),
+            |done| context.report("training", first + done, steps),
+            context,
+        )?;
+    }
     if windows == 0 {
         return Err(Error::Invalid(why_no_windows(&mut tokens, &census, options.min_count)?));
     }

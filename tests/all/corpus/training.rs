@@ -60,6 +60,12 @@ fn words_are_counted_and_ordered_across_inputs() {
 }
 
 #[test]
+fn threads_keep_so_close_together_that_a_tiny_job_has_no_race() {
+    let text = corpus(|topic, form| format!("{}{form}", TOPICS[topic]));
+    assert!(trained(&text, &options(), 4).unwrap().vectors() == inflected().vectors());
+}
+
+#[test]
 fn one_thread_repeats_exactly() {
     assert!(inflected().vectors() == inflected().vectors());
 }
