@@ -85,14 +85,15 @@ typedef uint32_t palama_rating;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// How a `.plm` store is brought into memory. Other formats are always copied and checked.
+// How a `.plm` store is brought into memory. Other formats, and stores of up to 16 MiB, are always
+// copied and checked. If another program overwrites a mapped file, calls fail with `PALAMA_BAD_FILE`.
 enum palama_access
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
     // Map the file in constant time and share its pages with other processes. Only its header and
-    // length are checked, and it must not be changed in place while it is open.
+    // length are checked.
     PALAMA_MAPPED = 0,
     // Map the file and check every checksum, which reads it whole.
     PALAMA_VERIFIED = 1,
@@ -417,6 +418,11 @@ palama_status palama_lexicon_new(const struct palama_word *sources,
 
 // Writes a dictionary, replacing any old file atomically.
 palama_status palama_lexicon_save(const struct palama_lexicon *lexicon, const char *path);
+
+// `palama_lexicon_save` with a choice of threads, progress and cancellation.
+palama_status palama_lexicon_save_with(const struct palama_lexicon *lexicon,
+                                       const char *path,
+                                       const struct palama_run_options *run);
 
 // Frees a dictionary.
 void palama_lexicon_free(struct palama_lexicon *lexicon);
