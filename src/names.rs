@@ -1,4 +1,9 @@
-//! Enums that users choose by name, in the same words through every interface.
+//! Enums that users choose by name, in the same words through every interface, and room for more options.
+
+/// The type of a hidden last field in a struct of options. Callers end a literal with `..Default::default()`,
+/// which `#[non_exhaustive]` would forbid, so a new field breaks none of them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Reserved(());
 
 /// Declares a fieldless enum with `ALL`, `name`, `Display`, `FromStr`, serde and clap support.
 macro_rules! named {

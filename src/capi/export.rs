@@ -70,6 +70,7 @@ pub unsafe extern "C" fn palama_export(
             Ok(TokenFiles {
                 vocabulary: vocabulary.map(Into::into),
                 sentencepiece: sentencepiece.map(Into::into),
+                ..Default::default()
             })
         };
         let words = new_words(given.words, given.word_count, "words")?;
@@ -82,6 +83,7 @@ pub unsafe extern "C" fn palama_export(
                 mutual: given.mutual != 0,
                 top: set(given.top),
                 words: (!given.words.is_null()).then(|| words.into_iter().map(Into::into).collect()),
+                ..Default::default()
             },
             tokens: [
                 tokens(given.source_vocabulary, given.source_spm)?,
@@ -90,6 +92,7 @@ pub unsafe extern "C" fn palama_export(
             always: set(given.always),
             languages: [optional_text(given.source_language)?, optional_text(given.target_language)?]
                 .map(|tag| tag.map(Into::into)),
+            ..Default::default()
         };
         export(&required(alignment, "alignment")?.model, file(path)?, &options, &context(run)?)?;
         Ok(())

@@ -74,14 +74,16 @@ pub unsafe extern "C" fn palama_infer(
             parallel,
             alignment: given.alignment.as_ref().map(|alignment| alignment.model.clone()),
             conllu: optional_file(given.conllu)?.map(Into::into),
+            ..Default::default()
         };
         let hide: Vec<_> =
             optional_text(given.hide)?.unwrap_or("").split_terminator(',').map(Into::into).collect();
         let (from, to) = (required(optional_text(from)?, "from")?, required(optional_text(to)?, "to")?);
         let output = optional_file(given.output)?;
         Files::new().infers(file(folder)?, &options).writes(output).check()?;
-        let inferred = from_folder(file(folder)?, from, to, &hide, &options, &context(run)?)?;
-        output.map(|path| inferred.save(path)).transpose()?;
+        let context = context(run)?;
+        let inferred = from_folder(file(folder)?, from, to, &hide, &options, &context)?;
+        output.map(|path| inferred.save_with(path, &context)).transpose()?;
         Ok(palama_lexicon(inferred.to_lexicon()))
     })
 }

@@ -45,7 +45,14 @@ impl Arguments {
     pub fn run(self, console: &Console) -> Outcome {
         let Self { inputs, output, script, language, keep_numerals, keep_case, keep_duplicates, json } = self;
         Files::new().writes([&output]).writes(json.then_some("-")).check()?;
-        let options = CleanOptions { scripts: script, language, keep_numerals, keep_case, keep_duplicates };
+        let options = CleanOptions {
+            scripts: script,
+            language,
+            keep_numerals,
+            keep_case,
+            keep_duplicates,
+            ..Default::default()
+        };
         let report = clean(&inputs, &output, &options, &console.writing_context())?;
         if json {
             return console.print_json(&report);

@@ -95,10 +95,18 @@ impl Arguments {
         if let (Some(source), Some(target), Some(test)) = (self.source, self.target, self.test) {
             let (dictionary, validation) = (self.dictionary, self.validation);
             let alphas = self.alphas.and_then(|alphas| alphas.try_into().ok());
-            plan.tasks.push(Task { name: None, source, target, test, dictionary, validation, alphas });
+            plan.tasks.push(Task {
+                name: None,
+                source,
+                target,
+                test,
+                dictionary,
+                validation,
+                alphas,
+                ..Default::default()
+            });
         }
         let plan = Plan {
-            tasks: plan.tasks,
             methods: if self.methods.is_empty() { plan.methods } else { self.methods },
             pipelines: if self.pipelines.is_empty() { plan.pipelines } else { self.pipelines },
             study: self.study || plan.study,
@@ -108,6 +116,7 @@ impl Arguments {
             self_learning: !self.no_self_learning && plan.self_learning,
             retrieval: self.retrieval.unwrap_or(plan.retrieval),
             limit: self.input.options().limit.or(plan.limit),
+            ..plan
         };
         let files = Files::new().reads(&self.plan).compares(&plan, self.resume.as_deref());
         files.writes(&self.report).writes(["-"]).check()?;

@@ -47,7 +47,12 @@ pub struct Convert {
 
 impl Convert {
     pub fn run(self, console: &Console) -> Outcome {
-        let writing = WriteOptions { format: self.format, digits: self.digits, values: self.values };
+        let writing = WriteOptions {
+            format: self.format,
+            digits: self.digits,
+            values: self.values,
+            ..Default::default()
+        };
         Files::new()
             .reads([&self.input])
             .reads(&self.words)

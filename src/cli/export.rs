@@ -78,13 +78,23 @@ impl Arguments {
                 mutual: self.mutual,
                 top: self.top,
                 words: self.words.map(|path| read_lines(path, &context)).transpose()?,
+                ..Default::default()
             },
             tokens: [
-                TokenFiles { vocabulary: self.source_vocabulary, sentencepiece: self.source_spm },
-                TokenFiles { vocabulary: self.target_vocabulary, sentencepiece: self.target_spm },
+                TokenFiles {
+                    vocabulary: self.source_vocabulary,
+                    sentencepiece: self.source_spm,
+                    ..Default::default()
+                },
+                TokenFiles {
+                    vocabulary: self.target_vocabulary,
+                    sentencepiece: self.target_spm,
+                    ..Default::default()
+                },
             ],
             always: self.always,
             languages: [self.source_language, self.target_language],
+            ..Default::default()
         };
         options.check().map_err(|error| Failure::Usage(error.to_string()))?;
         inputs.exports(&self.output, &options)?.check()?;

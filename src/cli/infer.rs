@@ -96,7 +96,7 @@ impl Infer {
             None => graph.infer(from, to, &options, &context)?,
         };
         if let Some(path) = &self.output {
-            inferred.save(path)?;
+            inferred.save_with(path, &context)?;
             let confident = inferred.iter().filter(|row| row.confidence >= DEFAULT_THRESHOLD).count();
             let (path, rows) = (path.display(), inferred.len());
             console.say(format_args!(
@@ -137,6 +137,7 @@ impl Infer {
             parallel: self.parallel.clone().and_then(|paths| paths.try_into().ok()),
             alignment: self.alignment.as_deref().map(open).transpose()?,
             conllu: self.conllu.clone(),
+            ..Default::default()
         };
         options.check().map_err(|error| Failure::Usage(error.to_string()))?;
         Ok(options)

@@ -35,6 +35,7 @@ impl Arguments {
             from: if self.reverse { Side::Target } else { Side::Source },
             test: self.test.map(|path| Lexicon::open_with(path, &context)).transpose()?,
             seed: self.seed,
+            ..Default::default()
         };
         let alignment = super::model::open(&self.model, Access::Verified, console)?;
         palama::write_report(&alignment, &self.output, &options, &context)?;

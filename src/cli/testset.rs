@@ -75,7 +75,7 @@ impl Arguments {
                 testset::by_frequency(&dictionary, spaces, &seeds.unwrap_or_default(), words.get(), rarest)?
             }
         };
-        made.save(output)?;
+        made.save_with(output, &context)?;
         console.say(format_args!("wrote {} pairs to {}", made.entries.len(), output.display()));
         Ok(())
     }

@@ -73,6 +73,7 @@ impl Arguments {
             learning_rate: self.learning_rate,
             ngrams: self.ngrams,
             seed: self.seed,
+            ..Default::default()
         };
         let context = console.writing_context();
         let mut space = train(&self.inputs, &options, &context)?;

@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use crate::error::ensure;
 use crate::formats::open_text;
+use crate::names::Reserved;
 use crate::{Effort, Error, Method, Result, Retrieval, Start, Step};
 
 /// The step that takes its alphas from the task, or else from the grid.
@@ -42,6 +43,9 @@ pub struct Task {
     pub validation: Option<PathBuf>,
     /// The source's and the target's alpha in a bare `order` step. Without them the grid is searched.
     pub alphas: Option<[f64; 2]>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _reserved: Reserved,
 }
 
 /// Every method after every pipeline, with every seed, on every task.
@@ -69,6 +73,9 @@ pub struct Plan {
     pub retrieval: Retrieval,
     /// Read only this many words of each language.
     pub limit: Option<usize>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _reserved: Reserved,
 }
 
 impl Default for Plan {
@@ -84,6 +91,7 @@ impl Default for Plan {
             self_learning: true,
             retrieval: Retrieval::Csls,
             limit: None,
+            _reserved: Default::default(),
         }
     }
 }

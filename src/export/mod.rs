@@ -16,7 +16,7 @@ use tokens::Tokens;
 
 use crate::error::ensure;
 use crate::formats::{Sheet, has_extension, without_gz, write_pieces};
-use crate::names::named;
+use crate::names::{Reserved, named};
 use crate::{Alignment, Context, Files, Result, Side, WriteOptions, write_atomically};
 
 const WORDS_PER_PIECE: usize = 512;
@@ -108,6 +108,8 @@ pub struct TokenFiles {
     pub vocabulary: Option<PathBuf>,
     /// Its SentencePiece model, whose pieces are the vocabulary if no other is given.
     pub sentencepiece: Option<PathBuf>,
+    #[doc(hidden)]
+    pub _reserved: Reserved,
 }
 
 /// What [`export`] writes, and of which words.
@@ -123,6 +125,8 @@ pub struct ExportOptions {
     pub always: Option<usize>,
     /// For `tbx` and `tmx`: the tags of the languages translated from and into, if not the model's own.
     pub languages: [Option<String>; 2],
+    #[doc(hidden)]
+    pub _reserved: Reserved,
 }
 
 impl ExportOptions {

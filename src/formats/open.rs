@@ -10,6 +10,7 @@ use super::input::{Input, MAX_LINE_LENGTH, open_text};
 use super::rows::{Reading, Rows, Shape};
 use super::{binary, fasttext, npy, text};
 use crate::error::ensure;
+use crate::names::Reserved;
 use crate::store::{self, Contents, Provenance, Store};
 use crate::{Access, Context, Error, Result, Space};
 
@@ -25,6 +26,8 @@ pub struct ReadOptions {
     pub access: Access,
     /// The word list of a NumPy matrix, if it is not the `.vocab` file beside it.
     pub word_list: Option<PathBuf>,
+    #[doc(hidden)]
+    pub _reserved: Reserved,
 }
 
 impl Space<'static> {

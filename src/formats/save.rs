@@ -12,6 +12,7 @@ use super::npy;
 use super::open::SECTION;
 use super::output::{has_extension, without_gz, write_pieces};
 use crate::error::ensure;
+use crate::names::Reserved;
 use crate::store::{Contents, Destination, StoreWriter, write_together};
 use crate::{Context, Error, Result, Space, Values, check_writable, write_atomically};
 
@@ -53,6 +54,8 @@ pub struct WriteOptions {
     pub digits: Digits,
     /// How a store holds numbers.
     pub values: Values,
+    #[doc(hidden)]
+    pub _reserved: Reserved,
 }
 
 impl WriteOptions {

@@ -14,6 +14,7 @@ pub use others::{write_comparison_report, write_threshold_report};
 use serde_json::json;
 
 use crate::model::translations::translate;
+use crate::names::Reserved;
 use crate::{Alignment, Context, Lexicon, Result, Side, Space, check_writable, evaluate};
 
 /// The most frequent words that a page lists, which keeps it to a few megabytes.
@@ -29,6 +30,8 @@ pub struct ReportOptions {
     pub test: Option<Lexicon>,
     /// The seed of the map's layout.
     pub seed: u64,
+    #[doc(hidden)]
+    pub _reserved: Reserved,
 }
 
 /// Writes a page that shows whether an alignment is sound. The same options give the same bytes.

@@ -112,7 +112,12 @@ impl Dictionary {
     /// with a file for spreadsheets. A further `.gz` compresses it.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         Sheet::check_name(&path)?;
-        save_text(&path, &self.text_for(Some(path.as_ref())), &Context::new())
+        self.save_with(path, &Context::new())
+    }
+
+    /// [`save`](Self::save) with progress and cancellation.
+    pub fn save_with(&self, path: impl AsRef<Path>, context: &Context) -> Result<()> {
+        save_text(&path, &self.text_for(Some(path.as_ref())), context)
     }
 
     fn text_for(&self, path: Option<&Path>) -> Vec<u8> {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::auto;
 use crate::error::ensure;
-use crate::names::named;
+use crate::names::{Reserved, named};
 use crate::{Alignment, Result};
 
 named! {
@@ -45,6 +45,8 @@ pub struct Options {
     pub alignment: Option<Alignment>,
     /// For `embedding`, a CoNLL-U file in the source language, which adds words and decides their parts of speech.
     pub conllu: Option<PathBuf>,
+    #[doc(hidden)]
+    pub _reserved: Reserved,
 }
 
 impl Options {

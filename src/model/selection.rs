@@ -6,6 +6,7 @@ use bstr::{BStr, BString, ByteSlice};
 
 use crate::error::ensure;
 use crate::model::translations::Lists;
+use crate::names::Reserved;
 use crate::{Alignment, Context, Entry, Lexicon, Match, Result, ScoredWord, Side, Translator, Vocabulary};
 
 /// No decoder or glossary has a use for more, and memory grows with it.
@@ -28,6 +29,8 @@ pub struct Selection {
     pub top: Option<usize>,
     /// Translate only these words. Of an item that is a row of a table, the first cell counts.
     pub words: Option<Vec<BString>>,
+    #[doc(hidden)]
+    pub _reserved: Reserved,
 }
 
 /// Whether a format can hold a word.

@@ -8,6 +8,7 @@ use super::Index;
 use crate::algebra::{Matrix, norm, reciprocal};
 use crate::error::ensure;
 use crate::model::inverted;
+use crate::names::Reserved;
 use crate::similarity::{self, Operand, Precision, Searchable, csls};
 use crate::{Context, Error, Lexicon, MAX_WORDS, Result, Retrieval, Space, random};
 
@@ -26,6 +27,23 @@ pub struct EvalOptions {
     pub dot: bool,
     /// The seed of the sample.
     pub seed: u64,
+    #[doc(hidden)]
+    pub _reserved: Reserved,
+}
+
+/// The script's defaults.
+impl Default for EvalOptions {
+    fn default() -> Self {
+        Self {
+            retrieval: Retrieval::Nearest,
+            inverse_temperature: 1.0,
+            sample: None,
+            neighborhood: 10,
+            dot: false,
+            seed: 0,
+            _reserved: Default::default(),
+        }
+    }
 }
 
 /// Two fractions, which print as VecMap's line.

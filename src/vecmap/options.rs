@@ -1,6 +1,6 @@
 //! The settings of `map_embeddings.py`.
 
-use crate::names::named;
+use crate::names::{Reserved, named};
 use crate::{Lexicon, Side, Step};
 
 /// The first dictionary.
@@ -78,4 +78,6 @@ pub struct MapOptions {
     pub validation: Option<Lexicon>,
     /// The seed of the dropout.
     pub seed: u64,
+    #[doc(hidden)]
+    pub _reserved: Reserved,
 }

@@ -27,6 +27,13 @@ impl Init {
     pub const UNSUPERVISED: Self = Self::Unsupervised(4_000);
 }
 
+/// The script's defaults, starting from identical words.
+impl Default for MapOptions {
+    fn default() -> Self {
+        Self::new(Preset::Plain, Init::Identical)
+    }
+}
+
 impl MapOptions {
     /// The settings of a preset, starting from `init`.
     pub fn new(preset: Preset, init: Init) -> Self {
@@ -44,6 +51,7 @@ impl MapOptions {
             stochastic_interval: 50,
             validation: None,
             seed: 0,
+            _reserved: Default::default(),
         };
         let dewhiten = [Some(Side::Source), Some(Side::Target)];
         let whitened = |reweight| Fit::Advanced { whiten: true, reweight, dewhiten, dimensions: 0 };

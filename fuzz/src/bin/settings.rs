@@ -28,6 +28,7 @@ fn shortened(mut plan: Plan, folder: &Folder) -> Plan {
         dictionary: Some(pairs),
         validation: None,
         alphas: alphas.or(Some([0.0; 2])),
+        ..Default::default()
     };
     plan.pipelines.retain(|pipeline| pipeline.len() < 40);
     plan.pipelines.truncate(1);
@@ -64,7 +65,11 @@ fn journal(input: &[u8], folder: &Folder) -> Result<()> {
 fn tokens(input: &[u8], folder: &Folder, name: &str, format: ExportFormat) -> Result<()> {
     let (vocabulary, model) = halves(input);
     let file = |name, content: &[u8]| (!content.is_empty()).then(|| folder.file(name, content));
-    let files = TokenFiles { vocabulary: file(name, vocabulary), sentencepiece: file("model.spm", model) };
+    let files = TokenFiles {
+        vocabulary: file(name, vocabulary),
+        sentencepiece: file("model.spm", model),
+        ..Default::default()
+    };
     let options = ExportOptions { format, tokens: [files.clone(), files], ..ExportOptions::default() };
     palama::export(&ALIGNMENT, folder.path("table"), &options, &context()).map(drop)
 }

@@ -21,7 +21,14 @@ fn clean(input: &[u8], folder: &Folder, options: &CleanOptions) -> Result<()> {
 fn clean_scripts(input: &[u8], folder: &Folder) -> Result<()> {
     let (names, text) = halves(input);
     let scripts = Some(String::from_utf8_lossy(names).parse()?);
-    let options = CleanOptions { scripts, language: None, keep_numerals: true, keep_case: true, keep_duplicates: true };
+    let options = CleanOptions {
+        scripts,
+        language: None,
+        keep_numerals: true,
+        keep_case: true,
+        keep_duplicates: true,
+        ..Default::default()
+    };
     clean(text, folder, &options)
 }
 

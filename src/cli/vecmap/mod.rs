@@ -109,6 +109,7 @@ impl Eval {
             neighborhood: self.neighborhood,
             dot: self.dot,
             seed: self.common.seed,
+            ..Default::default()
         };
         let score = vecmap::eval([&source, &target], &dictionary, &options, &context)?;
         let mut out = console.stdout();

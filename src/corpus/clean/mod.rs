@@ -15,6 +15,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::source::read_blocks;
 use crate::error::ensure;
 use crate::formats::{compress, has_extension};
+use crate::names::Reserved;
 use crate::text::characters::Classes;
 use crate::text::{Orthography, Scripts};
 use crate::{Context, Error, Files, Result, write_atomically};
@@ -32,6 +33,8 @@ pub struct CleanOptions {
     pub keep_case: bool,
     /// Keep lines that have come before.
     pub keep_duplicates: bool,
+    #[doc(hidden)]
+    pub _reserved: Reserved,
 }
 
 /// What [`clean`] wrote and what it removed.

@@ -1,7 +1,7 @@
 //! The settings of training.
 
 use crate::error::ensure;
-use crate::names::named;
+use crate::names::{Reserved, named};
 use crate::{MAX_DIMENSION, NgramLengths, Result};
 
 const MAX_WINDOW: usize = 100;
@@ -44,6 +44,8 @@ pub struct TrainOptions {
     pub ngrams: NgramLengths,
     /// The seed of all random choices. Only training on one thread repeats exactly.
     pub seed: u64,
+    #[doc(hidden)]
+    pub _reserved: Reserved,
 }
 
 impl Default for TrainOptions {
@@ -60,6 +62,7 @@ impl Default for TrainOptions {
             learning_rate: 0.05,
             ngrams: NgramLengths::default(),
             seed: 0,
+            _reserved: Default::default(),
         }
     }
 }

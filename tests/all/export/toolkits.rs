@@ -60,7 +60,7 @@ fn a_shortlist_of_words_is_a_distribution_with_the_target_first() {
         let words = MODEL.space(side).words().iter().map(ToString::to_string).chain(["?".into()]);
         let path = folder.path().join(format!("{side}.json"));
         std::fs::write(&path, serde_json::to_string(&words.collect::<Vec<_>>()).unwrap()).unwrap();
-        TokenFiles { vocabulary: Some(path), sentencepiece: None }
+        TokenFiles { vocabulary: Some(path), sentencepiece: None, ..Default::default() }
     });
     let mut notes = String::new();
     let context = Context::new().with_observer(|event| {
@@ -119,7 +119,7 @@ fn a_subword_model_gets_its_own_pieces() {
     for is_bpe in [false, true] {
         let path = folder.path().join("shared.spm");
         std::fs::write(&path, sentencepiece(&pieces, "", is_bpe)).unwrap();
-        let files = TokenFiles { vocabulary: None, sentencepiece: Some(path) };
+        let files = TokenFiles { vocabulary: None, sentencepiece: Some(path), ..Default::default() };
         let mut options = with_tokens(ExportFormat::Marian, files.clone());
         options.selection.k = Some(2);
         let table = read_table(&exported_text("lex", &options));
@@ -150,7 +150,11 @@ fn every_form_of_vocabulary_gives_the_same_table() {
     ];
     let table_for = |name: &str, content: &str| {
         std::fs::write(folder.path().join(name), content).unwrap();
-        let files = TokenFiles { vocabulary: Some(folder.path().join(name)), sentencepiece: None };
+        let files = TokenFiles {
+            vocabulary: Some(folder.path().join(name)),
+            sentencepiece: None,
+            ..Default::default()
+        };
         let path = export(&folder, "lex", &with_tokens(ExportFormat::Marian, files))?;
         Ok::<_, palama::Error>(read_table(&std::fs::read_to_string(path).unwrap()))
     };
@@ -175,7 +179,7 @@ fn a_map_has_every_source_piece_and_keeps_user_defined_symbols_whole() {
                 let pieces: Vec<String> = ('a'..='z').chain(['▁']).map(String::from).chain(own).collect();
                 let path = folder.path().join(format!("{}.spm", pieces.len()));
                 std::fs::write(&path, sentencepiece(&pieces, &target, is_bpe)).unwrap();
-                TokenFiles { vocabulary: None, sentencepiece: Some(path) }
+                TokenFiles { vocabulary: None, sentencepiece: Some(path), ..Default::default() }
             });
         let mut options = ExportOptions { tokens, ..options(ExportFormat::Vmap) };
         options.selection.k = Some(5);

@@ -34,6 +34,7 @@ pub fn export(
             mutual: env.get_field(&given, jni_str!("mutual"), jni_sig!("Z"))?.z()?,
             top,
             words: words.map(|words| words.into_iter().map(Into::into).collect()),
+            ..Default::default()
         };
         let format = choice(text_field(env, &given, jni_str!("format"))?)?;
         let mut file = |name| text_field(env, &given, name).map(|path| path.map(PathBuf::from));
@@ -41,17 +42,19 @@ pub fn export(
             TokenFiles {
                 vocabulary: file(jni_str!("sourceVocabulary"))?,
                 sentencepiece: file(jni_str!("sourceSpm"))?,
+                ..Default::default()
             },
             TokenFiles {
                 vocabulary: file(jni_str!("targetVocabulary"))?,
                 sentencepiece: file(jni_str!("targetSpm"))?,
+                ..Default::default()
             },
         ];
         let languages = [
             text_field(env, &given, jni_str!("sourceLanguage"))?,
             text_field(env, &given, jni_str!("targetLanguage"))?,
         ];
-        let options = ExportOptions { format, selection, tokens, always, languages };
+        let options = ExportOptions { format, selection, tokens, always, languages, ..Default::default() };
         run(env, &how, |context| palama::export(&alignment, path, &options, context)).map(drop)
     })
 }

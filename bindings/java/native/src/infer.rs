@@ -34,13 +34,16 @@ pub fn infer(
             parallel: parallel.map(|(source, target)| [source.into(), target.into()]),
             alignment: alignment.optional().cloned(),
             conllu: text(jni_str!("conllu"))?.map(Into::into),
+            ..Default::default()
         };
         let hide: Vec<_> =
             text(jni_str!("hide"))?.unwrap_or_default().split_terminator(',').map(Into::into).collect();
         let output = text(jni_str!("output"))?;
         Files::new().infers(&folder, &options).writes(&output).check()?;
-        let inferred = run(env, &how, |context| from_folder(folder, &from, &to, &hide, &options, context))?;
-        output.map(|path| inferred.save(path)).transpose()?;
+        let inferred = run(env, &how, |context| {
+            let inferred = from_folder(folder, &from, &to, &hide, &options, context)?;
+            output.iter().try_for_each(|path| inferred.save_with(path, context)).map(|()| inferred)
+        })?;
         Ok(Handle::new(inferred.to_lexicon()))
     })
 }
