@@ -1,56 +1,109 @@
 //! What every method ends with: map all words, measure hubness, weigh the evidence, and judge.
 
+use super::pairs::{self, Pair};
 use super::working::both;
 use super::{Problem, verdict};
-use crate::model::{Half, Verdict};
-use crate::rank::{self, Reranker, Traits};
+use crate::model::{Alignment, BLANK, Glossary, Half, Rating, Report, Verdict};
+use crate::rank::{self, Lesson, Parameters, Ranker, Traits, Whole};
 use crate::similarity::csls::{self, HUBNESS_WORDS, Shortlists};
 use crate::similarity::{self, Index, Operand, Precision};
 use crate::transform::Transform;
-use crate::{Context, Result};
+use crate::{Context, Result, Space};
 
 /// Two more than CSLS needs, since the estimates may misorder the last places.
 const WIDTH: usize = csls::NEIGHBORHOOD + 2;
 
-pub(crate) fn finish(
-    problem: &Problem,
+/// Both spaces in one coordinate system, with the frequent words' candidates.
+pub(crate) struct Mapped<'a> {
+    problem: &'a Problem<'a>,
     transforms: [Transform; 2],
-    context: &Context,
-) -> Result<([Half; 2], Verdict)> {
-    let Problem { spaces, options, .. } = *problem;
-    context.report("mapping", 0, 0)?;
-    let mapped = both(|side| problem.transformed(side, &transforms[side], context))?;
+    spaces: [Space<'static>; 2],
+    shortlists: Shortlists,
+    traits: [Vec<Traits>; 2],
+}
 
-    context.report("measuring hubness", 0, 0)?;
-    let operands = both(|side| Ok(mapped[side].operand(context)?.unit()))?;
-    let frequent = operands.map(|operand| operand.top(HUBNESS_WORDS));
-    let mut shortlists = Shortlists::new(frequent, WIDTH, None, context)?;
-    shortlists.rescore(frequent, context)?;
-    let rare = both(|side| {
-        measure_rare(operands[side], frequent[1 - side], &shortlists.penalties[1 - side], context)
-    })?;
+impl<'a> Mapped<'a> {
+    pub fn new(problem: &'a Problem<'a>, transforms: [Transform; 2], context: &Context) -> Result<Self> {
+        context.report("mapping", 0, 0)?;
+        let spaces = both(|side| problem.transformed(side, &transforms[side], context))?;
+        context.report("measuring hubness", 0, 0)?;
+        let frequent = both(|side| Ok(spaces[side].operand(context)?.unit().top(HUBNESS_WORDS)))?;
+        let mut shortlists = Shortlists::new(frequent, WIDTH, None, context)?;
+        shortlists.rescore(frequent, context)?;
+        let spelling = !problem.options.structure_only;
+        let traits = both(|side| Traits::of_top(spaces[side].words(), HUBNESS_WORDS, spelling, context))?;
+        Ok(Self { problem, transforms, spaces, shortlists, traits })
+    }
 
-    context.report("judging", 0, 0)?;
-    let traits =
-        both(|side| Traits::of_top(spaces[side].words(), HUBNESS_WORDS, !options.structure_only, context))?;
-    let seeds: Vec<[usize; 2]> = problem.seeds.iter().map(|pair| [pair.row(0), pair.row(1)]).collect();
-    let rerankers = context.map_jobs(2, |from, _| {
-        Reranker::fit(&shortlists, &traits, &seeds, from, &rare[1 - from].rivalries)
-    })?;
-    let verdict = verdict::judge(problem, &shortlists, &traits, context)?;
+    pub fn judge(&self, context: &Context) -> Result<Verdict> {
+        context.report("judging", 0, 0)?;
+        verdict::judge(self.problem, &self.shortlists, &self.traits, context)
+    }
 
-    let halves = both(|side| {
-        Ok(Half {
-            space: mapped[side].clone(),
-            transform: transforms[side].clone(),
-            penalties: [&shortlists.penalties[side][..], &rare[side].penalties].concat().into(),
-            reranker: rerankers[side].clone(),
-            seeded: Vec::new().into(),
+    /// Fits the ranker, and adds the user's pairs. `held_out` are those of them that the problem's seeds lack.
+    pub fn into_alignment(self, report: Report, held_out: &[Pair], context: &Context) -> Result<Alignment> {
+        let Problem { spaces: originals, options, seeds, .. } = self.problem;
+        let vectors = both(|side| Ok(self.spaces[side].operand(context)?.unit()))?;
+        let rare = both(|side| {
+            let frequent = vectors[1 - side].top(HUBNESS_WORDS);
+            measure_rare(vectors[side], frequent, &self.shortlists.penalties[1 - side], context)
+        })?;
+        let penalties = [0, 1].map(|side| {
+            let measured = self.shortlists.penalties[side].iter().chain(&rare[side].penalties);
+            let is_blank = originals[side].vectors().iter().map(|row| row.iter().all(|&value| value == 0.0));
+            measured
+                .zip(is_blank)
+                .map(|(&penalty, is_blank)| if is_blank { BLANK } else { penalty })
+                .collect::<Vec<_>>()
+        });
+
+        context.report("weighing the evidence", 0, 0)?;
+        let known: Vec<[usize; 2]> = seeds.iter().map(|pair| [pair.row(0), pair.row(1)]).collect();
+        let (shortlists, traits, words) =
+            (&self.shortlists, &self.traits, self.spaces.each_ref().map(Space::words));
+        let rare_rivalries = rare.each_ref().map(|rare| &rare.rivalries[..]);
+        let lesson = Lesson { shortlists, traits, known: &known, rare_rivalries, whole: None };
+        let cheap = Ranker::fit(&lesson, Parameters::for_learning(), context)?;
+        let whole = Whole {
+            words: Some(words).filter(|_| !options.structure_only),
+            vectors: [0, 1].map(|side| vectors[side].penalized(&penalties[side])),
+            guesses: &both(|side| cheap.guess(&lesson, side, GUESSES, context))?,
+        };
+        let has_failed = report.verdict.rating == Rating::Failed;
+        let measured = report.verdict.evidence.iter().map(|evidence| (evidence.name.clone(), evidence.value));
+        let parameters = Parameters::for_vectors().measured(measured.map(bounded), has_failed);
+        let ranker = cheap.extended(&Lesson { whole: Some(whole), ..lesson }, parameters, context)?;
+
+        let glossaries = options.dictionary.as_ref().map(|pairs| Glossary::of(pairs, words)).transpose()?;
+        let given = seeds.iter().chain(held_out).filter(|_| options.dictionary.is_some());
+        let halves = [0, 1].map(|side| Half {
+            space: self.spaces[side].clone(),
+            transform: self.transforms[side].clone(),
+            penalties: penalties[side].clone().into(),
+            glossary: glossaries.as_ref().map(|glossaries| glossaries[side].clone()),
+            seeded: given.clone().map(|pair| pair.rows[side]).collect::<Vec<_>>().into(),
             table: None,
-            subwords: spaces[side].subwords().cloned(),
-        })
-    })?;
-    Ok((halves, verdict))
+            subwords: originals[side].subwords().cloned(),
+        });
+        let mut alignment = Alignment::new(halves, ranker, report);
+        if !has_failed {
+            let entry = |word: &[Pair]| (word[0].row(0), word.iter().map(|pair| pair.row(1)).collect());
+            let held_out: Vec<_> = pairs::by_word(held_out, 0).map(entry).collect();
+            if !held_out.is_empty() {
+                alignment.recalibrate(&held_out, context)?;
+            }
+            alignment.state_expectation(context)?;
+        }
+        Ok(alignment)
+    }
+}
+
+/// The candidates per word among which the cheap evidence guesses.
+const GUESSES: usize = 8;
+
+/// Keeps a measurement within the range that confidence was fitted on.
+fn bounded((name, value): (String, f32)) -> (String, f32) {
+    (name, if value.is_finite() { value.clamp(0.0, 1.0) } else { 0.0 })
 }
 
 #[derive(Default)]

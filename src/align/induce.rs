@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::align::pairs::Pair;
 use crate::align::working::both;
-use crate::rank::{Reranker, Traits};
+use crate::rank::{Lesson, Parameters, Ranker, Traits};
 use crate::similarity::csls::Shortlists;
 use crate::{Context, Result};
 
@@ -26,9 +26,10 @@ impl Inducer<'_> {
     /// leads its rivals in both directions and the better it scores among all pairs.
     pub fn induce(&self, shortlists: &Shortlists, context: &Context) -> Result<Vec<Pair>> {
         let known: Vec<[usize; 2]> = self.seeds.iter().map(|pair| [pair.row(0), pair.row(1)]).collect();
-        let rerankers =
-            context.map_jobs(2, |from, _| Reranker::fit(shortlists, self.traits, &known, from, &[]))?;
-        let ranked = both(|side| rerankers[side].rank_all(shortlists, self.traits, side, WIDTH, context))?;
+        let lesson =
+            Lesson { shortlists, traits: self.traits, known: &known, rare_rivalries: [&[]; 2], whole: None };
+        let ranker = Ranker::fit(&lesson, Parameters::for_learning(), context)?;
+        let ranked = both(|side| ranker.rank_lists(&lesson, side, WIDTH, context))?;
         // The chance that a word of `side` means `other`, if it means any of its candidates.
         let share = |side: usize, word: usize, other: usize| {
             let list = ranked[side].of(word);

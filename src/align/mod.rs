@@ -7,6 +7,7 @@ pub(crate) mod mapping;
 pub(crate) mod methods;
 mod options;
 pub(crate) mod pairs;
+mod seeds;
 pub(crate) mod self_learning;
 mod shared;
 mod starts;
@@ -111,7 +112,8 @@ pub(crate) fn align_sharing(
         spaces.iter().all(|space| space.len() >= MIN_WORDS),
         "a space needs at least {MIN_WORDS} words to be aligned"
     );
-    let mut problem = Problem { spaces, options, seeds: seeds(spaces, options, context)?, opening: None };
+    let (seeds, held_out) = seeds::spare(seeds::locate(spaces, options, context)?, options);
+    let mut problem = Problem { spaces, options, seeds, opening: None };
     let steps = both(|side| shared.fit(side, &options.steps[side], spaces[side], context))?;
     if options.start == Start::Auto && options.method != Method::Auto {
         problem.opening = Some(shared.opening(&problem, context)?);
@@ -130,34 +132,25 @@ pub(crate) fn align_sharing(
     // The verdict sees the spaces as they were given, so that it compares across post-processing.
     let transforms = [steps[0].clone().followed_by(source), steps[1].clone().followed_by(target)];
 
-    let (mut halves, verdict) = finish::finish(&problem, transforms, context)?;
+    let mapped = finish::Mapped::new(&problem, transforms, context)?;
+    let verdict = mapped.judge(context)?;
     if verdict.rating == Rating::Failed && !options.keep_failed {
         return Err(Error::AlignmentFailed(verdict.to_string()));
     }
-    if options.dictionary.is_some() {
-        for (side, half) in halves.iter_mut().enumerate() {
-            half.seeded = problem.seeds.iter().map(|pair| pair.rows[side]).collect::<Vec<_>>().into();
-        }
-    }
-    let (method, steps) = (options.method.name().to_owned(), options.steps.clone());
     let AlignOptions { seed, structure_only, fix_target, .. } = *options;
-    let self_learning = options.self_learning && options.method.induces();
-    let seed_pairs = problem.seeds.len();
-    Ok(Alignment::new(
-        halves,
-        Report {
-            method,
-            steps,
-            seed,
-            self_learning,
-            structure_only,
-            fix_target,
-            seed_pairs,
-            start,
-            curve,
-            verdict,
-        },
-    ))
+    let report = Report {
+        method: options.method.name().to_owned(),
+        steps: options.steps.clone(),
+        seed,
+        self_learning: options.self_learning && options.method.induces(),
+        structure_only,
+        fix_target,
+        seed_pairs: problem.seeds.len() + held_out.len(),
+        start,
+        curve,
+        verdict,
+    };
+    mapped.into_alignment(report, &held_out, context)
 }
 
 fn learn(problem: &Problem, context: &Context) -> Result<Learned> {
@@ -175,30 +168,6 @@ fn learn(problem: &Problem, context: &Context) -> Result<Learned> {
             Ok(problem.learned(working, mapping::source_only(rotation), Vec::new()))
         }
     }
-}
-
-/// The pairs that the user asked to start from, as far as their words have vectors.
-fn seeds(spaces: [&Space; 2], options: &AlignOptions, context: &Context) -> Result<Vec<Pair>> {
-    if options.identical {
-        let shared = pairs::identical(spaces.map(Space::words));
-        ensure!(
-            !shared.is_empty(),
-            "the two vocabularies share no word; give a dictionary or start from none"
-        );
-        return Ok(shared);
-    }
-    let Some(dictionary) = &options.dictionary else { return Ok(Vec::new()) };
-    let found = dictionary.locate(spaces.map(Space::words))?;
-    let pairs: Vec<Pair> =
-        crate::lexicon::complete(&found).map(|[source, target]| Pair::new(source, target)).collect();
-    let entries = dictionary.entries.len();
-    if pairs.len() < entries {
-        context.note(format!(
-            "{} of the dictionary's {entries} entries have a word with no vector",
-            entries - pairs.len()
-        ));
-    }
-    Ok(pairs)
 }
 
 impl Learned {

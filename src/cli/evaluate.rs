@@ -12,7 +12,7 @@ use super::model::Model;
 /// Score a model against a test dictionary
 ///
 /// Any listed translation counts as right. Only covered words are scored: those that have a vector,
-/// as does one of their translations.
+/// as does one of their translations. The last line counts the others as wrong.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  palama evaluate en-fr.plm test.tsv --retrieval csls --json")]
 pub struct Arguments {
@@ -54,6 +54,7 @@ impl Arguments {
         writeln!(out, "P@10     {}", estimate(p_at_10, evaluation.p_at_10_interval))?;
         writeln!(out, "MRR      {:6.2}%", 100.0 * mrr)?;
         writeln!(out, "coverage {:6.2}% ({covered} of {words} words)", 100.0 * coverage)?;
+        writeln!(out, "P@1 over all words {:.2}%", 100.0 * evaluation.p_at_1_all)?;
         if self.bands {
             writeln!(out, "\nfrequency rank    words  P@1")?;
             for &Band { ranks: [first, last], covered, p_at_1, p_at_1_interval, .. } in &evaluation.bands {

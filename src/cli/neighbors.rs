@@ -41,6 +41,12 @@ impl Arguments {
             }
             space = space.approximate(self.recall, &context)?;
         }
-        self.query.answer(space.words(), 10, console, |words, k| space.neighbors_of_words(words, k, &context))
+        self.query.answer(
+            space.words(),
+            10,
+            console,
+            |_| false,
+            |words, k| space.neighbors_of_words(words, k, &context),
+        )
     }
 }

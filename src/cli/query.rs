@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 
 use bstr::{BString, ByteSlice};
 use palama::formats::MAX_LINE_LENGTH;
-use palama::{Answer, Error, Origin, Vocabulary};
+use palama::{Answer, Error, Origin, ScoredWord, Vocabulary};
 use serde_json::json;
 
 use super::console::Console;
@@ -38,6 +38,7 @@ impl Query {
         vocabulary: &Vocabulary,
         default_k: usize,
         console: &Console,
+        is_known: impl Fn(&ScoredWord) -> bool,
         search: impl Fn(&[BString], usize) -> palama::Result<Vec<Answer<'a>>>,
     ) -> Outcome {
         let k = self.k.map_or(default_k, NonZeroUsize::get);
@@ -47,18 +48,20 @@ impl Query {
             for (word, Answer { origin, results }) in words.iter().zip(search(words, k)?) {
                 let note = format_args!("note: \"{word}\" is not in the vocabulary");
                 match origin {
-                    Origin::Vocabulary => {}
                     Origin::Subwords => {
                         console.say(format_args!("{note}; its vector comes from its subwords"))
                     }
                     Origin::Unknown if unknown >= SPELLING_HINTS => console.warn(note),
                     Origin::Unknown => console.warn(format_args!("note: {}", vocabulary.unknown(word))),
+                    _ => {}
                 }
                 *(if origin == Origin::Unknown { &mut unknown } else { &mut known }) += 1;
                 if self.json {
-                    let results = results
-                        .iter()
-                        .map(|found| json!({"word": found.word.to_string(), "score": found.score}));
+                    let results = results.iter().map(|found| {
+                        let mut result = json!({"word": found.word.to_string(), "score": found.score});
+                        is_known(found).then(|| result["known"] = true.into());
+                        result
+                    });
                     writeln!(
                         out,
                         "{}",
@@ -81,7 +84,9 @@ impl Query {
             answer(&self.words.iter().map(|word| word.as_encoded_bytes().into()).collect::<Vec<_>>())?;
         }
         if known == 0 && unknown > 0 {
-            return Err(Error::Invalid("none of the words is in the vocabulary".into()).into());
+            return Err(
+                Error::Invalid("none of the words is in the vocabulary, or has a vector".into()).into()
+            );
         }
         Ok(())
     }

@@ -6,6 +6,8 @@ use super::model::Model;
 use super::query::Query;
 
 /// Print the best translations of words: source, target and score
+///
+/// A score of 1 marks a known pair, from the dictionary that the model was made with.
 #[derive(clap::Args)]
 #[command(mut_arg("k", |k| k.help("Translations per word [default: 1]")))]
 #[command(after_help = "Examples:
@@ -22,7 +24,12 @@ impl Arguments {
     pub fn run(self, console: &Console) -> Outcome {
         let alignment = self.model.open(palama::Access::Mapped, console)?;
         let (translator, context) = (self.model.translator(&alignment), console.context());
-        self.query
-            .answer(translator.from().words(), 1, console, |words, k| translator.words(words, k, &context))
+        self.query.answer(
+            translator.from().words(),
+            1,
+            console,
+            |found| translator.is_known(found),
+            |words, k| translator.words(words, k, &context),
+        )
     }
 }

@@ -40,6 +40,8 @@ pub struct WordResult {
 pub struct Evaluation {
     /// The share of covered words whose first translation is right.
     pub p_at_1: f64,
+    /// The same share of all the dictionary's words, where one that is not covered counts as wrong.
+    pub p_at_1_all: f64,
     /// The share with a right translation among the first five.
     pub p_at_5: f64,
     /// The share with a right translation among the first ten.
@@ -74,8 +76,10 @@ pub(crate) fn by_source(pairs: impl Iterator<Item = [usize; 2]>) -> BTreeMap<usi
     targets
 }
 
-/// Scores `translator` on a dictionary from its query language to its other language.
+/// Scores `translator` on a dictionary from its query language to its other language. A pair
+/// scored 0 is no right answer.
 pub fn evaluate(translator: &Translator, gold: &Lexicon, context: &Context) -> Result<Evaluation> {
+    let gold = &Lexicon { entries: gold.entries.iter().filter(|entry| entry.score > 0.0).cloned().collect() };
     let located = gold.locate([translator.from().words(), translator.to().words()])?;
     let covered = by_source(complete(&located));
     let identities =
@@ -86,8 +90,10 @@ pub fn evaluate(translator: &Translator, gold: &Lexicon, context: &Context) -> R
     let ranking = translator.rows(&covered.keys().copied().collect::<Vec<_>>(), DEPTH, context)?;
     let judge = |((source, gold), matches): ((usize, Vec<usize>), &[Match])| {
         let word = |row: usize| translator.to().words().get(row);
-        let rank =
-            matches.iter().position(|found| gold.iter().any(|&row| word(row) == word(found.row as usize)));
+        let rank = matches
+            .iter()
+            .take_while(|found| translator.offers(found))
+            .position(|found| gold.iter().any(|&row| word(row) == word(found.row as usize)));
         WordResult { source, gold, best: matches[0], rank: rank.map(|position| position + 1) }
     };
     let results: Vec<WordResult> = covered.into_iter().zip(ranking.iter()).map(judge).collect();
@@ -104,6 +110,7 @@ pub fn evaluate(translator: &Translator, gold: &Lexicon, context: &Context) -> R
     let ranks = results.iter().filter_map(|result| result.rank);
     Ok(Evaluation {
         p_at_1,
+        p_at_1_all: p_at_1 * covered as f64 / words as f64,
         p_at_5,
         p_at_10,
         mrr: ranks.fold(0.0, |sum, rank| sum + 1.0 / rank as f64) / covered as f64,

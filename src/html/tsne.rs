@@ -4,7 +4,7 @@ use pulp::Arch;
 use rand::RngExt;
 
 use crate::similarity::{self, Operand, Precision};
-use crate::{Context, Match, Result, random, rank};
+use crate::{Context, Match, Result, learners, random};
 
 const PERPLEXITY: f32 = 20.0;
 const NEIGHBORS: usize = 3 * PERPLEXITY as usize;
@@ -71,7 +71,7 @@ fn shares_at_perplexity(others: &[Match]) -> Vec<f32> {
     for _ in 0..16 {
         let sharpness = (low * high).sqrt();
         shares = others.iter().map(|found| sharpness * found.score).collect();
-        rank::softmax(&mut shares);
+        learners::softmax(&mut shares);
         let entropy: f32 = shares.iter().filter(|&&share| share > 0.0).map(|share| -share * share.ln()).sum();
         *(if entropy > PERPLEXITY.ln() { &mut low } else { &mut high }) = sharpness;
     }

@@ -1,5 +1,9 @@
 //! Small statistical models, for whatever has features to weigh.
 
+mod choice;
 mod linear;
+mod perceptron;
 
+pub(crate) use choice::{conditional_logit, softmax, weigh};
 pub(crate) use linear::{Linear, Loss};
+pub(crate) use perceptron::{Perceptron, Weights};

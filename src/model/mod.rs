@@ -1,5 +1,8 @@
 //! Two spaces in one coordinate system, and translation between them.
 
+mod candidates;
+mod expectation;
+mod glossary;
 pub(crate) mod inverted;
 mod mapping;
 mod report;
@@ -11,13 +14,15 @@ mod translator;
 use std::fmt;
 use std::path::Path;
 
-pub use report::{Evidence, Rating, Report, Verdict};
+pub use candidates::Features;
+pub(crate) use glossary::Glossary;
+pub use report::{Evidence, Expectation, Rating, Report, Verdict};
 pub use selection::Selection;
 use table::Table;
 pub use translator::{Retrieval, Translator};
 
 use crate::names::named;
-use crate::rank::Reranker;
+use crate::rank::{Parameters, Ranker};
 use crate::similarity::Operand;
 use crate::space::subwords::Subwords;
 use crate::store::{Access, Buffer, Contents, Store, StoreWriter};
@@ -44,15 +49,18 @@ impl Side {
     }
 }
 
+/// The penalty of a word whose original vector was all zeros. It is so high that no search finds the word.
+pub(crate) const BLANK: f32 = 4.0;
+
 /// One language of an alignment.
 #[derive(Clone)]
 pub(crate) struct Half {
     pub space: Space<'static>,
     pub transform: Transform,
-    /// Each word's CSLS penalty.
+    /// Each word's CSLS penalty, or [`BLANK`].
     pub penalties: Buffer<'static, f32>,
-    /// Ranks the other language's words as translations of these.
-    pub reranker: Reranker,
+    /// The user's pairs.
+    pub glossary: Option<Glossary>,
     /// This language's row in each pair of the user's dictionary.
     pub seeded: Buffer<'static, u32>,
     /// Those of the original space: what they compose has yet to go through the transform.
@@ -62,6 +70,10 @@ pub(crate) struct Half {
 }
 
 impl Half {
+    fn is_blank(&self, row: usize) -> bool {
+        self.penalties.get(row) == Some(&BLANK)
+    }
+
     /// The words as one side of a search by cosine.
     fn operand(&self, context: &Context) -> Result<Operand<'_>> {
         Ok(self.space.operand(context)?.unit())
@@ -73,7 +85,7 @@ impl Half {
         if !self.seeded.is_empty() {
             store.add(format!("{side}.seeded"), &self.seeded);
         }
-        self.reranker.write(store, side.name());
+        self.glossary.iter().try_for_each(|glossary| glossary.write(store, side))?;
         self.subwords
             .iter()
             .try_for_each(|table| table.write(store, &format!("{side}.unmapped_subwords")))?;
@@ -92,7 +104,7 @@ impl Half {
             )?,
             transform,
             penalties: store.table(&format!("{side}.penalties"), space.len(), 1)?,
-            reranker: Reranker::read(store, side.name(), other.len())?,
+            glossary: Glossary::read(store, side, space)?,
             table: Table::read(store, side.name(), other.len())?,
             seeded: if store.has(&seeded) { store.array(&seeded)? } else { Vec::new().into() },
         })
@@ -105,12 +117,17 @@ impl Half {
 #[derive(Clone)]
 pub struct Alignment {
     halves: [Half; 2],
+    ranker: Ranker,
     report: Report,
 }
 
 impl Alignment {
-    pub(crate) fn new(halves: [Half; 2], report: Report) -> Self {
-        Self { halves, report }
+    pub(crate) fn new(halves: [Half; 2], ranker: Ranker, report: Report) -> Self {
+        Self { halves, ranker, report }
+    }
+
+    fn half(&self, side: Side) -> &Half {
+        &self.halves[side as usize]
     }
 
     /// Whether a path names a `.plm` file that holds an alignment, as opposed to one space.
@@ -140,7 +157,9 @@ impl Alignment {
         {
             return Err(store.damaged("its parts differ in dimension"));
         }
-        Ok(Self { halves, report: store.json(SECTION)? })
+        let report: Report = store.json(SECTION)?;
+        let implied = || Parameters::of_version_1(report.verdict.shared_structure());
+        Ok(Self { halves, ranker: Ranker::read(&store, [source.len(), target.len()], implied)?, report })
     }
 
     /// Writes a `.plm` file, replacing any old one atomically.
@@ -153,6 +172,7 @@ impl Alignment {
         self.protect_sources(path.as_ref(), Some(Contents::Alignment))?;
         let mut store = StoreWriter::default();
         store.add_json(SECTION, &self.report)?;
+        self.ranker.write(&mut store)?;
         context.report("translating frequent words", 0, 0)?;
         for (half, &side) in self.halves.iter().zip(Side::ALL) {
             half.write(&mut store, side, context)?;
@@ -209,7 +229,7 @@ impl Alignment {
 
     /// Translates out of one language: in batches, from vectors, or by another retrieval rule.
     pub fn translator(&self, from: Side) -> Translator<'_> {
-        Translator::new(&self.halves[from as usize], &self.halves[1 - from as usize], &self.report)
+        Translator::new(self, from)
     }
 }
 

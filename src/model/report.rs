@@ -46,6 +46,51 @@ pub struct Evidence {
     pub description: String,
 }
 
+/// How often a model's first translation is likely to be right, for words that the user's dictionary lacks.
+/// The shares are means of its confidence.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Expectation {
+    /// Over the words of a typical dictionary, which lists frequent words more often than rare ones.
+    pub overall: f32,
+    /// Over the most frequent words.
+    pub common: f32,
+    /// How many those are.
+    pub common_words: usize,
+    /// Over the rarer half of the vocabulary, or of its first 40,000 words.
+    pub rare: f32,
+    /// How many of the most confident entries are together right nine times in ten.
+    pub safe_entries: usize,
+    /// The least confidence among those.
+    pub safe_confidence: f32,
+    /// The words that have a known pair, which come on top of those.
+    pub known_entries: usize,
+}
+
+impl fmt::Display for Expectation {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [overall, common, rare] = [self.overall, self.common, self.rare].map(|share| 100.0 * share);
+        write!(
+            formatter,
+            "Expect the first translation to be right for about {overall:.0}% of words: {common:.0}% of the {} most \
+             common, and {rare:.0}% of rare ones.\n",
+            self.common_words
+        )?;
+        match self.safe_entries {
+            0 => write!(formatter, "No entry is safe to use unchecked")?,
+            entries => write!(
+                formatter,
+                "About {entries} entries are safe to use (nine in ten right): those with a confidence of {:.2} or more",
+                self.safe_confidence
+            )?,
+        }
+        match self.known_entries {
+            0 => write!(formatter, "."),
+            known => write!(formatter, ", besides the {known} words of your dictionary."),
+        }
+    }
+}
+
 /// Whether an alignment worked, judged without any test data.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -56,6 +101,9 @@ pub struct Verdict {
     pub evidence: Vec<Evidence>,
     /// What to try next; empty for a good alignment.
     pub advice: String,
+    /// What to expect of the translations. A failed model has none, nor has one of format version 1.
+    #[serde(default)]
+    pub expectation: Option<Expectation>,
 }
 
 impl Evidence {
@@ -75,6 +123,7 @@ impl fmt::Display for Verdict {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "verdict: {}", self.rating)?;
         self.evidence.iter().try_for_each(|evidence| write!(formatter, "\n  - {}", evidence.description))?;
+        self.expectation.iter().try_for_each(|expectation| write!(formatter, "\n{expectation}"))?;
         if self.advice.is_empty() { Ok(()) } else { write!(formatter, "\n{}", self.advice) }
     }
 }

@@ -13,7 +13,7 @@ const MOST_WORDS: usize = 5_000;
 const QUICK_SHARE: usize = 16;
 const LEAST_WORDS: usize = 1_000;
 
-/// What the default retrieval gives for each of the first words.
+/// What the ranker gives for each of the first words.
 #[derive(Clone)]
 pub(crate) struct Table {
     matches: Buffer<'static, Match>,
@@ -27,7 +27,7 @@ impl Table {
         let wanted =
             if self_learning { MOST_WORDS } else { (words / QUICK_SHARE).clamp(LEAST_WORDS, MOST_WORDS) };
         let rows: Vec<usize> = (0..wanted.min(words)).collect();
-        let matches = translator.rows(&rows, CANDIDATES, context)?.into_matches().into();
+        let matches = translator.found(&rows, CANDIDATES, context)?.into_matches().into();
         Ok(Self { matches, candidates: translator.to().len() })
     }
 

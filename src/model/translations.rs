@@ -22,7 +22,8 @@ pub(crate) fn translate(
     for (index, batch) in rows.chunks(BATCH).enumerate() {
         context.report("translating", index * BATCH, rows.len())?;
         for (&row, matches) in batch.iter().zip(translator.rows(batch, k, context)?.iter()) {
-            lists[row] = matches.iter().copied().filter(&keep).collect();
+            lists[row] =
+                matches.iter().copied().filter(|found| translator.offers(found) && keep(found)).collect();
         }
     }
     Ok(lists)

@@ -1,18 +1,21 @@
 //! Ranking one language's words as translations of the other's.
 
-use super::{Half, Report, inverted};
+use bstr::BStr;
+
+use super::candidates::{Asked, Batch, Features};
+use super::glossary::{Glossary, KNOWN, Ruling, obey};
+use super::{Alignment, Half, Side, inverted};
 use crate::algebra::MatrixView;
 use crate::error::ensure;
 use crate::names::named;
-use crate::rank::{self, CANDIDATES, SHARPNESS, Traits};
 use crate::similarity::{self, Codes, Match, Operand, Precision, Ranking, csls};
-use crate::space::{Answer, Queries};
+use crate::space::{Answer, Origin, Queries};
 use crate::{Context, Result, ScoredWord, Space};
 
 named! {
     /// A rule for ranking translations, which also decides what the score means.
     pub enum Retrieval {
-        /// CSLS candidates ranked again by spelling, frequency and rivalry; the score is a confidence in [0, 1].
+        /// The user's pairs, then candidates ranked by all the evidence; the score is a confidence in [0, 1].
         #[default]
         Rerank = "rerank",
         /// Cosine corrected for hubness among the 40,000 most frequent words; the score is the CSLS value.
@@ -26,21 +29,13 @@ named! {
     }
 }
 
-/// What a batch of vectors stands for.
-#[derive(Clone, Copy)]
-enum Asked<'a> {
-    Rows(&'a [usize]),
-    /// Words outside the vocabulary, which count as rarer than any in it.
-    Unseen(&'a [&'a [u8]]),
-    Vectors,
-}
-
 /// Translation in one direction. Every search is exact.
 #[derive(Clone, Copy)]
 pub struct Translator<'a> {
     from: &'a Half,
     to: &'a Half,
-    report: &'a Report,
+    alignment: &'a Alignment,
+    side: Side,
     retrieval: Retrieval,
     inverse_temperature: f32,
 }
@@ -49,11 +44,12 @@ impl<'a> Translator<'a> {
     /// The inverted softmax's β unless one is set. It is VecMap's; about 30 is usually more accurate.
     pub const DEFAULT_INVERSE_TEMPERATURE: f32 = 1.0;
 
-    pub(super) fn new(from: &'a Half, to: &'a Half, report: &'a Report) -> Self {
+    pub(super) fn new(alignment: &'a Alignment, side: Side) -> Self {
         Self {
-            from,
-            to,
-            report,
+            from: alignment.half(side),
+            to: alignment.half(side.other()),
+            alignment,
+            side,
             retrieval: Retrieval::default(),
             inverse_temperature: Self::DEFAULT_INVERSE_TEMPERATURE,
         }
@@ -87,7 +83,7 @@ impl<'a> Translator<'a> {
     }
 
     pub(super) fn warn_if_failed(&self, context: &Context) {
-        if self.report.verdict.rating == super::Rating::Failed {
+        if self.alignment.report.verdict.rating == super::Rating::Failed {
             context.warn("this model's verdict is `failed`, so its translations are likely wrong");
         }
     }
@@ -100,26 +96,124 @@ impl<'a> Translator<'a> {
     /// The `k` best translations of many words. Far faster per word than one by one.
     ///
     /// A word outside the vocabulary is composed from subwords, if its language's vectors had them.
-    /// A word that has no vector is no error.
+    /// A word that has no vector is no error. By the default retrieval the user's known pairs come first,
+    /// even those with a word that has no vector: its row then lies beyond its space.
     pub fn words(&self, words: &[impl AsRef<[u8]>], k: usize, context: &Context) -> Result<Vec<Answer<'a>>> {
         self.warn_if_failed(context);
         context.poll()?;
-        Queries::new(words, self.from().words(), self.from.subwords.as_ref()).answer(
-            self.to(),
-            |rows| self.rows(rows, k, context),
-            |vectors, words| {
-                self.rank(
-                    self.from.transform.apply(vectors, context)?.view(),
-                    Asked::Unseen(words),
-                    k,
-                    context,
-                )
-            },
-        )
+        let mut answers = self.found_for_words(words, k, context)?;
+        let Some([own, other]) = self.glossaries() else { return Ok(answers) };
+        for (word, answer) in words.iter().map(AsRef::as_ref).zip(&mut answers) {
+            let number = self.from().words().find(word).or_else(|| own.find_further(word));
+            let Some(rulings) =
+                number.map(|number| own.rulings(number)).filter(|rulings| !rulings.is_empty())
+            else {
+                continue;
+            };
+            if let Some(deeper) = depth(rulings, k) {
+                *answer = self.found_for_words(&[word], deeper, context)?.swap_remove(0);
+            }
+            let found =
+                answer.results.iter().map(|found| Match { row: found.row as u32, score: found.score });
+            let ruled = obey(rulings.iter(), &found.collect::<Vec<_>>());
+            let name = |Match { row, score }: Match| {
+                let row = row as usize;
+                let word =
+                    if row < self.to().len() { self.to().words().word(row) } else { other.further_word(row) };
+                Ok(ScoredWord { word: word?, row, score })
+            };
+            let offered = ruled.into_iter().take(k).filter(|found| found.score > 0.0);
+            answer.results = offered.map(name).collect::<Result<_>>()?;
+            if answer.origin != Origin::Vocabulary
+                && !answer.results.is_empty()
+                && rulings[0].translation.score > 0.0
+            {
+                answer.origin = Origin::Dictionary;
+            }
+        }
+        self.from().while_unchanged(|| Ok(answers))
     }
 
-    /// [`words`](Self::words) for words that are given by row.
+    /// [`words`](Self::words) for words that are given by row, among the words that have rows.
+    ///
+    /// Every list has one length. So, by the default retrieval, a pair that must not be offered has a score
+    /// of 0: one that the user rejected, or with a word whose vector is all zeros.
     pub fn rows(&self, rows: &[usize], k: usize, context: &Context) -> Result<Ranking> {
+        let mut ranking = self.found(rows, k, context)?;
+        let Some([own, _]) = self.glossaries() else { return Ok(ranking) };
+        for (&row, slots) in
+            rows.iter().zip(ranking.iter_mut()).filter(|(row, _)| !own.rulings(**row).is_empty())
+        {
+            let rulings = own.rulings(row);
+            let deeper = depth(rulings, k).map(|deeper| self.found(&[row], deeper, context)).transpose()?;
+            let listed = rulings.iter().filter(|ruling| (ruling.translation.row as usize) < self.to().len());
+            let ruled = obey(listed, deeper.as_ref().map_or(slots, |deeper| deeper.of(0)));
+            slots.iter_mut().zip(ruled).for_each(|(slot, found)| *slot = found);
+        }
+        self.from().while_unchanged(|| Ok(ranking))
+    }
+
+    /// Whether a translation that this gave is one of the user's known pairs. Those alone have a confidence of 1.
+    pub fn is_known(&self, found: &ScoredWord) -> bool {
+        self.glossaries().is_some() && found.score >= KNOWN
+    }
+
+    /// Whether a match from [`rows`](Self::rows) is a translation, and does not merely fill its place.
+    pub(crate) fn offers(&self, found: &Match) -> bool {
+        self.retrieval != Retrieval::Rerank || found.score > 0.0
+    }
+
+    /// The words and phrases of the user's dictionary that have no vector, and so no row.
+    pub fn further_words(&self) -> impl Iterator<Item = &'a BStr> + use<'a> {
+        self.glossaries().into_iter().flat_map(|[own, _]| own.further().iter())
+    }
+
+    /// The candidates of some rows with all that the ranker knows of them, to study it or to fit it again.
+    pub fn features(&self, rows: &[usize], context: &Context) -> Result<Features> {
+        let mapped = self.from().gather(rows)?;
+        let codes = Codes::encode(mapped.view(), context)?;
+        let queries = Operand::new(mapped.view(), &codes).unit();
+        self.from().while_unchanged(|| {
+            Batch::new(self.alignment, self.side, Asked::Rows(rows), queries, context)?.features(context)
+        })
+    }
+
+    /// The user's pairs for the query's language and the other. The plain retrieval rules ignore them.
+    fn glossaries(&self) -> Option<[&'a Glossary; 2]> {
+        let both = self.from.glossary.as_ref().zip(self.to.glossary.as_ref());
+        both.filter(|_| self.retrieval == Retrieval::Rerank).map(<[_; 2]>::from)
+    }
+
+    /// [`words`](Self::words) without the user's pairs.
+    fn found_for_words(
+        &self,
+        words: &[impl AsRef<[u8]>],
+        k: usize,
+        context: &Context,
+    ) -> Result<Vec<Answer<'a>>> {
+        let mut answers = Queries::new(words, self.from().words(), self.from.subwords.as_ref()).answer(
+            self.to(),
+            |rows| self.found(rows, k, context),
+            |vectors, words| {
+                let mapped = self.from.transform.apply(vectors, context)?;
+                self.rank(mapped.view(), Asked::Unseen(words), k, context)
+            },
+        )?;
+        for (word, answer) in words.iter().zip(&mut answers) {
+            if self.retrieval == Retrieval::Rerank {
+                answer.results.retain(|found| found.score > 0.0);
+            } else if self.from().words().find(word).is_some_and(|row| self.from.is_blank(row)) {
+                answer.results.clear();
+            }
+            if answer.results.is_empty() && k > 0 {
+                answer.origin = Origin::Unknown;
+            }
+        }
+        Ok(answers)
+    }
+
+    /// [`rows`](Self::rows) without the user's pairs.
+    pub(super) fn found(&self, rows: &[usize], k: usize, context: &Context) -> Result<Ranking> {
         let search =
             |rows: &[usize]| self.rank(self.from().gather(rows)?.view(), Asked::Rows(rows), k, context);
         let Some(table) = self.from.table.as_ref().filter(|_| self.retrieval == Retrieval::Rerank) else {
@@ -134,7 +228,14 @@ impl<'a> Translator<'a> {
     /// The `k` best translations of vectors in the query language's original, unmapped space.
     pub fn vectors(&self, vectors: MatrixView, k: usize, context: &Context) -> Result<Ranking> {
         self.warn_if_failed(context);
-        self.rank(self.from.transform.apply(vectors, context)?.view(), Asked::Vectors, k, context)
+        let mut ranking =
+            self.rank(self.from.transform.apply(vectors, context)?.view(), Asked::Vectors, k, context)?;
+        for (vector, matches) in vectors.iter().zip(ranking.iter_mut()) {
+            if self.retrieval == Retrieval::Rerank && vector.iter().all(|&value| value == 0.0) {
+                matches.iter_mut().for_each(|found| found.score = 0.0);
+            }
+        }
+        Ok(ranking)
     }
 
     /// Ranks mapped vectors.
@@ -160,8 +261,7 @@ impl<'a> Translator<'a> {
                 inverted::softmax(queries, sources, targets, beta, k, context)
             }
             Retrieval::Rerank => {
-                let candidates = nearest(targets.penalized(&self.to.penalties), k.max(CANDIDATES))?;
-                Ok(self.rerank(candidates, [queries, targets], asked, context)?.truncated(k))
+                Batch::new(self.alignment, self.side, asked, queries, context)?.rank(k, context)
             }
             Retrieval::Csls => {
                 let own_penalties = match asked {
@@ -177,46 +277,10 @@ impl<'a> Translator<'a> {
             }
         }
     }
+}
 
-    /// Orders CSLS candidates by all the evidence, and scores them by confidence.
-    fn rerank(
-        &self,
-        mut ranking: Ranking,
-        [queries, targets]: [Operand; 2],
-        asked: Asked,
-        context: &Context,
-    ) -> Result<Ranking> {
-        let structure = self.report.verdict.shared_structure();
-        let spelling = !self.report.structure_only;
-        let described = |word: Option<&[u8]>, row| Traits::new(word.filter(|_| spelling), row);
-        let traits = |space: &Space, row: usize| described(space.words().get(row).map(|word| &**word), row);
-        let own_traits = |query: usize| match asked {
-            Asked::Rows(rows) => Some(traits(self.from(), rows[query])),
-            Asked::Unseen(words) => Some(described(Some(words[query]), self.from().len())),
-            Asked::Vectors => None,
-        };
-        // A large batch meets each candidate many times, so it describes them all once.
-        let is_large = ranking.len() * CANDIDATES > 2 * self.to().len();
-        let all =
-            Traits::of_top(self.to().words(), if is_large { usize::MAX } else { 0 }, spelling, context)?;
-        ranking.update(context, |query, matches| {
-            let (head, tail) = matches.split_at_mut(CANDIDATES.min(matches.len()));
-            let last_score = head[head.len() - 1].score;
-            let (own, rows) = (own_traits(query), head.iter().map(|found| found.row as usize));
-            if all.is_empty() {
-                let candidates: Vec<Traits> = rows.map(|row| traits(self.to(), row)).collect();
-                self.from.reranker.rank(own.as_ref(), head, &candidates);
-            } else {
-                let candidates: Vec<&Traits> = rows.map(|row| &all[row]).collect();
-                self.from.reranker.rank(own.as_ref(), head, &candidates);
-            }
-            rank::to_confidences(head, queries.similarity(query, &targets, head[0].row as usize), structure);
-            // Further candidates keep their order, so that the first ones do not depend on `k`.
-            let least = head[head.len() - 1].score;
-            tail.iter_mut().for_each(|found: &mut Match| {
-                found.score = least * (SHARPNESS * (found.score - last_score)).exp()
-            });
-        })?;
-        Ok(ranking)
-    }
+/// How many of the ranker's candidates are needed to fill `k` places, if rulings may demote some of the first `k`.
+fn depth(rulings: &[Ruling], k: usize) -> Option<usize> {
+    let demoting = rulings.iter().filter(|ruling| ruling.translation.score < KNOWN).count();
+    (demoting > 0).then(|| k.saturating_add(demoting))
 }

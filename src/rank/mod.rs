@@ -1,198 +1,187 @@
-//! Ranking CSLS candidates again by everything else that is known about them.
+//! The one ranker: it turns every kind of [`evidence`] for a translation into an order and a confidence.
 //!
-//! A candidate's score is a log-odds: its similarity, how strongly other words claim it, its
-//! frequency, its spelling, its ending, and the support of its inflected forms. The constants say
-//! how far each kind of evidence is trusted; what counts as evidence is fitted per alignment.
+//! `docs/ranking.md` explains it, and how to add a kind of evidence.
 
-mod confidence;
-mod fit;
+mod evidence;
+mod lesson;
+mod parameters;
 mod word;
 
-use std::borrow::Borrow;
+use std::sync::Arc;
 
-pub(crate) use confidence::to_confidences;
-use word::{FEATURES, FREQUENCY_FEATURES};
+use evidence::{Candidates, Evidence, KINDS, Kind, Rows};
+pub(crate) use evidence::{Query, Vectors, rivalry};
+pub(crate) use lesson::{Lesson, Whole};
+pub(crate) use parameters::Parameters;
 pub(crate) use word::{Traits, log_rank};
 
-use crate::similarity::csls::Shortlists;
+use crate::algebra::sigmoid;
+use crate::learners::{Perceptron, softmax};
 use crate::similarity::{Match, Ranking};
-use crate::store::{Buffer, Store, StoreWriter};
+use crate::store::{Store, StoreWriter};
 use crate::{Context, Result};
 
-/// The CSLS candidates that are ranked again.
+/// The candidates that a search of the vectors brings. Other evidence may add more.
 pub(crate) const CANDIDATES: usize = 24;
+/// How fast the confidence of further candidates falls, per unit of CSLS.
+pub(crate) const TAIL_DECAY: f32 = 28.0;
 
-/// Log-odds per unit of penalised cosine.
-pub(crate) const SHARPNESS: f32 = 28.0;
-/// How much of the strongest claims on a candidate is held against it, and how softly they are pooled.
-const RIVALRY: f32 = 7.3;
-const RIVALRY_TEMPERATURE: f32 = 0.045;
-/// Among synonyms and inflections, people choose the frequent one.
-const COMMONNESS: f32 = 0.6;
-/// Past this row the candidates are mostly variants and compounds, which crowd out the plain word.
-const LONG_TAIL: usize = 30_000;
-const LONG_TAIL_COMMONNESS: f32 = 1.0;
-/// The forms that the user's dictionary lists are the kind that the user wants.
-const LISTED: f32 = 0.25;
-const FREQUENCY_TRUST: f32 = 0.25;
-const SPELLING_TRUST: f32 = 1.1;
-const COPY_DISCOUNT: f32 = 2.0;
-const RARE_COPY_DISCOUNT: f32 = 3.0;
-const ENDING_TRUST: f32 = 0.55;
-/// The support that a form gets from others with its stem, and a base form from those that extend it.
-const STEM_SUPPORT: f32 = 0.35;
-const BASE_SUPPORT: f32 = 1.0;
+const SECTION: &str = "ranker";
+/// What confidence knows of the ranking itself, after the first candidate's features.
+const RANKING_FEATURES: [&str; 4] = ["ranking.log_share", "ranking.lead", "ranking.cosine", "ranking.margin"];
+/// The place of the candidate that the first one's lead is measured against.
+const LEAD_PLACE: usize = 9;
 
-/// The fitted evidence for one direction of translation.
+type Fitted = Vec<(&'static Kind, Arc<dyn Evidence>)>;
+
+/// A model's evidence, for both directions, with the parameters that weigh it.
 #[derive(Clone)]
-pub(crate) struct Reranker {
-    weights: [f32; FEATURES],
-    endings: Buffer<'static, f32>,
-    /// What each candidate gains or loses whatever the query.
-    priors: Buffer<'static, f32>,
+pub(crate) struct Ranker {
+    evidence: Fitted,
+    parameters: Arc<Parameters>,
+    /// The features of one candidate.
+    width: usize,
+    score: Perceptron,
+    confidence: Perceptron,
 }
 
-/// How strongly foreign words claim a word whose list this is: a soft maximum of their CSLS scores.
-pub(crate) fn rivalry(list: &[Match], own_penalty: f32) -> f32 {
-    let claims: f32 =
-        list.iter().map(|found| ((found.score - list[0].score) / RIVALRY_TEMPERATURE).exp()).sum();
-    list[0].score - own_penalty + RIVALRY_TEMPERATURE * claims.ln()
-}
-
-impl Reranker {
-    /// Fits the direction from side `from`. `seeds` are known pairs as (source, target) rows, and
-    /// `rare` holds the rivalry of the candidates beyond the shortlists.
-    pub fn fit(
-        shortlists: &Shortlists,
-        traits: &[Vec<Traits>; 2],
-        seeds: &[[usize; 2]],
-        from: usize,
-        rare: &[f32],
-    ) -> Result<Self> {
-        let to = 1 - from;
-        let (lists, returns) = (&shortlists.lists[from], &shortlists.lists[to]);
-        let mutual: Vec<[usize; 2]> = lists.mutual(returns).collect();
-
-        let mut weights = fit::feature_weights(&mutual, lists, &traits[from], &traits[to])?;
-        for (feature, weight) in weights.iter_mut().enumerate() {
-            *weight *= if feature < FREQUENCY_FEATURES { FREQUENCY_TRUST } else { SPELLING_TRUST };
-        }
-        // Corpora quote each other's words, and such copies crowd the confident pairs, so the fit overrates them.
-        weights[FEATURES - 2] -= COPY_DISCOUNT;
-        weights[FEATURES - 1] -= RARE_COPY_DISCOUNT;
-        let known = seeds.iter().map(|pair| [pair[from], pair[to]]);
-        let listed = known.filter(|&[word, other]| {
-            word < lists.len() && lists.of(word).iter().any(|found| found.row as usize == other)
-        });
-        let pairs = mutual.iter().copied().chain(listed);
-        let endings = fit::ending_odds(
-            ending_cells(returns.len() + rare.len()),
-            pairs,
-            lists,
-            [&traits[from], &traits[to]],
-        );
-
-        let rivalries =
-            returns.iter().zip(&shortlists.penalties[to]).map(|(list, &penalty)| rivalry(list, penalty));
-        let prior = |(row, rivalry): (usize, f32)| {
-            let tail = (log_rank(row) - log_rank(LONG_TAIL)).max(0.0);
-            -RIVALRY * rivalry - COMMONNESS * log_rank(row) - LONG_TAIL_COMMONNESS * tail
-        };
-        let mut priors: Vec<f32> = rivalries.chain(rare.iter().copied()).enumerate().map(prior).collect();
-        let mut listings: Vec<usize> = seeds.iter().map(|pair| pair[to]).collect();
-        listings.sort_unstable();
-        for same in listings.chunk_by(|a, b| a == b) {
-            priors
-                .get_mut(same[0])
-                .into_iter()
-                .for_each(|prior| *prior += LISTED * (same.len() as f32).ln_1p());
-        }
-        Ok(Self { weights, endings: endings.into(), priors: priors.into() })
+impl Ranker {
+    fn new(evidence: Fitted, mut parameters: Parameters) -> Self {
+        parameters.evidence = evidence.iter().map(|(kind, _)| kind.name.to_owned()).collect();
+        let mut names = feature_names(&evidence);
+        let (width, score) = (names.len(), Perceptron::new(&parameters.score, &names));
+        names.extend(RANKING_FEATURES.map(String::from));
+        names.extend(parameters.measurements.keys().cloned());
+        let confidence = Perceptron::new(&parameters.confidence, &names);
+        Self { evidence, parameters: Arc::new(parameters), width, score, confidence }
     }
 
-    /// Turns scores of cosine less the candidate's penalty into log-odds, and sorts by them.
-    /// `matches` come best first, and `candidates` has their traits; `query` is `None` for a bare vector.
-    pub fn rank(&self, query: Option<&Traits>, matches: &mut [Match], candidates: &[impl Borrow<Traits>]) {
-        let mut shares = [0.0; CANDIDATES];
-        let shares = &mut shares[..matches.len()];
-        shares.iter_mut().zip(&*matches).for_each(|(share, found)| *share = 0.65 * SHARPNESS * found.score);
-        softmax(shares);
-        let query = query.map(|query| (query, query.spelling.comparator()));
-        for (position, found) in matches.iter_mut().enumerate() {
-            let candidate: &Traits = candidates[position].borrow();
-            let (mut family, mut extensions) = (0.0, 0.0);
-            for (relative, (other, share)) in candidates.iter().map(Borrow::borrow).zip(&*shares).enumerate()
-            {
-                if relative != position && candidate.shares_stem(other) {
-                    family += share;
-                    extensions += if candidate.is_base_of(other) { *share } else { 0.0 };
-                }
-            }
-            found.score = SHARPNESS * found.score
-                + self.priors[found.row as usize]
-                + STEM_SUPPORT * (family / (shares[position] + 0.01)).ln_1p()
-                + BASE_SUPPORT * extensions;
-            if let Some((query, comparator)) = &query {
-                found.score += weigh(&self.weights, &query.features(comparator, candidate));
-                found.score += query
-                    .ending_cells(candidate, self.endings.len())
-                    .iter()
-                    .map(|&cell| ENDING_TRUST * self.endings[cell])
-                    .sum::<f32>();
-            }
+    /// Fits every kind of evidence for which the lesson has what it needs.
+    pub fn fit(lesson: &Lesson, parameters: Parameters, context: &Context) -> Result<Self> {
+        Self::new(Vec::new(), parameters.clone()).extended(lesson, parameters, context)
+    }
+
+    /// [`fit`](Self::fit), for the kinds that this ranker lacks.
+    pub fn extended(&self, lesson: &Lesson, parameters: Parameters, context: &Context) -> Result<Self> {
+        let mut evidence = self.evidence.clone();
+        for kind in KINDS.iter().filter(|kind| self.evidence.iter().all(|(own, _)| own.name != kind.name)) {
+            evidence.extend((kind.fit)(lesson, context)?.map(|fitted| (kind, fitted)));
         }
+        Ok(Self::new(evidence, parameters))
+    }
+
+    pub fn parameters(&self) -> &Parameters {
+        &self.parameters
+    }
+
+    /// The same evidence under other parameters.
+    pub fn with_parameters(&self, parameters: Parameters) -> Self {
+        Self::new(self.evidence.clone(), parameters)
+    }
+
+    pub fn feature_names(&self) -> Vec<String> {
+        feature_names(&self.evidence)
+    }
+
+    /// The rows that the evidence would add to the candidates. Some may be among them already.
+    pub fn propose(&self, query: &Query) -> Vec<u32> {
+        let mut rows = Vec::new();
+        self.evidence.iter().for_each(|(_, evidence)| evidence.propose(query, &mut rows));
+        rows
+    }
+
+    /// The features of each candidate in turn. A match's score is its cosine less the candidate's penalty.
+    pub fn describe(&self, query: &Query, matches: &[Match], words: &[&Traits]) -> Vec<f32> {
+        let (mut values, mut first) = (vec![0.0; matches.len() * self.width], 0);
+        for (kind, evidence) in &self.evidence {
+            let mut rows = Rows::new(&mut values[first..], self.width, kind.features.len());
+            evidence.describe(query, &Candidates { matches, words }, &mut rows);
+            first += kind.features.len();
+        }
+        values
+    }
+
+    /// Gives the matches their log-odds, and leaves them in their order.
+    fn score(&self, features: &[f32], matches: &mut [Match]) {
+        let rows = features.chunks_exact(self.width.max(1));
+        matches.iter_mut().zip(rows).for_each(|(found, row)| found.score = self.score.apply(row));
+    }
+
+    /// Gives the matches their confidences, and sorts them.
+    pub fn rank(&self, query: &Query, matches: &mut [Match], words: &[&Traits]) {
+        let features = self.describe(query, matches, words);
+        self.score(&features, matches);
+        let best = (0..matches.len()).max_by_key(|&place| matches[place].key()).unwrap_or(0);
         Match::sort(matches);
+        let first = matches[0].score;
+        let lead = |place: usize| first - matches[place.min(matches.len() - 1)].score;
+        let share = matches.iter().map(|found| (found.score - first).exp()).sum::<f32>().recip();
+        let cosine = query.vectors.map_or(0.0, |vectors| vectors.cosine(matches[0].row as usize));
+        let mut inputs = features[best * self.width..][..self.width].to_vec();
+        inputs.extend([share.ln(), lead(LEAD_PLACE), cosine, lead(1)]);
+        inputs.extend(self.parameters.measurements.values());
+        let Parameters { ceiling, flattening, .. } = *self.parameters;
+        let confidence = ceiling * sigmoid(self.confidence.apply(&inputs));
+        matches
+            .iter_mut()
+            .for_each(|found| found.score = confidence * (flattening * (found.score - first)).exp());
     }
 
-    /// Ranks the first `width` candidates of every list. Scores compare across words.
-    pub fn rank_all(
+    /// The first `width` candidates in the shortlists of one side, sorted by their log-odds, which compare
+    /// across words.
+    pub fn rank_lists(
         &self,
-        shortlists: &Shortlists,
-        traits: &[Vec<Traits>; 2],
+        lesson: &Lesson,
         from: usize,
         width: usize,
         context: &Context,
     ) -> Result<Ranking> {
-        let lists = &shortlists.lists[from];
+        let (lists, traits) = (&lesson.shortlists.lists[from], lesson.traits);
         let mut ranked = Ranking::zeros(lists.len(), width.min(lists.width()))?;
-        ranked.update(context, |word, matches| {
-            matches.copy_from_slice(&lists.of(word)[..matches.len()]);
-            let candidates: Vec<&Traits> =
+        ranked.update(context, |row, matches| {
+            matches.copy_from_slice(&lists.of(row)[..matches.len()]);
+            matches.iter_mut().for_each(|found| found.score -= lesson.shortlists.penalties[from][row]);
+            let words: Vec<&Traits> =
                 matches.iter().map(|found| &traits[1 - from][found.row as usize]).collect();
-            self.rank(Some(&traits[from][word]), matches, &candidates);
-            matches.iter_mut().for_each(|found| found.score -= SHARPNESS * shortlists.penalties[from][word]);
+            let query = Query { from, row: Some(row), word: Some(&traits[from][row]), vectors: None };
+            self.score(&self.describe(&query, matches, &words), matches);
+            Match::sort(matches);
         })?;
         Ok(ranked)
     }
 
-    pub fn write<'s>(&'s self, store: &mut StoreWriter<'s>, prefix: &str) {
-        store.add(format!("{prefix}.weights"), &self.weights);
-        store.add(format!("{prefix}.endings"), &self.endings);
-        store.add(format!("{prefix}.priors"), &self.priors);
+    /// Each listed word's likeliest translations, scored by their shares of its belief.
+    pub fn guess(&self, lesson: &Lesson, from: usize, width: usize, context: &Context) -> Result<Ranking> {
+        let mut ranked = self.rank_lists(lesson, from, width, context)?;
+        ranked.update(context, |_, matches| {
+            let mut shares: Vec<f32> = matches.iter().map(|found| found.score).collect();
+            softmax(&mut shares);
+            matches.iter_mut().zip(shares).for_each(|(found, share)| found.score = share);
+        })?;
+        Ok(ranked)
     }
 
-    pub fn read(store: &Store, prefix: &str, candidates: usize) -> Result<Self> {
-        Ok(Self {
-            weights: store.table(&format!("{prefix}.weights"), 1, 1)?[0],
-            endings: store.table(&format!("{prefix}.endings"), 1, ending_cells(candidates))?,
-            priors: store.table(&format!("{prefix}.priors"), candidates, 1)?,
-        })
+    pub fn write<'s>(&'s self, store: &mut StoreWriter<'s>) -> Result<()> {
+        self.evidence.iter().for_each(|(_, evidence)| evidence.write(store));
+        store.add_json(SECTION, &*self.parameters)
+    }
+
+    /// `words` are the sizes of the two vocabularies. A version 1 model stores no parameters, and gets `implied`.
+    pub fn read(store: &Store, words: [usize; 2], implied: impl FnOnce() -> Parameters) -> Result<Self> {
+        let parameters: Parameters = if store.has(SECTION) { store.json(SECTION)? } else { implied() };
+        let read = |name: &String| {
+            let kind = KINDS.iter().find(|kind| kind.name == name);
+            let kind = kind.ok_or_else(|| store.too_new(format_args!("the model's evidence {name:?}")))?;
+            Ok((kind, (kind.read)(store, words)?))
+        };
+        if parameters.evidence.len() > KINDS.len() {
+            return Err(store.damaged("its ranker repeats its evidence"));
+        }
+        Ok(Self::new(parameters.evidence.iter().map(read).collect::<Result<_>>()?, parameters))
     }
 }
 
-/// The size of the hash table of word endings.
-fn ending_cells(candidates: usize) -> usize {
-    (4 * candidates).next_power_of_two().min(1 << 16)
-}
-
-fn weigh(weights: &[f32; FEATURES], features: &[f32; FEATURES]) -> f32 {
-    weights.iter().zip(features).map(|(weight, value)| weight * value).sum()
-}
-
-/// Turns log-odds into shares that sum to 1.
-pub(crate) fn softmax(values: &mut [f32]) {
-    let top = values.iter().fold(f32::MIN, |top, &value| top.max(value));
-    values.iter_mut().for_each(|value| *value = (*value - top).exp());
-    let total: f32 = values.iter().sum();
-    values.iter_mut().for_each(|value| *value /= total);
+fn feature_names(evidence: &Fitted) -> Vec<String> {
+    let names = |kind: &'static Kind| kind.features.iter().map(move |name| format!("{}.{name}", kind.name));
+    evidence.iter().flat_map(|(kind, _)| names(kind)).collect()
 }

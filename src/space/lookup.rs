@@ -16,12 +16,15 @@ const SUGGESTIONS: usize = 3;
 /// Where the vector of a word that was asked about came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Origin {
     /// The word is in the vocabulary.
     Vocabulary,
     /// It is not, and its vector was composed from its character n-grams.
     Subwords,
-    /// It has no vector, and so no results.
+    /// It is not, but the user's dictionary has it.
+    Dictionary,
+    /// It has no vector, or one of zeros, and so no results.
     Unknown,
 }
 
@@ -84,7 +87,7 @@ impl<'w> Queries<'w> {
             let matches = match origin {
                 Origin::Vocabulary => listed.next(),
                 Origin::Subwords => composed.next(),
-                Origin::Unknown => None,
+                Origin::Dictionary | Origin::Unknown => None,
             };
             Ok(Answer { origin, results: to.name(matches.unwrap_or_default())? })
         };
@@ -149,6 +152,12 @@ impl Vocabulary {
     pub fn unknown(&self, word: impl AsRef<[u8]>) -> Error {
         if let Err(overwritten) = self.check_unchanged() {
             return overwritten;
+        }
+        if self.find(&word).is_some() {
+            return Error::UnknownWord(format!(
+                "\"{}\" has no vector: its row is all zeros",
+                word.as_ref().as_bstr()
+            ));
         }
         let near: Vec<String> = self.near_spellings(&word).iter().map(|near| format!("{near:?}")).collect();
         let hint =

@@ -20,7 +20,7 @@ const _: () = assert!(cfg!(target_endian = "little"), "stores are mapped as litt
 
 /// The first bytes of every store. The high bit and the line ending expose text-mode transfers.
 pub(crate) const MAGIC: [u8; 8] = *b"\x89PLM\r\n\x1a\n";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const ALIGNMENT: usize = 64;
 const MAX_SECTIONS: usize = 1024;
 const NAME_LENGTH: usize = 40;
@@ -231,6 +231,15 @@ impl Store {
             }
             _ => Ok(()),
         }
+    }
+
+    /// The error for a part that a later release wrote.
+    pub fn too_new(&self, part: impl std::fmt::Display) -> Error {
+        Error::format(
+            &self.path,
+            None,
+            format!("this release does not know {part}; upgrade palama to read it"),
+        )
     }
 
     pub fn damaged(&self, cause: impl std::fmt::Display) -> Error {

@@ -183,7 +183,7 @@ impl MapOptions {
         let options =
             AlignOptions { method: Method::VecMap, self_learning: self.self_learning, ..Default::default() };
         let problem = Problem { spaces: frequent.each_ref(), options: &options, seeds, opening: None };
-        Ok(finish::finish(&problem, transforms, context)?.1)
+        finish::Mapped::new(&problem, transforms, context)?.judge(context)
     }
 }
 

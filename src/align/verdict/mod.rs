@@ -48,7 +48,7 @@ pub(crate) fn judge(
         vec![weigh(Evidence::STRUCTURE, 0.0, STRUCTURE, "the structure was not measured".into()), size]
     };
     let rating = best_rating(&evidence);
-    Ok(Verdict { rating, evidence, advice: advice(rating, problem) })
+    Ok(Verdict { rating, evidence, advice: advice(rating, problem), expectation: None })
 }
 
 fn measure(

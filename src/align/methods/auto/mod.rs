@@ -122,7 +122,8 @@ fn balanced(seeds: &[Pair]) -> Vec<Pair> {
     sorted.dedup();
     pairs::by_word(&sorted, 0)
         .flat_map(|word| {
-            word.iter().map(|&pair| Pair { weight: SEED_WEIGHT / (word.len() as f32).sqrt(), ..pair })
+            word.iter()
+                .map(|&pair| Pair { weight: pair.weight * SEED_WEIGHT / (word.len() as f32).sqrt(), ..pair })
         })
         .collect()
 }
