@@ -1,7 +1,6 @@
-"""Measures mining, word links and shortlists on line-aligned text, for docs/sentences.md and docs/export.md.
+"""Measures mining and shortlists on line-aligned text, for docs/sentences.md and docs/export.md.
 
 sentences.py mine MODEL SRC TRG --pairs 5000 --unpaired 5000
-sentences.py links MODEL SRC TRG --pairs 5000 --dictionary DICT
 sentences.py shortlist MODEL SRC TRG --pairs 5000
 """
 
@@ -112,27 +111,6 @@ class Bench:
         )
         return sums / (np.linalg.norm(sums, axis=1, keepdims=True) + 1e-9)
 
-    def links(self) -> None:
-        """Scores the source words for which the dictionary finds exactly one token in the translation."""
-        known = defaultdict(set)
-        for line in self.arguments.dictionary.read_text().splitlines():
-            word, translation = line.split("\t")[:2]
-            known[word].add(translation)
-        tokens = [[words(line) for line in pair] for pair in self.pairs]
-        self.write([[" ".join(pair[side]) for pair in tokens] for side in range(2)])
-        judged = linked = right = 0
-        for (source, target), line in zip(
-            tokens, self.palama("align-words", "source", "target"), strict=True
-        ):
-            links = {int(i): int(j) for i, j in (link.split("-") for link in line.split())}
-            for i, word in enumerate(source):
-                expected = [j for j, other in enumerate(target) if other in known[word]]
-                if len(expected) == 1 and source.count(word) == 1:
-                    judged += 1
-                    linked += i in links
-                    right += links.get(i) == expected[0]
-        print(f"{judged} words: precision {right / linked:.1%}, recall {right / judged:.1%}")
-
     def shortlist(self) -> None:
         """The share of a translation's words that its source sentence's shortlist holds."""
         self.palama("export", "--format", "target-vectors", "-o", "space.npy")
@@ -173,14 +151,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("job", choices=["mine", "links", "shortlist"])
+    parser.add_argument("job", choices=["mine", "shortlist"])
     parser.add_argument("model", type=Path)
     parser.add_argument("texts", type=Path, nargs=2, help="gzipped and line-aligned")
     parser.add_argument("--pairs", type=int, default=5000)
     parser.add_argument("--unpaired", type=int, default=0)
     parser.add_argument("--skip", type=int, default=0, help="pairs to pass over first")
     parser.add_argument("--margins", nargs="+", default=["default"])
-    parser.add_argument("--dictionary", type=Path)
     parser.add_argument("--palama", type=Path, default=Path("target/release/palama"))
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

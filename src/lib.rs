@@ -16,6 +16,7 @@ mod html;
 pub mod infer;
 mod learners;
 mod lexicon;
+mod links;
 mod model;
 mod names;
 mod random;

@@ -1,17 +1,21 @@
 //! `palama mine` and `palama align-words`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use palama::formats::{Sheet, read_lines, save_text};
-use palama::sentences::{DEFAULT_MARGIN, align_words, mine};
-use palama::{Access, Alignment, BString, Context, Files, Side};
+use palama::sentences::{DEFAULT_MARGIN, ParallelText, WordAligner, mine};
+use palama::{Access, Alignment, Files, Lexicon, Side};
 
 use super::console::Console;
-use super::failure::Outcome;
+use super::failure::{Failure, Outcome};
 
+/// Find the sentences of two texts that translate each other
+///
+/// Prints the margin, the source sentence and the target sentence, parted by tabs, best first.
+/// An OUT that ends in .csv is written for spreadsheets.
 #[derive(clap::Args)]
-struct Texts {
+#[command(after_help = "Example:\n  palama mine en-si.plm news.en.txt news.si.txt -o pairs.tsv")]
+pub struct Mine {
     /// A model from `palama align`
     model: PathBuf,
     /// Text in the source language, a sentence on each line
@@ -26,38 +30,6 @@ struct Texts {
     /// SRC is in the model's target language, and TRG in its source language
     #[arg(long)]
     reverse: bool,
-}
-
-impl Texts {
-    /// Opens the inputs, and puts out the bytes that `job` makes of them.
-    fn run(
-        &self,
-        console: &Console,
-        job: impl FnOnce(&Alignment, Side, [&[BString]; 2], &Context) -> Outcome<Vec<u8>>,
-    ) -> Outcome {
-        Files::new().reads([&self.model, &self.source, &self.target]).writes(&self.output).check()?;
-        let context = if self.output.is_some() { console.writing_context() } else { console.context() };
-        let alignment = super::model::open(&self.model, Access::Verified, console)?;
-        let lines = [read_lines(&self.source, &context)?, read_lines(&self.target, &context)?];
-        let from = if self.reverse { Side::Target } else { Side::Source };
-        let bytes = job(&alignment, from, [&lines[0], &lines[1]], &context)?;
-        let Some(path) = &self.output else {
-            let mut out = console.stdout();
-            return Ok(out.write_all(&bytes).and_then(|()| out.flush())?);
-        };
-        Ok(save_text(path, &bytes, &context)?)
-    }
-}
-
-/// Find the sentences of two texts that translate each other
-///
-/// Prints the margin, the source sentence and the target sentence, parted by tabs, best first.
-/// An OUT that ends in .csv is written for spreadsheets.
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  palama mine en-si.plm news.en.txt news.si.txt -o pairs.tsv")]
-pub struct Mine {
-    #[command(flatten)]
-    texts: Texts,
     /// How far a pair must stand out from its rivals; raise it for cleaner pairs
     #[arg(long, value_name = "M", default_value_t = DEFAULT_MARGIN)]
     min_margin: f32,
@@ -68,54 +40,94 @@ pub struct Mine {
 
 impl Mine {
     pub fn run(self, console: &Console) -> Outcome {
-        self.texts.run(console, |alignment, from, lines, context| {
-            let pairs = mine(alignment, from, lines, self.min_margin, context)?;
-            let mut sheet = Sheet::new(self.texts.output.as_deref(), &["margin", "source", "target"]);
-            let cell = |side: usize, index: usize| match self.line_numbers {
-                true => (index + 1).to_string().into(),
-                false => lines[side][index].clone(),
-            };
-            for pair in &pairs {
-                sheet.push(&[
-                    format!("{:.4}", pair.margin).into(),
-                    cell(0, pair.source),
-                    cell(1, pair.target),
-                ]);
-            }
-            console.say(format_args!(
-                "found {} pairs among {} and {} lines",
-                pairs.len(),
-                lines[0].len(),
-                lines[1].len()
-            ));
-            Ok(sheet.into_bytes())
-        })
+        Files::new().reads([&self.model, &self.source, &self.target]).writes(&self.output).check()?;
+        let context = if self.output.is_some() { console.writing_context() } else { console.context() };
+        let alignment = super::model::open(&self.model, Access::Verified, console)?;
+        let lines = [read_lines(&self.source, &context)?, read_lines(&self.target, &context)?];
+        let from = if self.reverse { Side::Target } else { Side::Source };
+        let pairs = mine(&alignment, from, [&lines[0], &lines[1]], self.min_margin, &context)?;
+        let mut sheet = Sheet::new(self.output.as_deref(), &["margin", "source", "target"]);
+        let cell = |side: usize, index: usize| match self.line_numbers {
+            true => (index + 1).to_string().into(),
+            false => lines[side][index].clone(),
+        };
+        for pair in &pairs {
+            sheet.push(&[format!("{:.4}", pair.margin).into(), cell(0, pair.source), cell(1, pair.target)]);
+        }
+        console.say(format_args!(
+            "found {} pairs among {} and {} lines",
+            pairs.len(),
+            lines[0].len(),
+            lines[1].len()
+        ));
+        Ok(save_text(self.output.as_deref().unwrap_or("-".as_ref()), &sheet.into_bytes(), &context)?)
     }
 }
 
 /// Link the words of sentence pairs, in Pharaoh format
 ///
 /// Line N of SRC translates line N of TRG. Each gets a line of links such as 0-0 1-2, which count the
-/// tokens between spaces from 0.
+/// tokens between spaces from 0. The aligner learns from the text; a model helps it, and lets it align
+/// even a single pair. One TMX, PO or two-column file may stand for SRC and TRG.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  palama align-words en-fr.plm corpus.en corpus.fr -o corpus.align")]
+#[command(
+    override_usage = "palama align-words [OPTIONS] [MODEL] <SRC> [TRG]",
+    after_help = "Examples:
+  palama align-words corpus.en corpus.fr -o corpus.align
+  palama align-words en-fr.plm corpus.en corpus.fr
+  palama align-words corpus.en-fr.tsv --dictionary known.tsv"
+)]
 pub struct AlignWords {
-    #[command(flatten)]
-    texts: Texts,
+    /// A model if there is one, and the text
+    #[arg(value_name = "FILE", required = true, num_args = 1..=3)]
+    files: Vec<PathBuf>,
+    /// The file to write [default: standard output]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// Known translations, a source and a target word per line
+    #[arg(short, long, value_name = "FILE")]
+    dictionary: Option<PathBuf>,
+    /// SRC is in the model's target language, and TRG in its source language
+    #[arg(long)]
+    reverse: bool,
+    /// The source's language tag, such as en [default: the model's]
+    #[arg(long, value_name = "TAG")]
+    source_language: Option<String>,
+    /// The target's language tag
+    #[arg(long, value_name = "TAG")]
+    target_language: Option<String>,
 }
 
 impl AlignWords {
     pub fn run(self, console: &Console) -> Outcome {
-        self.texts.run(console, |alignment, from, lines, context| {
-            let mut out = Vec::new();
-            for links in align_words(alignment, from, lines, context)? {
-                writeln!(
-                    out,
-                    "{}",
-                    links.iter().map(|[i, j]| format!("{i}-{j}")).collect::<Vec<_>>().join(" ")
-                )?;
-            }
-            Ok(out)
-        })
+        Files::new().reads(self.files.iter().chain(&self.dictionary)).writes(&self.output).check()?;
+        let context = if self.output.is_some() { console.writing_context() } else { console.context() };
+        let has_model = self.files.len() == 3
+            || self.files[0].extension().is_some_and(|name| name == "plm")
+            || Alignment::is_stored_at(&self.files[0]);
+        let (model, texts) = self.files.split_at(usize::from(has_model));
+        if texts.is_empty() || self.reverse && !has_model {
+            let mistake = if has_model { "name the text after the model" } else { "--reverse needs a model" };
+            return Err(Failure::Usage(mistake.into()));
+        }
+        let model =
+            model.first().map(|path| super::model::open(path, Access::Verified, console)).transpose()?;
+        let dictionary =
+            self.dictionary.as_ref().map(|path| Lexicon::open_with(path, &context)).transpose()?;
+        let from = if self.reverse { Side::Target } else { Side::Source };
+        let mut aligner = WordAligner::new();
+        let mut languages = [self.source_language.as_deref(), self.target_language.as_deref()];
+        if let Some(model) = &model {
+            let translator = model.translator(from);
+            languages =
+                [languages[0].or(translator.from().language()), languages[1].or(translator.to().language())];
+            aligner = aligner.with_model(model, from);
+        }
+        if let Some(dictionary) = &dictionary {
+            aligner = aligner.with_dictionary(dictionary);
+        }
+        let mut text = ParallelText::new(languages);
+        text.read(texts, &context)?;
+        Ok(aligner.write(&text, self.output.as_deref().unwrap_or("-".as_ref()), &context)?)
     }
 }

@@ -15,6 +15,7 @@ mod lines;
 mod npy;
 mod open;
 mod output;
+pub(crate) mod parallel;
 pub(crate) mod pos;
 mod rows;
 mod save;

@@ -1,9 +1,16 @@
-//! Mining sentence pairs and aligning their words, by an alignment's translations. See `docs/sentences.md`.
+//! Mining sentence pairs and aligning their words. See `docs/sentences.md`.
 
+mod aligner;
 mod glossary;
-mod links;
 mod mine;
+mod parallel;
+mod steps;
 mod text;
 
-pub use links::{MAX_SENTENCE_TOKENS, align_words};
+pub use aligner::{WordAligner, align_words};
 pub use mine::{DEFAULT_MARGIN, SentencePair, mine};
+pub use parallel::ParallelText;
+
+pub use crate::links::MAX_SENTENCE_TOKENS;
+#[doc(hidden)]
+pub use crate::links::fitting;

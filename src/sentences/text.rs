@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use bstr::{BString, ByteSlice};
 
 use crate::error::ensure;
+use crate::links::Terms;
 use crate::{Context, Result, Translator, Vocabulary};
 
 const LINES_PER_TASK: usize = 1024;
@@ -27,7 +28,7 @@ pub(super) struct Term {
 pub(super) struct Text {
     pub terms: Vec<Term>,
     pub numbers: HashMap<BString, u32>,
-    /// The terms of each item: a sentence, or one token of it.
+    /// The terms of each sentence.
     pub items: Vec<Vec<u32>>,
     /// The number of words in all items.
     pub length: usize,
@@ -37,7 +38,34 @@ impl Text {
     /// Reads a text in each of a translator's languages.
     pub fn pair(items: [&[&[u8]]; 2], translator: &Translator, context: &Context) -> Result<[Self; 2]> {
         let words = [translator.from().words(), translator.to().words()];
-        let texts = [Self::new(items[0], words[0], context)?, Self::new(items[1], words[1], context)?];
+        Self::checked(
+            [Self::new(items[0], words[0], context)?, Self::new(items[1], words[1], context)?],
+            words,
+            context,
+        )
+    }
+
+    /// The terms of a parallel text under their own numbers, with no items.
+    pub fn of_terms(terms: &[Terms; 2], translator: &Translator, context: &Context) -> Result<[Self; 2]> {
+        let words = [translator.from().words(), translator.to().words()];
+        let texts = [0, 1].map(|side| {
+            let mut text = Self::default();
+            for (number, term) in (0..).zip(&terms[side].list) {
+                let (folded, count) = (term.folded.clone(), if term.is_word { term.count } else { 0 });
+                let row = term
+                    .is_word
+                    .then(|| words[side].find(&term.spelled).or_else(|| stem(&folded, words[side])));
+                text.numbers.insert(folded.clone(), number);
+                text.terms.push(Term { folded, count, row: row.flatten() });
+                text.length += count;
+            }
+            text
+        });
+        Self::checked(texts, words, context)
+    }
+
+    /// Fails if the texts are not in the vocabularies' languages.
+    fn checked(texts: [Self; 2], words: [&Vocabulary; 2], context: &Context) -> Result<[Self; 2]> {
         let known = [0, 1].map(|side| texts[side].known(words[side]));
         let swapped = [0, 1].map(|side| texts[side].known(words[1 - side]));
         ensure!(
@@ -79,8 +107,7 @@ impl Text {
             }
         }
         for term in text.terms.iter_mut().filter(|term| term.row.is_none()) {
-            let cuts = term.folded.char_indices().skip(MIN_STEM).map(|(start, ..)| start).collect::<Vec<_>>();
-            term.row = cuts.iter().rev().take(MAX_ENDING).find_map(|&cut| words.find(&term.folded[..cut]));
+            term.row = stem(&term.folded, words);
         }
         Ok(text)
     }
@@ -102,4 +129,10 @@ impl Text {
     fn known(&self, words: &Vocabulary) -> usize {
         self.terms.iter().filter(|term| words.find(&term.folded).is_some()).map(|term| term.count).sum()
     }
+}
+
+/// The row of a word's longest beginning that has one.
+fn stem(word: &[u8], words: &Vocabulary) -> Option<usize> {
+    let cuts = word.char_indices().skip(MIN_STEM).map(|(start, ..)| start).collect::<Vec<_>>();
+    cuts.iter().rev().take(MAX_ENDING).find_map(|&cut| words.find(&word[..cut]))
 }

@@ -1,0 +1,127 @@
+//! A sentence and its translation on each line: between tabs, around fast_align's ` ||| `, or as CSV.
+
+use std::path::Path;
+
+use bstr::ByteSlice;
+
+use super::Visit;
+use crate::formats::lines::Lines;
+use crate::formats::{Input, NOT_UTF8};
+use crate::{Context, Error, Result};
+
+const NO_COLUMNS: &str = "expected a sentence and its translation, parted by a tab or by \" ||| \"; \
+    give two line-aligned files, or one TMX, PO, CSV or two-column file";
+
+pub(super) fn read(
+    path: &Path,
+    head: &[u8],
+    input: Input,
+    is_csv: bool,
+    visit: Visit,
+    context: &Context,
+) -> Result<()> {
+    let lines = || head.lines().filter(|line| !line.trim_ascii().is_empty());
+    let most_have =
+        |separator: &str| 2 * lines().filter(|line| line.contains_str(separator)).count() >= lines().count();
+    let Some(separator) = ["|||", "\t"].into_iter().find(|separator| most_have(separator)) else {
+        return if is_csv {
+            read_csv(path, head, input, visit, context)
+        } else {
+            Err(Error::format(path, None, NO_COLUMNS))
+        };
+    };
+    let mut table = Table::new(path, lines().map(|line| line.split_str(separator).collect()), context)?;
+    let mut lines = Lines::new(path, input);
+    while let Some(line) = lines.next(context)? {
+        visit(table.pick(&line.split_str(separator).collect::<Vec<_>>())?)?;
+    }
+    lines.finish().map(drop)
+}
+
+fn read_csv(path: &Path, head: &[u8], input: Input, visit: Visit, context: &Context) -> Result<()> {
+    let builder = |delimiter: u8| {
+        let mut builder = csv::ReaderBuilder::new();
+        builder.delimiter(delimiter).has_headers(false).flexible(true);
+        builder
+    };
+    let sample = |delimiter: u8| {
+        builder(delimiter).from_reader(head).into_byte_records().flatten().collect::<Vec<_>>()
+    };
+    // Sentences hold both marks, but only the right one gives rows of one length.
+    let evenness = |&delimiter: &u8| {
+        sample(delimiter)
+            .windows(2)
+            .filter(|rows| rows[0].len() > 1 && rows[0].len() == rows[1].len())
+            .count()
+    };
+    let delimiter = [b';', b','].into_iter().max_by_key(evenness).unwrap_or(b',');
+    let mut table = Table::new(path, sample(delimiter).iter().map(|row| row.iter().collect()), context)?;
+    let meter = input.meter();
+    for row in builder(delimiter).from_reader(input).into_byte_records() {
+        let row = row.map_err(|error| Error::format(path, None, error.to_string()))?;
+        let pair = table.pick(&row.iter().collect::<Vec<_>>())?;
+        if !row.as_slice().is_utf8() {
+            return Err(Error::format(path, Some(table.row), NOT_UTF8));
+        }
+        visit(pair)?;
+        meter.report("reading", context)?;
+    }
+    Ok(())
+}
+
+struct Table<'a> {
+    path: &'a Path,
+    columns: [usize; 2],
+    width: usize,
+    row: u64,
+    has_pairs: bool,
+}
+
+impl<'a> Table<'a> {
+    /// Chooses the first two columns that are not scores or numbers.
+    fn new<'t>(
+        path: &'a Path,
+        sample: impl Iterator<Item = Vec<&'t [u8]>>,
+        context: &Context,
+    ) -> Result<Self> {
+        let sample: Vec<_> = sample.collect();
+        let most = |holds: &dyn Fn(&Vec<&[u8]>) -> bool| {
+            2 * sample.iter().filter(|row| holds(row)).count() > sample.len()
+        };
+        let width = (2..).find(|&width| !most(&|row| row.len() > width)).unwrap_or(2);
+        let is_text = |cell: &&[u8]| cell.chars().any(char::is_alphabetic);
+        let texts: Vec<usize> = (0..width)
+            .filter(|&column| width == 2 || most(&|row| row.get(column).is_some_and(is_text)))
+            .collect();
+        let [source, target, ref others @ ..] = texts[..] else {
+            return Err(Error::format(path, None, NO_COLUMNS));
+        };
+        if !others.is_empty() {
+            context.note(format!(
+                "{}: read columns {} and {} of {width}",
+                path.display(),
+                source + 1,
+                target + 1
+            ));
+        }
+        Ok(Self { path, columns: [source, target], width, row: 0, has_pairs: false })
+    }
+
+    /// A blank row, or a title above the pairs, is an empty pair.
+    fn pick<'t>(&mut self, cells: &[&'t [u8]]) -> Result<[&'t [u8]; 2]> {
+        self.row += 1;
+        let filled = cells.iter().rposition(|cell| !cell.trim_ascii().is_empty()).map_or(0, |last| last + 1);
+        let problem = match self.columns.map(|column| cells.get(column)) {
+            _ if filled > self.width => {
+                "this row has more columns than the others, so its sentences cannot be told apart; remove the stray separator"
+            }
+            [Some(source), Some(target)] => {
+                self.has_pairs = true;
+                return Ok([source, target]);
+            }
+            _ if filled == 0 || !self.has_pairs => return Ok([b"", b""]),
+            _ => NO_COLUMNS,
+        };
+        Err(Error::format(self.path, Some(self.row), problem))
+    }
+}

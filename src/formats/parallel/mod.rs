@@ -1,0 +1,62 @@
+//! Sentences with their translations: two line-aligned files, or one TMX, PO or two-column file.
+
+mod columns;
+mod po;
+mod tmx;
+
+use std::path::Path;
+
+use bstr::ByteSlice;
+
+use super::lines::Lines;
+use super::{has_extension, open_text, without_gz};
+use crate::{Context, Error, Result};
+
+/// How much of a file tells its format.
+const HEAD: usize = 1 << 16;
+
+/// Takes a sentence and its translation.
+pub(crate) type Visit<'a> = &'a mut dyn FnMut([&[u8]; 2]) -> Result<()>;
+
+/// Reads two files in which line N translates line N. Blank lines at the end of the longer one are ignored.
+/// Returns the number of lines in each, which differ if the two do not pair up.
+pub(crate) fn read_aligned(paths: [&Path; 2], visit: Visit, context: &Context) -> Result<[u64; 2]> {
+    crate::error::ensure!(paths != [Path::new("-"); 2], "only one of the two texts can be standard input");
+    let [mut source, mut target] = [Lines::open(paths[0])?, Lines::open(paths[1])?];
+    let (mut pairs, mut has_surplus) = (0, false);
+    loop {
+        match (source.next(context)?, target.next(context)?) {
+            (Some(source), Some(target)) => {
+                pairs += 1;
+                visit([source, target])?;
+            }
+            (Some(surplus), None) | (None, Some(surplus)) => has_surplus |= !surplus.trim_ascii().is_empty(),
+            (None, None) => break,
+        }
+    }
+    let counts = [source.finish()?, target.finish()?];
+    Ok(if has_surplus { counts } else { [pairs; 2] })
+}
+
+/// Reads a file that holds both languages. `languages` chooses among those of a translation memory.
+/// Returns the languages that the file names.
+pub(crate) fn read_bilingual(
+    path: &Path,
+    languages: [Option<&str>; 2],
+    visit: Visit,
+    context: &Context,
+) -> Result<[Option<String>; 2]> {
+    let (head, input) = open_text(path)?.peek(HEAD).map_err(Error::io(path))?;
+    let is_named = |extension: &str| has_extension(&without_gz(path), extension);
+    if head.trim_ascii_start().starts_with(b"<") && head.contains_str("<tmx") {
+        return tmx::read(path, input, languages, visit, context);
+    }
+    if let Some(mistake) = super::detect::mistaken_file(&head) {
+        return Err(Error::format(path, None, mistake));
+    }
+    if is_named("po") || head.lines().any(|line| line.starts_with(b"msgid \"")) {
+        return Ok([None, po::read(Lines::new(path, input), visit, context)?]);
+    }
+    columns::read(path, &head, input, is_named("csv"), visit, context)?;
+    Ok([None, None])
+}

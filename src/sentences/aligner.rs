@@ -1,0 +1,173 @@
+//! Linking the tokens of sentences that translate each other, with whatever is known beforehand.
+
+use std::io::Write;
+use std::path::Path;
+
+use super::glossary;
+use super::parallel::ParallelText;
+use super::text::Text;
+use crate::error::ensure;
+use crate::formats::{compress, has_extension};
+use crate::links::{self, Linked, Prior, Terms};
+use crate::{Alignment, Context, Error, Lexicon, Result, Side, write_atomically};
+
+/// A dictionary entry of more words than this says too little about any of them.
+const LONGEST_ENTRY: usize = 3;
+
+/// Links the words of a parallel text, from which it also learns. A word may have several links, or none.
+///
+/// ```
+/// use palama::sentences::{ParallelText, WordAligner};
+///
+/// let mut text = ParallelText::new([Some("en"), Some("de")]);
+/// text.push("Anna has 2 cats .", "Anna hat 2 Katzen .")?;
+/// let links = WordAligner::new().align(&text, &palama::Context::new())?;
+/// assert_eq!(links, [[[0, 0], [1, 1], [2, 2], [3, 3], [4, 4]]]);
+/// # Ok::<(), palama::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct WordAligner<'a> {
+    model: Option<(&'a Alignment, Side)>,
+    dictionary: Option<&'a Lexicon>,
+}
+
+impl<'a> WordAligner<'a> {
+    /// An aligner that knows nothing but the text.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Starts from a model's translations. The text's source is in the language `from`.
+    #[must_use]
+    pub fn with_model(self, model: &'a Alignment, from: Side) -> Self {
+        Self { model: Some((model, from)), ..self }
+    }
+
+    /// Starts from known translations of the text's source language.
+    #[must_use]
+    pub fn with_dictionary(self, dictionary: &'a Lexicon) -> Self {
+        Self { dictionary: Some(dictionary), ..self }
+    }
+
+    /// For each pair, the positions of source and target tokens that translate each other, in order.
+    ///
+    /// Tokens are what ASCII white space parts, counted from 0, as in the Pharaoh format.
+    pub fn align(&self, text: &ParallelText, context: &Context) -> Result<Vec<Vec<[usize; 2]>>> {
+        let mut all = Vec::new();
+        let tokens =
+            |block: &[Linked]| block.iter().map(|pair| pair.tokens(&text.bitext)).collect::<Vec<_>>();
+        let take = |block| {
+            all.extend(block);
+            Ok(())
+        };
+        self.run(text, tokens, take, context)?;
+        Ok(all)
+    }
+
+    /// Writes the links in the Pharaoh format as they are found. `-` is standard output.
+    pub fn write(&self, text: &ParallelText, path: impl AsRef<Path>, context: &Context) -> Result<()> {
+        let path = path.as_ref();
+        let format = |block: &[Linked]| {
+            let mut bytes = Vec::new();
+            for pair in block {
+                for (index, [i, j]) in pair.tokens(&text.bitext).iter().enumerate() {
+                    write!(bytes, "{}{i}-{j}", if index > 0 { " " } else { "" })?;
+                }
+                bytes.push(b'\n');
+            }
+            if has_extension(path, "gz") { compress(&bytes) } else { Ok(bytes) }
+        };
+        write_atomically(path, |out| {
+            let write = |bytes: std::io::Result<Vec<u8>>| {
+                bytes.and_then(|bytes| out.write_all(&bytes)).map_err(Error::io(path))
+            };
+            self.run(text, format, write, context).map(drop)
+        })
+    }
+
+    /// Hands `take`, in order, what `work` makes of each block of pairs. Returns the evidence for each pair.
+    pub(crate) fn run<T: Send>(
+        &self,
+        text: &ParallelText,
+        work: impl Fn(&[Linked]) -> T + Sync,
+        mut take: impl FnMut(T) -> Result<()> + Send,
+        context: &Context,
+    ) -> Result<Vec<f32>> {
+        text.check_steps(context)?;
+        let (priors, mut evidence) = (self.priors(&text.bitext.terms, context)?, Vec::new());
+        let work =
+            |block: Vec<Linked>| (work(&block), block.iter().map(|pair| pair.evidence).collect::<Vec<_>>());
+        let take = |(result, part)| {
+            evidence.extend(part);
+            take(result)
+        };
+        links::align(&text.bitext, &priors, work, take, context)?;
+        text.note_unrelated(&evidence, context);
+        Ok(evidence)
+    }
+
+    fn priors(&self, terms: &[Terms; 2], context: &Context) -> Result<Vec<Prior>> {
+        let mut priors =
+            self.dictionary.map_or(Ok(Vec::new()), |dictionary| known(dictionary, terms, context))?;
+        let Some((model, from)) = self.model else { return Ok(priors) };
+        let texts = Text::of_terms(terms, &model.translator(from), context)?;
+        for (side, glossary) in glossary::both(model, from, &texts, context)?.iter().enumerate() {
+            for (own, found) in
+                glossary.iter().enumerate().flat_map(|(own, list)| list.iter().map(move |found| (own, found)))
+            {
+                let terms = if side == 0 { [own, found.row as usize] } else { [found.row as usize, own] };
+                priors.push(Prior { terms, chance: found.score });
+            }
+        }
+        Ok(priors)
+    }
+}
+
+/// The entries whose words the text holds. Those of a phrase share its score.
+fn known(dictionary: &Lexicon, terms: &[Terms; 2], context: &Context) -> Result<Vec<Prior>> {
+    let locate = |terms: [&Terms; 2]| {
+        let mut priors = Vec::new();
+        for entry in dictionary.entries.iter().filter(|entry| entry.score > 0.0) {
+            let find = |terms: &Terms, phrase: &[u8]| {
+                terms.orthography.words(phrase).map(|word| terms.find(word.text)).collect()
+            };
+            let found: [Option<Vec<usize>>; 2] =
+                [find(terms[0], &entry.source), find(terms[1], &entry.target)];
+            if let [Some(sources), Some(targets)] = found
+                && sources.len().max(targets.len()) <= LONGEST_ENTRY
+            {
+                let chance = entry.score / (sources.len() * targets.len()) as f32;
+                priors.extend(
+                    sources
+                        .iter()
+                        .flat_map(|&i| targets.iter().map(move |&j| Prior { terms: [i, j], chance })),
+                );
+            }
+        }
+        priors
+    };
+    let (priors, swapped) = (locate([&terms[0], &terms[1]]), locate([&terms[1], &terms[0]]).len());
+    ensure!(
+        swapped <= 2 * priors.len() + 2,
+        "the dictionary's columns look swapped: the text has {} of its pairs as given, and {swapped} the other way round; swap its columns or the two texts",
+        priors.len()
+    );
+    if priors.is_empty() {
+        context.note("the text holds no pair of the dictionary; check that it is for these two languages");
+    }
+    Ok(priors)
+}
+
+/// [`WordAligner::align`] with a model, for `lines` in the language `from` and their translations.
+///
+/// Blank lines at the end of the longer text are ignored.
+pub fn align_words(
+    alignment: &Alignment,
+    from: Side,
+    lines: [&[impl AsRef<[u8]>]; 2],
+    context: &Context,
+) -> Result<Vec<Vec<[usize; 2]>>> {
+    let mut text = ParallelText::new([from, from.other()].map(|side| alignment.space(side).language()));
+    text.extend(lines)?;
+    WordAligner::new().with_model(alignment, from).align(&text, context)
+}

@@ -1,0 +1,149 @@
+//! Sentences with their translations, and where they came from.
+
+use std::ops::Range;
+use std::path::Path;
+
+use super::steps;
+use crate::error::ensure;
+use crate::formats::parallel::{read_aligned, read_bilingual};
+use crate::links::Bitext;
+use crate::text::Orthography;
+use crate::{Context, Error, Result};
+
+/// Text that is out of step for more than one line in this many is refused.
+const TOLERATED_SLIP: usize = 10;
+
+/// Sentences with their translations. A long text moves to a temporary file, so that memory follows
+/// its vocabulary.
+#[derive(Default)]
+pub struct ParallelText {
+    pub(crate) bitext: Bitext,
+    pub(crate) languages: [Option<String>; 2],
+    /// The logarithm of each sentence's length.
+    lengths: Vec<[f32; 2]>,
+    /// The name of each source of pairs, as it starts a message, and the index of its first pair.
+    parts: Vec<(String, usize)>,
+}
+
+impl ParallelText {
+    /// An empty text. The tags of the source and the target language decide how words are split, and choose
+    /// among the languages of a translation memory.
+    pub fn new(languages: [Option<&str>; 2]) -> Self {
+        let mut text = Self { languages: languages.map(|tag| tag.map(String::from)), ..Self::default() };
+        (0..2).for_each(|side| text.bitext.terms[side].orthography = Orthography::of(languages[side]));
+        text
+    }
+
+    /// The number of pairs.
+    pub fn len(&self) -> usize {
+        self.lengths.len()
+    }
+
+    /// Whether there is no pair.
+    pub fn is_empty(&self) -> bool {
+        self.lengths.is_empty()
+    }
+
+    /// Adds a sentence and its translation, each of up to [`MAX_SENTENCE_TOKENS`](super::MAX_SENTENCE_TOKENS) tokens.
+    pub fn push(&mut self, source: impl AsRef<[u8]>, target: impl AsRef<[u8]>) -> Result<()> {
+        let pair = [source.as_ref(), target.as_ref()];
+        if !self.bitext.push(pair)? {
+            let (name, line) = self.place(self.len());
+            let most = super::MAX_SENTENCE_TOKENS;
+            return Err(Error::Invalid(format!(
+                "{name}line {line} has more than {most} tokens; split the text into sentences"
+            )));
+        }
+        self.lengths.push(pair.map(steps::length));
+        Ok(())
+    }
+
+    /// Adds source lines and the target lines that translate them. Blank lines at the end of the longer
+    /// list are ignored.
+    pub fn extend(&mut self, lines: [&[impl AsRef<[u8]>]; 2]) -> Result<()> {
+        let (counts, start) = (lines.map(<[_]>::len), self.len());
+        self.parts.push((String::new(), start));
+        lines[0].iter().zip(lines[1]).try_for_each(|(source, target)| self.push(source, target))?;
+        let mut surplus = lines.iter().flat_map(|lines| &lines[counts[0].min(counts[1])..]);
+        match surplus.all(|line| line.as_ref().trim_ascii().is_empty()) {
+            true => Ok(()),
+            false => Err(self.unequal(counts.map(|count| count as u64), start)),
+        }
+    }
+
+    /// Adds two files in which line N translates line N, or one TMX, PO, CSV or two-column file.
+    pub fn read(&mut self, paths: &[impl AsRef<Path>], context: &Context) -> Result<()> {
+        let (start, names): (_, Vec<_>) =
+            (self.len(), paths.iter().map(|path| path.as_ref().display().to_string()).collect());
+        self.parts.push((names.join(" and ") + ": ", start));
+        let asked = self.languages.clone();
+        let visit = &mut |[source, target]: [&[u8]; 2]| self.push(source, target);
+        match paths {
+            [path] => {
+                let named =
+                    read_bilingual(path.as_ref(), asked.each_ref().map(Option::as_deref), visit, context)?;
+                self.languages.iter_mut().zip(named).for_each(|(own, named)| *own = own.take().or(named));
+            }
+            [source, target] => {
+                let counts = read_aligned([source.as_ref(), target.as_ref()], visit, context)?;
+                if counts[0] != counts[1] {
+                    return Err(self.unequal(counts, start));
+                }
+            }
+            _ => {
+                return Err(Error::Invalid(
+                    "a parallel text is two line-aligned files, or one with both languages".into(),
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn unequal(&self, [sources, targets]: [u64; 2], start: usize) -> Error {
+        let slip = steps::slip(&self.lengths[start..]);
+        let hint = slip.map(|slip| format!(", and {}", slip.describe())).unwrap_or_default();
+        let name = self.place(start).0;
+        Error::Invalid(format!(
+            "{name}there are {sources} source lines but {targets} target lines; they must pair up{hint}"
+        ))
+    }
+
+    /// The source of a pair, and its line there.
+    fn place(&self, pair: usize) -> (&str, usize) {
+        let part = self.parts.iter().rfind(|(_, start)| *start <= pair);
+        part.map_or(("", pair + 1), |(name, start)| (name, pair - start + 1))
+    }
+
+    fn ranges(&self) -> Vec<Range<usize>> {
+        let bounds: Vec<usize> =
+            [0].into_iter().chain(self.parts.iter().map(|part| part.1)).chain([self.len()]).collect();
+        bounds.windows(2).map(|pair| pair[0]..pair[1]).filter(|range| !range.is_empty()).collect()
+    }
+
+    /// Fails if much of a text has slipped out of step, and notes it if little has.
+    pub(crate) fn check_steps(&self, context: &Context) -> Result<()> {
+        for range in self.ranges() {
+            let Some(slip) = steps::slip(&self.lengths[range.clone()]) else { continue };
+            let message = format!(
+                "{}{}; look there for a line that is missing, split or joined",
+                self.place(range.start).0,
+                slip.describe()
+            );
+            ensure!(slip.lines.len() * TOLERATED_SLIP <= range.len(), "{message}");
+            context.note(message);
+        }
+        Ok(())
+    }
+
+    /// Notes the longest run of pairs that are no translations, unless its lengths have already told why.
+    pub(crate) fn note_unrelated(&self, evidence: &[f32], context: &Context) {
+        for range in self.ranges() {
+            let slip = steps::slip(&self.lengths[range.clone()]).map_or(0..0, |slip| slip.lines);
+            let is_new = |lines: &Range<usize>| lines.end <= slip.start || lines.start >= slip.end;
+            if let Some(Range { start, end }) = steps::unrelated(&evidence[range.clone()]).filter(is_new) {
+                let name = self.place(range.start).0;
+                context.note(format!("{name}lines {} to {end} do not seem to translate each other; check that the texts are in step there", start + 1));
+            }
+        }
+    }
+}
