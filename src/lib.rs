@@ -40,7 +40,10 @@ pub use files::Files;
 pub use formats::{ReadOptions, WriteOptions};
 pub use html::{ReportOptions, write_comparison_report, write_report, write_threshold_report};
 pub use lexicon::{Entry, Lexicon};
-pub use model::{Alignment, Evidence, Rating, Report, Retrieval, Selection, Side, Translator, Verdict};
+pub use model::{
+    Alignment, Evidence, Expectation, Features, Rating, Report, Retrieval, Selection, Side, Translator,
+    Verdict,
+};
 pub use runtime::{Cancellation, Context, Device, Event, Progress, stop_threads};
 pub use similarity::{Match, Ranking, kernel_name};
 pub use space::subwords::NgramLengths;
