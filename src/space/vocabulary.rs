@@ -194,16 +194,18 @@ impl Vocabulary {
         let as_written = || (self.rules == FIRST_RULES).then(|| self.find_by(word, first_fold))?;
         // What looks just like a word is that word, even if another case of it is more frequent.
         let alike = || (!word.is_ascii()).then(|| self.find_exact(own.spell(word, true)))?;
-        let by = |orthography: Orthography, word: &[u8]| match self.rules {
-            FIRST_RULES => [orthography.spell(word, false), orthography.fold(word)]
+        let variant = |word: &[u8]| match self.rules {
+            FIRST_RULES => [own.spell(word, false), own.fold(word)]
                 .iter()
                 .find_map(|plain| self.find_by(plain, first_fold)),
-            _ => self.find_by(&orthography.spell(word, false), |word| own.fold(word)),
+            _ => self.find_by(word, |word| own.fold(word)),
         };
-        let dotless =
-            || (own.language().is_none() && word.contains(&b'I')).then(|| by(Orthography::TURKIC, word))?;
-        let joined = || word.contains(&b' ').then(|| by(own, &word.replace(" ", "_")))?;
-        as_written().or_else(alike).or_else(|| by(own, word)).or_else(dotless).or_else(joined)
+        let may_be_turkic = || own.language().is_none() && word.contains(&b'I');
+        as_written()
+            .or_else(alike)
+            .or_else(|| variant(word))
+            .or_else(|| may_be_turkic().then(|| variant(&Orthography::TURKIC.spell(word, false)))?)
+            .or_else(|| word.contains(&b' ').then(|| variant(&word.replace(" ", "_")))?)
     }
 
     /// The most frequent word with the same form under `fold`, which built the index.

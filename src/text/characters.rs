@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use icu_normalizer::properties::CanonicalCombiningClassMap;
+use icu_normalizer::properties::{CanonicalCombiningClassMap, CanonicalComposition};
 use icu_normalizer::{ComposingNormalizer, ComposingNormalizerBorrowed};
 use icu_properties::props::{
     BinaryProperty, DefaultIgnorableCodePoint, EnumeratedProperty, GeneralCategory, GeneralCategoryGroup,
@@ -71,14 +71,43 @@ impl Classes<'_> {
     /// The first character of `text`, which is not empty, with its class and length.
     #[inline(always)]
     pub(super) fn first(self, text: &[u8]) -> (char, Class, usize) {
-        let (character, length) = match *text {
-            [byte @ ..0x80, ..] => (byte as char, 1),
+        let low = |byte: u8| u32::from(byte & 0x3f);
+        // The commonest sequences are decoded here, at a fraction of the cost of the general way.
+        let (code, length) = match *text {
+            [byte @ ..0x80, ..] => (u32::from(byte), 1),
+            [first @ 0xc2..0xe0, second @ 0x80..0xc0, ..] => (low(first) << 6 | low(second), 2),
+            [first @ 0xe0..0xf0, second @ 0x80..0xc0, third @ 0x80..0xc0, ..]
+                if first > 0xe0 || second >= 0xa0 =>
+            {
+                (low(first & 0xf) << 12 | low(second) << 6 | low(third), 3)
+            }
             _ => {
                 let (character, length) = bstr::decode_utf8(text);
-                (character.unwrap_or(char::REPLACEMENT_CHARACTER), length)
+                (character.unwrap_or(char::REPLACEMENT_CHARACTER).into(), length)
             }
         };
+        let character = char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER);
         (character, self.of(character), length)
+    }
+
+    /// Where the letters from `position` on end, with their classes added to `class`. It may stop early.
+    #[inline(always)]
+    pub(super) fn skip_letters(self, text: &[u8], mut position: usize, class: &mut Class) -> usize {
+        while let Some(&byte) = text.get(position) {
+            let (next, length) = match byte {
+                ..0x80 => (self.known[usize::from(byte)].load(Ordering::Relaxed), 1),
+                _ => {
+                    let (_, next, length) = self.first(&text[position..]);
+                    (next, length)
+                }
+            };
+            if next & (LETTER | MARK) == 0 {
+                break;
+            }
+            *class |= next;
+            position += length;
+        }
+        position
     }
 
     #[inline(always)]
@@ -164,18 +193,29 @@ fn is_compatibility_form(character: char, kind: Class) -> bool {
         && !NFKC.is_normalized(character.encode_utf8(&mut [0; 4]))
 }
 
+/// Every text that NFC changes has such a character. Nearly every Indic word has a vowel sign or a virama,
+/// so it is not these that count, but the few characters of their block with which they compose.
+fn is_unstable(character: char) -> bool {
+    let is_in_order = |mark| matches!(CanonicalCombiningClassMap::new().get_u8(mark), 0 | 9);
+    let mut block = (0..128).filter_map(|low| char::from_u32(character as u32 & !127 | low));
+    !is_in_order(character)
+        || !NFC.is_normalized(character.encode_utf8(&mut [0; 4]))
+        || matches!(
+            HangulSyllableType::for_char(character),
+            HangulSyllableType::VowelJamo | HangulSyllableType::TrailingJamo
+        )
+        || matches!(character, '\u{900}'..'\u{2000}' | '\u{11000}'..'\u{17000}')
+            && block.any(|next| {
+                is_in_order(next) && CanonicalComposition::new().compose(character, next).is_some()
+            })
+}
+
 fn classify(character: char, scripts: Option<&Scripts>) -> Class {
     let (kind, script) = (kind(character), Script::for_char(character));
     let is_written = kind & (LETTER | MARK) != 0;
     let is_foreign = is_written
         && !matches!(script, Script::Common | Script::Inherited)
         && scripts.is_some_and(|scripts| !scripts.contains(script));
-    let is_stable = kind != MARK
-        && !matches!(
-            HangulSyllableType::for_char(character),
-            HangulSyllableType::VowelJamo | HangulSyllableType::TrailingJamo
-        )
-        && NFC.is_normalized(character.encode_utf8(&mut [0; 4]));
     let is_unspaced = matches!(script, Script::Han | Script::Hiragana | Script::Katakana | Script::Tibetan)
         || LineBreak::for_char(character) == LineBreak::ComplexContext
         || matches!(character, 'ー' | 'ｰ' | 'ﾞ' | 'ﾟ');
@@ -191,7 +231,7 @@ fn classify(character: char, scripts: Option<&Scripts>) -> Class {
         (FOREIGN, is_foreign),
         // Cherokee is written in what Unicode calls its capitals.
         (CAPITAL, !character.to_lowercase().eq([character]) && script != Script::Cherokee),
-        (UNSTABLE, !is_stable),
+        (UNSTABLE, is_unstable(character)),
         (UNSPACED, is_written && is_unspaced),
         (NOT_ASCII, !character.is_ascii()),
         (STAND_IN, plain_mark(character) != character || is_compatibility_form(character, kind)),

@@ -2,8 +2,6 @@
 
 use std::borrow::Cow;
 
-use icu_casemap::CaseMapper;
-use icu_locale_core::{LanguageIdentifier, langid};
 use icu_properties::props::{BinaryProperty, SoftDotted};
 
 use super::characters::*;
@@ -71,9 +69,9 @@ impl Orthography {
             text = Cow::Owned(without_invisibles(&text));
         }
         if class & (CAPITAL | STAND_IN) != 0 && !keep_case {
-            apply(&mut text, |text| self.lowercase(text));
+            text = Cow::Owned(self.lowercase(&text));
         }
-        if !text.is_ascii() && text.contains(DOT_ABOVE) {
+        if text.chars().any(|character| character == DOT_ABOVE) {
             text = Cow::Owned(without_second_dots(&text));
         }
         if class & (UNSTABLE | STAND_IN) != 0 && matches!(text, Cow::Owned(_)) {
@@ -85,17 +83,16 @@ impl Orthography {
         }
     }
 
-    fn lowercase(self, text: &str) -> Cow<'_, str> {
-        let mapper = CaseMapper::new();
+    fn lowercase(self, text: &str) -> String {
         match (self.casing, text.as_bytes()) {
-            (Casing::Turkic, _) => mapper.lowercase_to_string(text, &langid!("tr")),
+            (Casing::Turkic, _) => text.replace('I', "ı").to_lowercase(),
             (Casing::Irish, [b'n' | b't', ..])
                 if text[1..].starts_with(|next| "AEIOUÁÉÍÓÚ".contains(next)) =>
             {
-                Cow::Owned(format!("{}-{}", &text[..1], Self::default().lowercase(&text[1..])))
+                format!("{}-{}", &text[..1], text[1..].to_lowercase())
             }
-            _ if text.starts_with(|first| ('Ꭰ'..='Ᏽ').contains(&first)) => Cow::Borrowed(text),
-            _ => mapper.lowercase_to_string(text, &LanguageIdentifier::UNKNOWN),
+            _ if text.starts_with(|first| ('Ꭰ'..='Ᏽ').contains(&first)) => text.into(),
+            _ => text.to_lowercase(),
         }
     }
 }
@@ -127,12 +124,17 @@ fn without_stand_ins(text: &str) -> String {
 /// Keeps one joiner where it can change the shape of a letter.
 fn without_invisibles(text: &str) -> String {
     let (mut visible, mut last, mut joiner) = (String::with_capacity(text.len()), 0, None);
-    for character in text.chars() {
+    for (place, character) in text.char_indices() {
         let class = class_of(character);
         if class & JOINER != 0 {
             joiner = joiner.or(Some(character));
         } else if class & INVISIBLE == 0 {
-            let shapes = class & VIRAMA != 0 || (last & SHAPED != 0 && class & (LETTER | MARK) != 0);
+            // Converters from older Sinhala fonts put one on both sides of the virama.
+            let is_doubled = || text[place..].chars().nth(1).is_some_and(|next| class_of(next) & JOINER != 0);
+            let shapes = match class & VIRAMA {
+                0 => last & SHAPED != 0 && class & (LETTER | MARK) != 0,
+                _ => !is_doubled(),
+            };
             visible.extend(joiner.take().filter(|_| shapes));
             visible.push(character);
             last = class;
@@ -160,7 +162,8 @@ fn without_second_dots(text: &str) -> String {
 /// The form by which version 1 of the store indexes words: lower case and NFC, without joiners.
 pub(crate) fn first_fold(word: &[u8]) -> Cow<'_, [u8]> {
     match str::from_utf8(word) {
-        Ok(text) if text.is_ascii() => Cow::Owned(word.to_ascii_lowercase()),
+        _ if word.is_ascii() && !word.iter().any(u8::is_ascii_uppercase) => Cow::Borrowed(word),
+        _ if word.is_ascii() => Cow::Owned(word.to_ascii_lowercase()),
         Ok(text) => {
             let lower = text.to_lowercase().replace(['\u{200c}', '\u{200d}'], "");
             Cow::Owned(NFC.normalize(&lower).as_bytes().to_vec())

@@ -83,6 +83,13 @@ impl Orthography {
             && ELIDED.iter().chain(more).any(|word| start.eq_ignore_ascii_case(word.as_bytes()))
     }
 
+    /// Whether `'s` after `word` is the English possessive, which would hide the noun.
+    pub(super) fn has_possessive(self, word: &[u8]) -> bool {
+        let contracted = ["it", "he", "she", "that", "what", "who", "here", "there", "where", "how", "let"];
+        matches!(self.language, None | Some("en"))
+            && !contracted.iter().any(|other| word.eq_ignore_ascii_case(other.as_bytes()))
+    }
+
     /// Whether an apostrophe at the start of a word is a letter, where elsewhere it opens a quotation.
     pub(super) fn begins_with_apostrophe(self, next: char) -> bool {
         match self.language {

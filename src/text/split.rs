@@ -130,7 +130,13 @@ impl Tokens<'_> {
     /// The end and the class of the word whose first character is `start..end`.
     #[inline(always)]
     fn word(&self, start: usize, mut end: usize, mut class: Class) -> (usize, Class) {
-        while end < self.line.len() {
+        loop {
+            if class & DIGIT == 0 {
+                end = self.classes.skip_letters(self.line, end, &mut class);
+            }
+            if matches!(self.line.get(end), None | Some(b' ')) {
+                break;
+            }
             let (character, next, length) = self.classes.first(&self.line[end..]);
             if next & (SPACE | PUNCTUATION) != 0 {
                 if next & LINK == 0 || !self.links(start..end, character, end + length) {
@@ -179,7 +185,11 @@ impl Tokens<'_> {
         let both_in = |block: Range<char>| block.contains(&last) && block.contains(&next);
         match plain_mark(mark) {
             '_' | '‿' => right & BASE != 0,
-            '\'' if right & LETTER != 0 => is_spaced && !self.orthography.elides(word, next),
+            '\'' if right & LETTER != 0 => {
+                let is_possessive = matches!(next, 's' | 'S') && self.ahead(after + 1).1 & (BASE | MARK) == 0;
+                let parts = is_possessive && self.orthography.has_possessive(word);
+                is_spaced && !parts && !self.orthography.elides(word, next)
+            }
             '\'' => {
                 let is_quoted = bstr::decode_last_utf8(before).0.is_some_and(|open| plain_mark(open) == '\'');
                 !is_quoted && self.orthography.ends_with_apostrophe(last)

@@ -23,7 +23,7 @@ fn space(words: &[&str]) -> Space<'static> {
 #[test]
 fn marks_inside_words_leave_them_whole() {
     let whole = [
-        "м'ясо ng'ombe don't t'anta k'iche c'hoar aujourd'hui quelqu'un m'mene",
+        "м'ясо ng'ombe don't it's o'shea t'anta k'iche c'hoar aujourd'hui quelqu'un m'mene",
         "anak-anak кто-то col·lecció ʻōlelo oʻzbek kʷakʷ ɔ꞊kpa",
         "học_sinh 北京_大学 web_2 ภาษา_ไทย",
         "צה״ל צה\"ל ג׳ורג׳ ג'ורג' בית־ספר",
@@ -37,6 +37,7 @@ fn marks_inside_words_leave_them_whole() {
 fn marks_between_words_part_them() {
     let cases = [
         ("L’eau d'été qu'il jusqu'à dell'acqua l'homme", "l eau d été qu il jusqu à dell acqua l homme"),
+        ("Lanka’s dogs' ප\u{200d}්\u{200d}රහාර", "lanka s dogs ප්\u{200d}රහාර"),
         ("'quoted' -a- _b_ c--d e—f g/h end.Next i:j", "quoted a b c d e f g h end next i j"),
         ("word² covid-19 non\u{202f}! 'שלום'", "word covid 19 non שלום"),
         ("ሰላም፡ለዓለም። བཀྲ་ཤིས་ བདེ་ལེགས། ένα·δύο", "ሰላም ለዓለም བཀྲ་ཤིས བདེ་ལེགས ένα δύο"),
@@ -56,6 +57,7 @@ fn a_tag_brings_its_rules() {
         ("ha", "d'aya 'yar", "d'aya 'yar"),
         ("haw", "‘ōlelo", "'ōlelo"),
         ("uz", "tog‘", "tog'"),
+        ("nl", "auto's", "auto's"),
         ("fi", "EU:n", "eu:n"),
         ("fa", "كتاب علي", "کتاب علی"),
         ("ar", "کتاب على", "كتاب على"),
@@ -96,6 +98,25 @@ fn encodings_fold_together_and_words_stay_apart() {
         ["Maße Masse", "kır kir", "على علي", "അവൻ അവന്", "все всё", "πότε ποτέ", "kʷa kwa", "well we'll"];
     for (first, second) in apart.map(|words| words.split_once(' ').unwrap()) {
         assert_ne!(fold(first), fold(second), "{first}");
+    }
+}
+
+#[test]
+fn every_decomposed_character_is_composed() {
+    let (nfd, plain) = (icu_normalizer::DecomposingNormalizer::new_nfd(), Orthography::default());
+    for composed in ('\u{c0}'..'\u{20000}')
+        .filter(|c| c.is_alphabetic() || ('\u{900}'..'\u{1c00}').contains(c))
+        .map(String::from)
+    {
+        let parts = nfd.normalize(&composed);
+        if parts.chars().count() > 1 {
+            assert_eq!(
+                plain.fold(parts.as_bytes()),
+                plain.fold(composed.as_bytes()),
+                "{}",
+                composed.escape_unicode()
+            );
+        }
     }
 }
 

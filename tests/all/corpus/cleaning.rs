@@ -25,7 +25,7 @@ fn cleaned(contents: &[&[u8]], options: &CleanOptions) -> palama::Result<(String
 #[test]
 fn each_script_keeps_its_spelling() {
     let cases = [
-        ("latin", "“Cafe\u{301}”—İstanbul’s co\u{ad}op\u{a0}ÉTÉ ❤\u{fe0f} мир", "café istanbul's coop été"),
+        ("latin", "“Cafe\u{301}”—İstanbul’s co\u{ad}op\u{a0}ÉTÉ ❤\u{fe0f} мир", "café istanbul s coop été"),
         ("Sinh", "\u{200d}ශ්\u{200d}\u{200d}රී\u{200d} ක\u{dd9}\u{dcf}ළඹ, BBC 28දා", "ශ්\u{200d}රී ක\u{ddc}ළඹ"),
         ("GREEK", "ΟΔΟΣ.", "οδο\u{3c2}"),
         ("arabic", "\u{200f}می\u{200c}روم، کتـــاب ۱۲", "می\u{200c}روم کتاب"),
