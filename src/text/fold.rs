@@ -42,7 +42,7 @@ impl Orthography {
     pub(super) fn is_plain(self, class: Class, keep_case: bool) -> bool {
         let has_capital = class & CAPITAL != 0 && !keep_case;
         class & (JOINER | INVISIBLE | STAND_IN | UNSTABLE) == 0
-            && (class & VARIES == 0 || self.letters.is_empty())
+            && (class & VARIES == 0 || !self.has_letters)
             && !(has_capital && (class & NOT_ASCII != 0 || self.casing != Casing::Common))
     }
 
@@ -60,7 +60,7 @@ impl Orthography {
         if class & (UNSTABLE | STAND_IN) != 0 {
             apply(&mut text, |text| NFC.normalize(text));
         }
-        for (foreign, own) in self.letters {
+        for (foreign, own) in self.letters() {
             if text.contains(foreign) {
                 text = Cow::Owned(text.replace(foreign, own));
             }

@@ -113,6 +113,9 @@ impl<'a> Iterator for Tokens<'a> {
                 // Marks and joiners start no word: they belong to a symbol, or to nothing.
                 self.position = end;
                 continue;
+            } else if first == '\u{1b}' {
+                self.position = end + colour_code_length(&line[end..]);
+                continue;
             }
             self.position = end + usize::from(line.get(end) == Some(&b' '));
             return Some(Token {
@@ -124,6 +127,13 @@ impl<'a> Iterator for Tokens<'a> {
         }
         None
     }
+}
+
+/// How much of the text after an escape sets a terminal's colour. It would cling to the next word.
+fn colour_code_length(text: &[u8]) -> usize {
+    let [b'[', rest @ ..] = text else { return 0 };
+    let numbers = rest.iter().take_while(|byte| matches!(byte, b'0'..=b';')).count();
+    if matches!(rest.get(numbers), Some(b'm' | b'K')) { numbers + 2 } else { 0 }
 }
 
 impl Tokens<'_> {

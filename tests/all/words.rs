@@ -38,6 +38,7 @@ fn marks_between_words_part_them() {
     let cases = [
         ("L’eau d'été qu'il jusqu'à dell'acqua l'homme", "l eau d été qu il jusqu à dell acqua l homme"),
         ("Lanka’s dogs' ප\u{200d}්\u{200d}රහාර", "lanka s dogs ප්\u{200d}රහාර"),
+        ("\u{1b}[1;31mRed\u{1b}[0m", "red"),
         ("'quoted' -a- _b_ c--d e—f g/h end.Next i:j", "quoted a b c d e f g h end next i j"),
         ("word² covid-19 non\u{202f}! 'שלום'", "word covid 19 non שלום"),
         ("ሰላም፡ለዓለም። བཀྲ་ཤིས་ བདེ་ལེགས། ένα·δύο", "ሰላም ለዓለም བཀྲ་ཤིས བདེ་ལེགས ένα δύο"),
