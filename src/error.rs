@@ -1,6 +1,8 @@
 //! The one error type of the library.
 
+use std::any::Any;
 use std::io;
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 /// The result of every fallible call in this crate.
@@ -40,9 +42,10 @@ pub enum Error {
     /// A word is not in the vocabulary. Holds the message, which names it and any near spellings.
     #[error("{0}")]
     UnknownWord(String),
-    /// An alignment was learned and judged to be no better than chance. Holds the verdict.
+    /// An alignment was learned and judged to have failed. Holds the verdict's text;
+    /// [`Error::verdict`] gives its parts.
     #[error("{0}")]
-    AlignmentFailed(String),
+    AlignmentFailed(VerdictText),
     /// The memory for a matrix could not be had.
     #[error("not enough memory for {0} more bytes; use fewer words or dimensions")]
     OutOfMemory(usize),
@@ -52,6 +55,29 @@ pub enum Error {
     /// The caller cancelled the job.
     #[error("cancelled")]
     Cancelled,
+}
+
+/// A failed verdict as text, which is used like a string.
+#[derive(Debug, thiserror::Error)]
+#[error("{text}")]
+pub struct VerdictText {
+    pub(crate) text: String,
+    /// The verdict itself, whose type belongs to a higher layer.
+    pub(crate) verdict: Box<dyn Any + Send + Sync>,
+}
+
+impl Deref for VerdictText {
+    type Target = String;
+
+    fn deref(&self) -> &String {
+        &self.text
+    }
+}
+
+impl From<VerdictText> for String {
+    fn from(verdict: VerdictText) -> Self {
+        verdict.text
+    }
 }
 
 impl Error {

@@ -94,8 +94,8 @@ pub(crate) struct Learned {
 
 /// Learns to put two spaces into one coordinate system.
 ///
-/// Rows must be in frequency order. Fails with [`Error::AlignmentFailed`] if the result is no
-/// better than chance, unless [`AlignOptions::keep_failed`] is set.
+/// Rows must be in frequency order. Fails with [`Error::AlignmentFailed`] if the verdict is
+/// `failed`, unless [`AlignOptions::keep_failed`] is set.
 pub fn align(source: &Space, target: &Space, options: &AlignOptions, context: &Context) -> Result<Alignment> {
     align_sharing([source, target], options, &mut Shared::default(), context)
 }
@@ -135,7 +135,7 @@ pub(crate) fn align_sharing(
     let mapped = finish::Mapped::new(&problem, transforms, context)?;
     let verdict = mapped.judge(context)?;
     if verdict.rating == Rating::Failed && !options.keep_failed {
-        return Err(Error::AlignmentFailed(verdict.to_string()));
+        return Err(Error::failed(verdict));
     }
     let AlignOptions { seed, structure_only, fix_target, .. } = *options;
     let report = Report {

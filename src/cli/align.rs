@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use palama::{AlignOptions, Effort, Error, Files, Lexicon, Method, Rating, Space, Start, Step};
+use palama::{AlignOptions, Effort, Files, Lexicon, Method, Rating, Space, Start, Step};
 
 use super::console::Console;
 use super::failure::{Failure, Outcome};
@@ -135,7 +135,7 @@ impl Arguments {
             Rating::Failed => {
                 let fate =
                     if stored { "The model was stored all the same." } else { "No model was written." };
-                return Err(Error::AlignmentFailed(format!("the alignment failed\n{verdict}\n{fate}")).into());
+                return Err(Failure::Verdict(format!("the alignment failed\n{verdict}\n{fate}")));
             }
             Rating::Good => console.say(verdict),
             _ => console.warn(verdict),

@@ -18,6 +18,9 @@ pub enum Failure {
     /// Options that clap cannot tell are at odds.
     #[error("{0}")]
     Usage(String),
+    /// A failed verdict, with what became of the model.
+    #[error("{0}")]
+    Verdict(String),
 }
 
 pub fn exit_code(outcome: Outcome) -> ExitCode {
@@ -30,7 +33,7 @@ pub fn exit_code(outcome: Outcome) -> ExitCode {
             return ExitCode::SUCCESS;
         }
         Failure::Library(palama::Error::Cancelled) => INTERRUPTED,
-        Failure::Library(palama::Error::AlignmentFailed(_)) => 3,
+        Failure::Library(palama::Error::AlignmentFailed(_)) | Failure::Verdict(_) => 3,
         Failure::Library(palama::Error::Conflict(_)) | Failure::Usage(_) => 2,
         Failure::Library(_) | Failure::Stream(_) => 1,
     };

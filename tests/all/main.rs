@@ -15,4 +15,5 @@ mod search;
 mod sentences;
 mod store;
 mod synthetic;
+mod verdict;
 mod words;

@@ -10,6 +10,7 @@ use crate::align::mapping::cross_moment;
 use crate::align::pairs::Pair;
 use crate::align::working::both;
 use crate::rank::{Traits, log_rank};
+use crate::similarity::Match;
 use crate::text::spelling::Spelling;
 use crate::transform::{Step, Transform};
 use crate::{Context, Result};
@@ -42,9 +43,22 @@ pub(crate) fn is_held_out(spelling: &Spelling) -> bool {
     spelling.skeleton.len() >= SHORTEST && xxh3_64(&loosened(family(spelling))).is_multiple_of(6)
 }
 
-/// Whether two words start with the same consonants and share most of the others.
-pub(crate) fn resemble(a: &Spelling, b: &Spelling) -> bool {
-    family(a) == family(b) && a.comparator().similarities(b)[1] > 0.7
+/// Whether finding a word's look-alike proves anything. Numerals crowd together in both languages.
+pub(crate) fn is_telling(spelling: &Spelling) -> bool {
+    spelling.skeleton.len() >= SHORTEST && !spelling.roman.iter().any(u8::is_ascii_digit)
+}
+
+/// The first of the leading candidates that starts with the word's consonants and shares most of the others.
+pub(crate) fn among(word: &Spelling, candidates: &[Match], traits: &[Traits]) -> Option<usize> {
+    leading(candidates).find(|&row| {
+        let other = &traits[row].spelling;
+        family(word) == family(other) && word.comparator().similarities(other)[1] > 0.7
+    })
+}
+
+/// The rows of the candidates that count as found.
+pub(crate) fn leading(candidates: &[Match]) -> impl Iterator<Item = usize> {
+    candidates.iter().take(5).map(|found| found.row as usize)
 }
 
 /// Pairs words that have one `key`, a form of their skeleton, and are each other's closest in spelling and

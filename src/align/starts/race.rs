@@ -2,12 +2,13 @@
 
 use super::shape;
 use crate::algebra::MatrixView;
+use crate::align::Problem;
 use crate::align::coarse::{self, Coarse, project_both};
 use crate::align::induce::Inducer;
 use crate::align::mapping::Reweighting;
 use crate::align::pairs::{self, Pair};
 use crate::align::starts::lookalikes;
-use crate::align::{Problem, verdict};
+use crate::align::verdict::{Level, geometry, measures};
 use crate::model::Rating;
 use crate::rank::Traits;
 use crate::similarity::Searchable;
@@ -24,6 +25,10 @@ const MIN_GAIN: f64 = 4e-4;
 const SHAPE_WORDS: [usize; 3] = [2_000, 3_000, 1_500];
 /// The structure search maximises what the verdict measures, so it must win by this much to count as better.
 const SHAPE_HANDICAP: f32 = 0.03;
+/// How promising a coarse start is. The verdict has its own levels, for finished alignments.
+const STRUCTURE: Level = Level { doubtful: 0.35, good: 0.42 };
+const SUGGESTIVE_STRUCTURE: f32 = 0.25;
+const LOOKALIKES: Level = Level { doubtful: 0.06, good: 0.4 };
 
 /// What a start rests on, which decides how far its own evidence is believed.
 #[derive(Clone, Copy, PartialEq)]
@@ -141,24 +146,22 @@ impl Race<'_> {
                 }
             }
         }
-        let evidence = verdict::unsupervised_evidence(
-            coarse,
-            &shortlists,
-            self.judging_traits,
-            &self.problem.seeds,
-            context,
-        )?;
-        let mut rating = verdict::best_rating(&evidence);
+        let structure = geometry::shared_structure(coarse, &shortlists, context)?;
+        let lookalikes = measures::lookalikes_found(&shortlists, self.judging_traits, &self.problem.seeds);
+        // Any sure excess of look-alikes counts once the structure points the same way.
+        let doubtful = if structure >= SUGGESTIVE_STRUCTURE { 0.0 } else { LOOKALIKES.doubtful };
+        let by_lookalikes =
+            (lookalikes.found.trials > 0).then(|| Level { doubtful, ..LOOKALIKES }.rate(lookalikes.excess));
+        let mut rating = STRUCTURE.rate(structure).max(by_lookalikes.unwrap_or(Rating::Failed));
         // A sizeable dictionary is trusted over weak evidence, as it must be where the genres differ.
         if basis == Basis::Dictionary
             && pairs::distinct(self.inducer.seeds, 0) >= 5 * coarse.vectors()[0].dimension()
         {
             rating = rating.max(Rating::Doubtful);
         }
-        let shared = evidence[0].value - if basis == Basis::Structure { SHAPE_HANDICAP } else { 0.0 };
+        let shared = structure - if basis == Basis::Structure { SHAPE_HANDICAP } else { 0.0 };
         // A start from spelling that finds no held-out look-alikes owes its rating to luck, if to anything.
-        let borne_out =
-            basis != Basis::Spelling || evidence[1..].iter().all(|evidence| evidence.rating > Rating::Failed);
+        let borne_out = basis != Basis::Spelling || by_lookalikes != Some(Rating::Failed);
         Ok(Entrant {
             name,
             pairs,

@@ -22,7 +22,7 @@ const SPECIFICITY_SCALE: f32 = 7.0;
 /// A rotation is fitted to the mutual pairs of the even rows and measured on the odd ones, against
 /// two kinds of chance. Flipping the principal axes at random keeps only the spectrum. Mirroring each
 /// word in its cluster's centre keeps the clusters too, which even unrelated spaces can match.
-pub(super) fn shared_structure(coarse: &Coarse, shortlists: &Shortlists, context: &Context) -> Result<f32> {
+pub(crate) fn shared_structure(coarse: &Coarse, shortlists: &Shortlists, context: &Context) -> Result<f32> {
     let words = coarse.vectors().iter().fold(coarse::WORDS, |words, side| words.min(side.rows()));
     let mutual = pairs::mutual(&shortlists.lists);
     let fitted: Vec<Pair> =

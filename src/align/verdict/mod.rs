@@ -1,23 +1,31 @@
 //! Judging an alignment without test data.
 //!
-//! Each measurement stays low when an alignment has failed, but any one can be low for a sound
-//! alignment too: unrelated languages have no look-alikes, and unrelated genres share little
-//! structure. So the best of them decides.
+//! Any one kind of evidence for an alignment can be missing from a sound run: unrelated languages have
+//! no look-alikes, and unrelated genres share little structure. So the strongest sets the rating.
+//! Evidence against then lowers it, since vectors can line up well and still translate nothing.
 
-mod geometry;
-mod measures;
+mod faults;
+mod files;
+pub(super) mod geometry;
+mod meaning;
+pub(super) mod measures;
 
-use measures::{Lookalikes, Tally};
+use std::sync::LazyLock;
+
+use faults::Fault;
+use measures::{DictionarySupport, Lookalikes, Tally};
+use serde::Deserialize;
 
 use super::Problem;
 use super::coarse::{self, Coarse};
-use super::pairs::{self, Pair};
+use super::pairs;
 use super::working::Working;
+use crate::error::VerdictText;
 use crate::model::{Evidence, Rating, Verdict};
 use crate::rank::Traits;
 use crate::similarity::csls::Shortlists;
 use crate::transform::Step;
-use crate::{Context, Result};
+use crate::{Context, Error, Result};
 
 /// The most seeds that are tested, which bounds the cost for a large dictionary.
 const MAX_SEEDS: usize = 20_000;
@@ -25,11 +33,41 @@ const MAX_SEEDS: usize = 20_000;
 const TOO_FEW_TO_JUDGE: usize = 50;
 
 /// The values from which a measurement counts as doubtful, and as good.
-type Levels = [f32; 2];
-const STRUCTURE: Levels = [0.35, 0.42];
-const SUGGESTIVE_STRUCTURE: f32 = 0.25;
-const LOOKALIKES: Levels = [0.06, 0.4];
-const DICTIONARY: Levels = [0.035, 0.17];
+#[derive(Clone, Copy, Deserialize)]
+pub(super) struct Level {
+    pub doubtful: f32,
+    pub good: f32,
+}
+
+impl Level {
+    pub fn rate(self, value: f32) -> Rating {
+        match value {
+            _ if value >= self.good => Rating::Good,
+            _ if value >= self.doubtful => Rating::Doubtful,
+            _ => Rating::Failed,
+        }
+    }
+}
+
+#[derive(Deserialize)]
+struct Levels {
+    structure: Level,
+    lookalikes: Level,
+    meaning: Level,
+    dictionary: Level,
+}
+
+/// Written by `benches/verdicts.py --fit`.
+static LEVELS: LazyLock<Levels> =
+    LazyLock::new(|| serde_json::from_str(include_str!("levels.json")).expect("the levels are valid"));
+
+/// The measurements that can speak for an alignment.
+struct Support {
+    structure: f32,
+    lookalikes: Lookalikes,
+    meaning: Option<Tally>,
+    dictionary: Option<DictionarySupport>,
+}
 
 pub(crate) fn judge(
     problem: &Problem,
@@ -38,86 +76,129 @@ pub(crate) fn judge(
     context: &Context,
 ) -> Result<Verdict> {
     let words = problem.spaces[0].len().min(problem.spaces[1].len());
-    let evidence = if words > TOO_FEW_TO_JUDGE {
-        measure(problem, shortlists, traits, context)?
-    } else {
-        // Any few points can be made to coincide, so only the user's own pairs speak for the result.
-        let rating = if problem.seeds.is_empty() { Rating::Failed } else { Rating::Doubtful };
-        let description = format!("{words} words are too few to judge, or to align without a dictionary");
-        let size = Evidence { name: "size".into(), value: words as f32, rating, description };
-        vec![weigh(Evidence::STRUCTURE, 0.0, STRUCTURE, "the structure was not measured".into()), size]
-    };
-    let rating = best_rating(&evidence);
-    Ok(Verdict { rating, evidence, advice: advice(rating, problem), expectation: None })
-}
-
-fn measure(
-    problem: &Problem,
-    shortlists: &Shortlists,
-    traits: &[Vec<Traits>; 2],
-    context: &Context,
-) -> Result<Vec<Evidence>> {
+    if words <= TOO_FEW_TO_JUDGE {
+        return Ok(too_small(words, problem));
+    }
     let seeds = pairs::most_frequent(&problem.seeds, MAX_SEEDS);
     let working = Working::new(problem.spaces, &Step::UNIT_CENTER_UNIT, coarse::WORDS, seeds, context)?;
     let coarse = Coarse::new(working.all(), context)?;
-    let mut evidence = unsupervised_evidence(&coarse, shortlists, traits, &problem.seeds, context)?;
-    if !working.seeds.is_empty() {
-        let [held_out, agreed] =
-            measures::dictionary_support(&coarse, &working.seeds, &shortlists.lists[0], context)?;
-        let value = held_out.cautious_share().min(agreed.cautious_share());
-        let description = format!(
-            "a map fitted to most of the dictionary translates {} of the {} other entries, and agrees with this one on {:.0}% of words",
-            held_out.hits,
-            held_out.trials,
-            100.0 * agreed.hits as f32 / agreed.trials.max(1) as f32
-        );
-        if held_out.trials >= 100
-            && held_out.hits <= held_out.trials / 100
-            && best_rating(&evidence) == Rating::Good
-        {
-            context.note(
-                "the vectors align well, but not as the dictionary says; check it, or align without it",
+    let lists = &shortlists.lists[0];
+    let support = Support {
+        structure: geometry::shared_structure(&coarse, shortlists, context)?,
+        lookalikes: measures::lookalikes_found(shortlists, traits, &problem.seeds),
+        meaning: meaning::placed_by_company(&coarse, lists, traits, context)?,
+        dictionary: (!working.seeds.is_empty())
+            .then(|| measures::dictionary_support(&coarse, &working.seeds, lists, context))
+            .transpose()?,
+    };
+    // Where the dictionary speaks for the alignment, there is no need to ask whether it speaks against.
+    let is_silent = support.dictionary.is_some() && support.by_dictionary() == Rating::Failed;
+    let confirmed = (is_silent && !problem.options.identical)
+        .then(|| measures::dictionary_confirmed(&coarse, &working.seeds, shortlists, context))
+        .transpose()?;
+    let files = context.map_jobs(2, |side, context| {
+        files::inspect(problem.spaces[side], &working.normalizations[side], working.frequent()[side], context)
+    })?;
+    let faults = faults::find(problem, shortlists, traits, &support, confirmed, &files);
+
+    let rating = faults.iter().map(|fault| fault.allows).fold(support.rating(), Rating::min);
+    let evidence = faults.iter().map(Fault::evidence).chain(support.evidence(problem)).collect();
+    Ok(Verdict { rating, evidence, advice: advice(rating, &faults, problem), expectation: None })
+}
+
+impl Error {
+    pub(crate) fn failed(verdict: Verdict) -> Self {
+        Self::AlignmentFailed(VerdictText { text: verdict.to_string(), verdict: Box::new(verdict) })
+    }
+
+    /// The verdict of an alignment that failed, with its evidence and advice.
+    pub fn verdict(&self) -> Option<&Verdict> {
+        let Self::AlignmentFailed(failed) = self else { return None };
+        failed.verdict.downcast_ref()
+    }
+}
+
+/// Any few points can be made to coincide, so only the user's own pairs speak for the result.
+fn too_small(words: usize, problem: &Problem) -> Verdict {
+    let rating = if problem.seeds.is_empty() { Rating::Failed } else { Rating::Doubtful };
+    let size = format!("{words} words are too few to judge, or to align without a dictionary");
+    let evidence = vec![
+        weigh(Evidence::STRUCTURE, 0.0, Rating::Failed, "the languages' patterns were not compared"),
+        Evidence { name: "size".into(), value: words as f32, rating, description: size },
+    ];
+    Verdict { rating, evidence, advice: advice(rating, &[], problem), expectation: None }
+}
+
+impl Support {
+    fn rating(&self) -> Rating {
+        self.by_structure().max(self.by_lookalikes()).max(self.by_dictionary())
+    }
+
+    fn by_structure(&self) -> Rating {
+        LEVELS.structure.rate(self.structure)
+    }
+
+    /// Look-alikes count only as far as meaning, and not their spelling, brought them together.
+    fn by_lookalikes(&self) -> Rating {
+        let by_meaning = self.meaning.map_or(Rating::Good, |placed| LEVELS.meaning.rate(placed.share()));
+        LEVELS.lookalikes.rate(self.lookalikes.excess).min(by_meaning)
+    }
+
+    fn by_dictionary(&self) -> Rating {
+        self.dictionary.as_ref().map_or(Rating::Failed, |support| LEVELS.dictionary.rate(support.value()))
+    }
+
+    fn evidence(&self, problem: &Problem) -> Vec<Evidence> {
+        /// A test on fewer dictionary words is not worth telling.
+        const FEWEST_TESTED: usize = 5;
+        let shared = 100.0 * self.structure.clamp(0.0, 1.0);
+        let pattern = format!("the two languages' patterns of related words are {shared:.0}% alike");
+        let mut evidence = vec![weigh(Evidence::STRUCTURE, self.structure, self.by_structure(), &pattern)];
+        let Lookalikes { found: Tally { hits, trials }, chance, excess } = self.lookalikes;
+        if trials > 0 {
+            let found = format!(
+                "of {trials} words whose spelling was hidden, {hits} got a translation that sounds like them \
+                 (names and loan words); chance gives {chance:.0}"
             );
+            evidence.push(weigh("lookalikes", excess, self.by_lookalikes(), &found));
         }
-        evidence.push(weigh("dictionary", value, DICTIONARY, description));
+        if let Some(placed) = self.meaning {
+            let share = placed.share();
+            let found = format!(
+                "{:.0}% of the pairs that sound alike are also used alike; chance gives 1%",
+                100.0 * share
+            );
+            evidence.push(weigh(
+                "meaning",
+                share,
+                LEVELS.meaning.rate(share).min(self.by_lookalikes()),
+                &found,
+            ));
+        }
+        if let Some(support @ DictionarySupport { held_out: Tally { hits, trials }, agreed }) =
+            &self.dictionary
+        {
+            let found = if *trials < FEWEST_TESTED {
+                let words = pairs::distinct(&problem.seeds, 0);
+                format!("the dictionary has too few usable words ({words}) to test the result on")
+            } else {
+                format!(
+                    "of {trials} dictionary words that were set aside, a trial with the rest translated {hits}; \
+                     it agrees with this model on {:.0}% of other words",
+                    100.0 * agreed.share()
+                )
+            };
+            evidence.push(weigh("dictionary", support.value(), self.by_dictionary(), &found));
+        }
+        evidence
     }
-    Ok(evidence)
 }
 
-/// The measurements that need no dictionary. `auto` uses them to end its race early.
-pub(crate) fn unsupervised_evidence(
-    coarse: &Coarse,
-    shortlists: &Shortlists,
-    traits: &[Vec<Traits>; 2],
-    seeds: &[Pair],
-    context: &Context,
-) -> Result<Vec<Evidence>> {
-    let shared = geometry::shared_structure(coarse, shortlists, context)?;
-    let description =
-        format!("the spaces share {:.0}% of their fine structure", 100.0 * shared.clamp(0.0, 1.0));
-    let mut evidence = vec![weigh(Evidence::STRUCTURE, shared, STRUCTURE, description)];
-    let Lookalikes { found: Tally { hits, trials }, chance, excess } =
-        measures::lookalikes_found(shortlists, traits, seeds);
-    if trials > 0 {
-        let description = format!(
-            "{hits} of {trials} held-out words have a candidate that sounds like them, where chance gives {chance:.0}"
-        );
-        // Any sure excess counts once the structure points the same way.
-        let levels = if shared >= SUGGESTIVE_STRUCTURE { [0.0, LOOKALIKES[1]] } else { LOOKALIKES };
-        evidence.push(weigh("lookalikes", excess, levels, description));
-    }
-    Ok(evidence)
-}
-
-pub(crate) fn best_rating(evidence: &[Evidence]) -> Rating {
-    evidence.iter().map(|evidence| evidence.rating).max().unwrap_or(Rating::Failed)
-}
-
-fn weigh(name: &str, value: f32, [doubtful, good]: Levels, description: String) -> Evidence {
-    let (rating, strength) = match value {
-        _ if value >= good => (Rating::Good, "strong"),
-        _ if value >= doubtful => (Rating::Doubtful, "weak"),
-        _ => (Rating::Failed, "no"),
+fn weigh(name: &str, value: f32, rating: Rating, description: &str) -> Evidence {
+    let strength = match rating {
+        Rating::Good => "strong",
+        Rating::Doubtful => "weak",
+        Rating::Failed => "no",
     };
     Evidence {
         name: name.to_owned(),
@@ -127,20 +208,23 @@ fn weigh(name: &str, value: f32, [doubtful, good]: Levels, description: String) 
     }
 }
 
-fn advice(rating: Rating, Problem { options, seeds, .. }: &Problem) -> String {
+fn advice(rating: Rating, faults: &[Fault], Problem { options, seeds, .. }: &Problem) -> String {
     if rating == Rating::Good {
         return String::new();
     }
-    let steps = [
+    let general = [
         (rating == Rating::Doubtful, "check a sample of the translations"),
         (options.method != super::Method::Auto, "use the default method, auto"),
         (!options.self_learning, "allow self-learning"),
         (options.structure_only, "allow the use of spelling"),
         (seeds.is_empty(), "give a dictionary (a few hundred common words help)"),
         (!seeds.is_empty(), "give a larger or cleaner dictionary"),
-        (true, "check that both files list their most frequent words first"),
         (true, "train both languages' vectors the same way, on more text of one genre"),
     ];
-    let steps: Vec<&str> = steps.into_iter().filter_map(|(applies, step)| applies.then_some(step)).collect();
+    let mut steps: Vec<&str> = faults.iter().filter_map(|fault| fault.remedy).collect();
+    steps.dedup();
+    if steps.is_empty() {
+        steps.extend(general.into_iter().filter_map(|(applies, step)| applies.then_some(step)));
+    }
     format!("What to try: {}.", steps.join("; "))
 }

@@ -3,7 +3,7 @@
 const VERDICTS = {
   good: "The alignment worked: the two languages line up word by word.",
   doubtful: "The alignment is doubtful: check a sample before you rely on it.",
-  failed: "The alignment failed: its translations are no better than chance.",
+  failed: "The alignment failed: its translations cannot be used.",
 };
 const SAMPLES = 8;
 const RESULTS = 12;
@@ -32,11 +32,19 @@ function lexiconCells(row) {
 }
 
 function verdictSection() {
-  const { rating, evidence, advice } = run.verdict;
+  const { rating, evidence, advice, expectation } = run.verdict;
   const figure = (value, name) =>
     html("div", {}, html("b", {}, value), html("span", { class: "faint" }, name));
   const confident = data.translations.filter(([[, score]]) => score >= 500).length;
   const figures = [figure(count(confident), `of ${count(words.length)} words at 50% confidence or more`)];
+  if (expectation) {
+    const { common, rare, safe_entries } = expectation;
+    figures.push(
+      figure(percent(common), "of common words expected to be right"),
+      figure(percent(rare), "of rare words expected to be right"),
+      figure(count(safe_entries), "entries safe to use, nine in ten being right"),
+    );
+  }
   if (test) {
     const { p_at_1, p_at_5, covered, coverage } = test.scores;
     figures.push(

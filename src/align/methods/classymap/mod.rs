@@ -12,6 +12,7 @@ use crate::algebra::MatrixView;
 use crate::align::coarse::project_both;
 use crate::align::methods::vecmap;
 use crate::align::pairs::{self, Pair};
+use crate::align::starts::lookalikes;
 use crate::align::{Learned, Problem};
 use crate::random::{self, Random};
 use crate::similarity::{self, Precision, Ranking, Searchable};
@@ -46,8 +47,10 @@ pub(crate) fn learn(problem: &Problem, context: &Context) -> Result<Learned> {
         rows.into_iter().map(text).collect::<Vec<_>>()
     });
     let letters = texts.each_ref().map(|texts| texts.iter().map(|text| Spelling::of(text).roman).collect());
+    // The verdict tests the held-out spellings, so no pair may be chosen by them.
+    let is_usable = |text: &[u8]| is_alphabetic(text) && !lookalikes::is_held_out(&Spelling::of(text));
     let is_word =
-        |pair: &Pair| options.structure_only || (0..2).all(|side| is_alphabetic(texts[side][pair.row(side)]));
+        |pair: &Pair| options.structure_only || (0..2).all(|side| is_usable(texts[side][pair.row(side)]));
 
     let (mut known, mut curve) = (working.seeds.clone(), Vec::new());
     let mut negatives = Negatives { letters: &letters, spelt_alike: HashMap::new() };
