@@ -68,7 +68,7 @@ test-bindings: jar
 # Not part of `make test`: it needs chromium and npx, and installs CTranslate2 and more from PyPI.
 test-consumers: natives
 	python3 -m venv "$(OUT)/tools/consumers"
-	"$(OUT)/tools/consumers/bin/pip" install --quiet ctranslate2 playwright pytest sentencepiece
+	"$(OUT)/tools/consumers/bin/pip" install --quiet ctranslate2 playwright pytest sentencepiece translate-toolkit
 	PALAMA="$(OUT)/release/palama" "$(OUT)/tools/consumers/bin/python" -B -m pytest -p no:cacheprovider tests/consumers
 	npx --yes @biomejs/biome@2 check src/html/page
 

@@ -3,7 +3,7 @@
 import csv
 from collections import defaultdict
 from pathlib import Path
-from xml.etree import ElementTree
+from typing import Any
 
 import ctranslate2
 import numpy as np
@@ -12,11 +12,14 @@ import sentencepiece
 import yaml  # type: ignore[import-untyped]
 from conftest import AWKWARD, palama, sample_words
 from ctranslate2.specs import TransformerSpec, model_spec
+from translate.convert.tbx2po import tbx2po  # type: ignore[import-untyped]
+from translate.storage import tbx, tmx  # type: ignore[import-untyped]
 
 WIDTH = 16
+SYMBOLS = ["an", "tion", "re", "es", "</script>"]
 
 
-def train_pieces(folder: Path, **options: str | bool) -> sentencepiece.SentencePieceProcessor:
+def train_pieces(folder: Path, **options: Any) -> sentencepiece.SentencePieceProcessor:
     lines = iter(sample_words("en") + sample_words("fr"))
     sentencepiece.SentencePieceTrainer.train(
         sentence_iterator=lines,
@@ -111,6 +114,8 @@ def test_ctranslate2_decodes_within_the_map(model: Path, tmp_path: Path) -> None
         {"model_type": "bpe"},
         {"byte_fallback": True},
         {"treat_whitespace_as_suffix": True},
+        {"user_defined_symbols": SYMBOLS},
+        {"user_defined_symbols": SYMBOLS, "model_type": "bpe"},
     ],
 )
 def test_words_are_split_as_sentencepiece_splits_them(model: Path, tmp_path: Path, options: dict) -> None:
@@ -152,15 +157,15 @@ def test_words_are_split_as_sentencepiece_splits_them(model: Path, tmp_path: Pat
             assert all(target <= set(rules[piece].split(" ")) for piece in source), word
 
 
-def test_xml_and_csv_readers_get_the_lexicon_back(model: Path, tmp_path: Path) -> None:
+def test_translation_tools_and_csv_readers_get_the_lexicon_back(model: Path, tmp_path: Path) -> None:
     expected = [line.split("\t")[:2] for line in palama("export", model, "-o", "/dev/stdout").splitlines()]
     assert set(AWKWARD) <= {source for source, _ in expected}
 
-    glossary = ElementTree.fromstring(palama("export", model, "--format", "tbx", "-o", "/dev/stdout"))
-    concepts = glossary.findall("{urn:iso:std:iso:30042:ed-2}text/{*}body/{*}conceptEntry")
-    assert [
-        [term.text for term in concept.findall("{*}langSec/{*}termSec/{*}term")] for concept in concepts
-    ] == expected
+    for name in ["glossary.tbx", "memory.tmx"]:
+        palama("export", model, "-o", tmp_path / name)
+    catalogue = tbx2po().convertfile(tbx.tbxfile.parsefile(str(tmp_path / "glossary.tbx")))
+    for store in [catalogue, tmx.tmxfile.parsefile(str(tmp_path / "memory.tmx"))]:
+        assert [[unit.source, unit.target] for unit in store.units if not unit.isheader()] == expected
 
     palama("export", model, "-o", tmp_path / "lexicon.csv")
     with (tmp_path / "lexicon.csv").open(encoding="utf-8-sig", newline="") as file:
