@@ -128,7 +128,9 @@ class Bench:
 
         print(f"the whole vocabulary holds {recall([set()] * len(tokens), set(frequent)):.1%}")
         table = defaultdict(list)
-        for line in self.palama("export", "--format", "marian", "-o", "/dev/stdout"):
+        self.palama("export", "--format", "source-vectors", "-o", "source.npy")
+        vocabularies = ["--source-vocabulary", "source.vocab", "--target-vocabulary", "space.vocab"]
+        for line in self.palama("export", "--format", "marian", "-o", "/dev/stdout", *vocabularies):
             target, source, _ = line.split(" ")
             table[source].append(target)
         cased = {source.lower(): source for source in reversed(table)}

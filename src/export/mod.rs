@@ -178,8 +178,9 @@ pub fn export(
     Files::new().exports(path, options)?.check()?;
     format.files(path).iter().try_for_each(|file| alignment.protect_sources(file, None))?;
     alignment.warn_if_failed(context);
-    let selection =
-        Selection { k: options.selection.k.or(Some(format.default_k())), ..options.selection.clone() };
+    // Without a `k`, a selection has one translation of a word, or all its known ones.
+    let k = options.selection.k.or(Some(format.default_k()).filter(|&k| k > 1));
+    let selection = Selection { k, ..options.selection.clone() };
     let save_vectors = |side: Side| {
         let space = alignment.space(side);
         space.save_with(path, &WriteOptions::default(), context).map(|()| space.len())

@@ -5,16 +5,19 @@ use std::collections::{HashMap, HashSet};
 use bstr::{BStr, BString, ByteSlice};
 
 use crate::error::ensure;
+use crate::model::glossary::KNOWN;
 use crate::model::translations::Lists;
 use crate::names::Reserved;
-use crate::{Alignment, Context, Entry, Lexicon, Match, Result, ScoredWord, Side, Translator, Vocabulary};
+use crate::{
+    Alignment, Answer, Context, Entry, Lexicon, Match, Result, ScoredWord, Side, Translator, Vocabulary,
+};
 
 /// No decoder or glossary has a use for more, and memory grows with it.
 const MAX_K: usize = 1000;
 /// The words translated at once, which bounds the memory of a search.
 const BATCH: usize = 1 << 15;
 
-/// Which translations to keep. By default, the best one of every source word.
+/// Which translations to keep. By default, each source word's known translations, or else its best one.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Selection {
     /// The language to translate from.
@@ -23,7 +26,7 @@ pub struct Selection {
     pub k: Option<usize>,
     /// The least confidence of a pair.
     pub min_confidence: f32,
-    /// Keep a pair only if its translation's own best translation leads back to the word.
+    /// Keep a pair only if it is known, or its translation's own best translation leads back to the word.
     pub mutual: bool,
     /// Translate only this many of the most frequent words.
     pub top: Option<usize>,
@@ -84,7 +87,12 @@ impl Selection {
         let (translator, back) = (alignment.translator(self.from), alignment.translator(self.from.other()));
         let (sources, targets) = (translator.from().words(), translator.to().words());
         let usable = [sources, targets].map(|words| usable_rows(words, fits));
-        let mut unfit = sources.iter().chain(targets.iter()).filter(|word| !fits(word));
+        let mut unfit = sources
+            .iter()
+            .chain(targets.iter())
+            .chain(translator.further_words())
+            .chain(back.further_words())
+            .filter(|word| !fits(word));
         if let Some(example) = unfit.next() {
             let count = unfit.count() + 1;
             context
@@ -104,9 +112,7 @@ impl Selection {
         for (index, batch) in asked.chunks(BATCH).enumerate() {
             context.report("translating", index * BATCH, asked.len())?;
             let words: Vec<&BStr> = batch.iter().map(|&(_, word)| word).collect();
-            for (&(row, _), answer) in
-                batch.iter().zip(translator.words(&words, self.k.unwrap_or(1), context)?)
-            {
+            for (&(row, _), answer) in batch.iter().zip(self.answers(&translator, &words, context)?) {
                 for found in answer.results.iter().filter(keep) {
                     let target =
                         if found.row < targets.len() { found.row } else { numbers[1].further(found.word) };
@@ -123,6 +129,32 @@ impl Selection {
         Ok(chosen)
     }
 
+    /// Each word's `k` best translations or, if no `k` is set, its best one or all its known ones.
+    fn answers<'a>(
+        &self,
+        translator: &Translator<'a>,
+        words: &[&BStr],
+        context: &Context,
+    ) -> Result<Vec<Answer<'a>>> {
+        let mut answers = translator.words(words, self.k.unwrap_or(1), context)?;
+        let mut open: Vec<usize> = (0..words.len()).filter(|_| self.k.is_none()).collect();
+        let mut k = 1;
+        loop {
+            open.retain(|&index| {
+                answers[index].results.get(k - 1).is_some_and(|last| translator.is_known(last))
+            });
+            if open.is_empty() {
+                return Ok(answers);
+            }
+            k *= 4;
+            let asked: Vec<&BStr> = open.iter().map(|&index| words[index]).collect();
+            for (&index, mut answer) in open.iter().zip(translator.words(&asked, k, context)?) {
+                answer.results.retain(|found| translator.is_known(found));
+                answers[index] = answer;
+            }
+        }
+    }
+
     /// The rows to translate, in order, and the words that have an answer but no row.
     fn asked<'a>(
         &'a self,
@@ -131,7 +163,12 @@ impl Selection {
     ) -> Result<(Vec<usize>, Vec<&'a BStr>)> {
         let words = translator.from().words();
         let end = self.top.unwrap_or(usize::MAX).min(words.len());
-        let Some(listed) = &self.words else { return Ok(((0..end).collect(), Vec::new())) };
+        let Some(listed) = &self.words else {
+            return Ok((
+                (0..end).collect(),
+                translator.further_words().filter(|_| self.top.is_none()).collect(),
+            ));
+        };
         let (mut rows, mut absent) = (Vec::new(), Vec::new());
         for item in listed.iter().map(|item| item.trim_ascii()).filter(|item| !item.is_empty()) {
             let cell = item.split(|byte| b"\t,;".contains(byte)).next().unwrap_or(item);
@@ -164,7 +201,7 @@ impl Selection {
 }
 
 impl Chosen {
-    /// Keeps the pairs whose target has the source as its best translation by `back`.
+    /// Keeps known pairs, and those whose target has the source as its best translation by `back`.
     fn keep_mutual(&mut self, back: &Translator, context: &Context) -> Result<()> {
         let mut returns = vec![None; self.words[1].len()];
         for rows in listed_rows(&self.lists).chunks(BATCH) {
@@ -174,7 +211,7 @@ impl Chosen {
             }
         }
         for (row, list) in self.lists.iter_mut().enumerate() {
-            list.retain(|found| returns[found.row as usize] == Some(row));
+            list.retain(|found| found.score >= KNOWN || returns[found.row as usize] == Some(row));
         }
         Ok(())
     }

@@ -165,3 +165,41 @@ fn a_refused_export_writes_nothing() {
     }
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
+
+#[test]
+fn every_known_pair_is_exported_and_no_rejected_one() {
+    let [source, target] = synthetic::pair(200, 16, 0.1);
+    let known: Vec<[String; 2]> = (0..5)
+        .map(|row| [word(0, 1), word(1, 10 + row)])
+        .chain([["ice cream".into(), word(1, 2)], [word(0, 2), "crème glacée".into()]])
+        .collect();
+    let mut dictionary = synthetic::dictionary(3..100);
+    dictionary.entries[0].score = 0.0;
+    dictionary
+        .entries
+        .extend(known.iter().map(|[source, target]| (source, target)).collect::<Lexicon>().entries);
+    let mut settings = AlignOptions::default().with_dictionary(dictionary);
+    settings.self_learning = false;
+    let model = palama::align(&source, &target, &settings, &Context::new()).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    for mutual in [false, true] {
+        let (path, selection) = (folder.path().join("a.tsv"), Selection { mutual, ..Selection::default() });
+        palama::export(
+            &model,
+            &path,
+            &ExportOptions { selection, ..ExportOptions::default() },
+            &Context::new(),
+        )
+        .unwrap();
+        let entries = Lexicon::open(path).unwrap().entries;
+        let score = |[source, target]: &[String; 2]| {
+            entries
+                .iter()
+                .find(|entry| entry.source == *source && entry.target == *target)
+                .map(|entry| entry.score)
+        };
+        assert!(known.iter().all(|pair| score(pair) == Some(1.0)));
+        assert_eq!(score(&[word(0, 3), word(1, 3)]), None);
+        assert!(score(&[word(0, 150), word(1, 150)]).unwrap() < 1.0);
+    }
+}
