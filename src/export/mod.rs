@@ -197,7 +197,7 @@ pub fn export(
         ExportFormat::TargetVectors => save_vectors(Side::Target),
         ExportFormat::Auto | ExportFormat::Lexicon => {
             let lexicon = alignment.lexicon(&selection, context)?;
-            lexicon.save_with(path, context).map(|()| lexicon.entries.len())
+            lexicon.write(path, true, context).map(|()| lexicon.entries.len())
         }
         ExportFormat::Tbx | ExportFormat::Tbx2019 | ExportFormat::Tmx => {
             let languages = xml::languages(alignment, &selection, &options.languages, context)?;

@@ -12,8 +12,8 @@ import sentencepiece
 import yaml  # type: ignore[import-untyped]
 from conftest import AWKWARD, palama, sample_words
 from ctranslate2.specs import TransformerSpec, model_spec
-from translate.convert.tbx2po import tbx2po  # type: ignore[import-untyped]
-from translate.storage import tbx, tmx  # type: ignore[import-untyped]
+from translate.convert.tbx2po import tbx2po
+from translate.storage import tbx, tmx
 
 WIDTH = 16
 SYMBOLS = ["an", "tion", "re", "es", "</script>"]

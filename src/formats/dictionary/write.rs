@@ -26,7 +26,11 @@ impl Lexicon {
 
     /// [`save`](Self::save) with progress and cancellation.
     pub fn save_with(&self, path: impl AsRef<Path>, context: &Context) -> Result<()> {
-        let path = path.as_ref();
+        self.write(path.as_ref(), false, context)
+    }
+
+    /// With `is_scored`, there is a column of scores even if none is needed.
+    pub(crate) fn write(&self, path: &Path, is_scored: bool, context: &Context) -> Result<()> {
         Sheet::check_name(path)?;
         for word in self.entries.iter().flat_map(|entry| [&entry.source, &entry.target]) {
             ensure!(
@@ -41,7 +45,7 @@ impl Lexicon {
             entry.score != 1.0
                 || [&entry.source, &entry.target].iter().any(|word| alternatives::has_mark(word))
         };
-        let width = 2 + usize::from(self.entries.iter().any(needs_score));
+        let width = 2 + usize::from(is_scored || self.entries.iter().any(needs_score));
         let fill = |piece: usize, out: &mut Vec<u8>| {
             let header = &["source", "target", "score"][..if piece == 0 { width } else { 0 }];
             let (mut sheet, mut digits) = (Sheet::new(Some(path), header), zmij::Buffer::new());

@@ -12,7 +12,7 @@ fn the_commands_write_their_files_and_spare_their_inputs() {
         std::fs::write(folder.path().join(name), format!("\u{feff}{}\r\n{}", line(0), line(2))).unwrap();
     }
     let cases = [
-        ("export m.plm -o /dev/stdout --top 1 --reverse", 0, format!("{}\t{}\t0.", word(1, 0), word(0, 0))),
+        ("export m.plm -o /dev/stdout --top 1 --reverse", 0, format!("{}\t{}\t1.0", word(1, 0), word(0, 0))),
         ("export m.plm --format moses -o lex.gz", 0, "lex.f2e.gz and lex.e2f.gz".into()),
         ("export m.plm -o m.plm", 2, "one of the inputs".into()),
         ("export m.plm -o a.tsv --source-spm x --target-spm x", 2, "marian and vmap".into()),
