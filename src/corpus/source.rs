@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use bstr::ByteSlice;
+use encoding_rs::Encoding;
 
 use crate::formats::{NOT_UTF8, open_plain_text};
 use crate::runtime::pipeline;
@@ -59,7 +60,8 @@ impl Damage {
     fn of(block: &[u8]) -> Self {
         let [lines, spaces] = [b'\n', b' '].map(|byte| memchr::memchr_iter(byte, block).count());
         let sound = Self { lines, words: lines + spaces, ..Self::default() };
-        let is_damaged = |text: &[u8]| str::from_utf8(text).is_err() || text.find_byte(0).is_some();
+        let is_damaged =
+            |text: &[u8]| Encoding::utf8_valid_up_to(text) < text.len() || text.find_byte(0).is_some();
         if !is_damaged(block) {
             return sound;
         }

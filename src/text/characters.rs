@@ -93,6 +93,11 @@ impl Classes<'_> {
     /// Where the letters from `position` on end, with their classes added to `class`. It may stop early.
     #[inline(always)]
     pub(super) fn skip_letters(self, text: &[u8], mut position: usize, class: &mut Class) -> usize {
+        if let Some(bytes) = text[position..].first_chunk().filter(|bytes| bytes[0].is_ascii()) {
+            let run = small_letters(bytes);
+            *class |= if run > 0 { self.of('a') } else { 0 };
+            position += run;
+        }
         while let Some(&byte) = text.get(position) {
             let (next, length) = match byte {
                 ..0x80 => (self.known[usize::from(byte)].load(Ordering::Relaxed), 1),
@@ -124,6 +129,16 @@ impl Classes<'_> {
         self.known.get(character as usize).inspect(|slot| slot.store(class, Ordering::Relaxed));
         class
     }
+}
+
+/// How many of the first bytes are `a` to `z`. A loop would mispredict the end of nearly every word.
+#[inline(always)]
+fn small_letters(bytes: &[u8; 16]) -> usize {
+    const ONES: u128 = u128::MAX / 255;
+    let bytes = u128::from_le_bytes(*bytes);
+    let at_least = |letter: u8| (bytes & (ONES * 0x7f)) + ONES * u128::from(0x80 - letter);
+    let others = (!at_least(b'a') | at_least(b'z' + 1) | bytes) & (ONES * 0x80);
+    others.trailing_zeros() as usize / 8
 }
 
 #[inline]

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use bstr::ByteSlice;
-use unicode_script::{Script, UnicodeScript};
+use icu_properties::props::{EnumeratedProperty, Script};
 
 use super::header::{self, Label};
 use super::rows::{MAX_COLUMNS, Row};
@@ -183,7 +183,7 @@ impl<'r> Column<'r> {
     }
 
     fn scripts(&self) -> HashSet<Script> {
-        self.cells.iter().filter_map(|(_, cell)| Some(cell.chars().next()?.script())).collect()
+        self.cells.iter().filter_map(|(_, cell)| cell.chars().next().map(Script::for_char)).collect()
     }
 
     /// `scores` is another column that is known to hold them.
