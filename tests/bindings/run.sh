@@ -23,7 +23,7 @@ read -ra shared <<<"$(pkg-config --cflags --libs palama) -Wl,-rpath,$prefix/lib"
 read -ra static <<<"$(pkg-config --static --cflags --libs palama)"
 strict=(-Wall -Wextra -Wpedantic -Wconversion -Werror)
 sanitized=("${strict[@]}" -g '-fsanitize=address,undefined' -fno-sanitize-recover=all -pthread)
-java=(java -Xcheck:jni -cp "$prefix/share/java/palama.jar:classes")
+java=(java -Xcheck:jni -XX:+AllowUserSignalHandlers -cp "$prefix/share/java/palama.jar:classes")
 
 step 'the libraries export what the header declares, and nothing else'
 grep -v '^ *//' "$prefix/include/palama.h" | grep -oP 'palama_\w+(?=\()' | sort >declared
