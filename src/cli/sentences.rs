@@ -30,7 +30,8 @@ pub struct Mine {
     /// SRC is in the model's target language, and TRG in its source language
     #[arg(long)]
     reverse: bool,
-    /// How far a pair must stand out from its rivals; raise it for cleaner pairs
+    /// How far a pair must stand out from its rivals; raise it for cleaner pairs. Below the default,
+    /// pairs that chance explains are kept too
     #[arg(long, value_name = "M", default_value_t = DEFAULT_MARGIN)]
     min_margin: f32,
     /// Print line numbers, counted from 1, in place of the sentences

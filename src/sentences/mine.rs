@@ -8,6 +8,7 @@ use std::collections::{HashMap, HashSet};
 use rand::RngExt;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::chance;
 use super::glossary::{self, Glossary};
 use super::text::Text;
 use crate::algebra::{add_scaled, normalize};
@@ -38,7 +39,8 @@ pub struct SentencePair {
 
 /// The pairs among `lines` in the language `from` and lines in the other, best first.
 ///
-/// A line is in at most one pair. Of lines with the same words, only the first is considered.
+/// A line is in at most one pair. Of lines with the same words, only the first is considered. Pairs that
+/// chance explains are left out, unless `min_margin` is below [`DEFAULT_MARGIN`].
 pub fn mine(
     alignment: &Alignment,
     from: Side,
@@ -67,23 +69,47 @@ fn mine_lines(
     let explain = |side: usize| explained(&pairs, side, &texts, &glossaries[side], context);
     let scores: Vec<f32> =
         explain(0)?.iter().zip(explain(1)?).map(|(forward, backward)| (forward * backward).sqrt()).collect();
-    let rivals = [0, 1].map(|side| rival_scores(&pairs, &scores, side, &texts));
-    let margin = |(&[source, target], score): (&[usize; 2], &f32)| SentencePair {
-        source: indices[0][source],
-        target: indices[1][target],
-        margin: score / ((rivals[0][source] + rivals[1][target]) / 2.0).max(f32::MIN_POSITIVE),
+    let bests = [0, 1].map(|side| best_scores(&pairs, &scores, side, &texts));
+    // Rivals that a short text lacks must not count as beaten, or its every line would find a partner.
+    let rivals = [1, 0].map(|other| RIVALS.min(texts[other].items.len()) as f32);
+    // The pairs that are not among either sentence's `passed` best, measured against the next ones.
+    let margins = |passed: usize, least: f32| {
+        let margin = |(pair, &score): (&[usize; 2], &f32)| {
+            let best = [0, 1].map(|side| &bests[side][pair[side]][passed..][..RIVALS]);
+            let mean = (0..2).map(|side| best[side].iter().sum::<f32>() / rivals[side]).sum::<f32>() / 2.0;
+            let margin = score / mean.max(f32::MIN_POSITIVE);
+            let found = SentencePair { source: indices[0][pair[0]], target: indices[1][pair[1]], margin };
+            (margin >= least && score <= best[0][0].min(best[1][0])).then_some(found)
+        };
+        pairs.iter().zip(&scores).filter_map(margin).collect::<Vec<_>>()
     };
-    let mut mined: Vec<_> =
-        pairs.iter().zip(&scores).map(margin).filter(|pair| pair.margin >= min_margin).collect();
-    mined.sort_by(|a, b| b.margin.total_cmp(&a.margin));
     let mut taken = lines.map(|lines| vec![false; lines.len()]);
-    mined.retain(|pair| {
+    let mut mined = take_best(margins(0, min_margin), &mut taken);
+    if min_margin >= DEFAULT_MARGIN {
+        let runners_up: Vec<f32> =
+            take_best(margins(1, 1.0), &mut taken).iter().map(|pair| pair.margin).collect();
+        let credible = chance::credible(mined.iter().map(|pair| pair.margin), &runners_up);
+        if credible < mined.len() {
+            context.note(format!(
+                "left out {} pairs that chance explains; a least margin below {DEFAULT_MARGIN} keeps all that reach it",
+                mined.len() - credible
+            ));
+            mined.truncate(credible);
+        }
+    }
+    Ok(mined)
+}
+
+/// Takes the pairs whose lines are both free, best first.
+fn take_best(mut pairs: Vec<SentencePair>, taken: &mut [Vec<bool>; 2]) -> Vec<SentencePair> {
+    pairs.sort_by(|a, b| b.margin.total_cmp(&a.margin));
+    pairs.retain(|pair| {
         let is_free = !taken[0][pair.source] && !taken[1][pair.target];
         taken[0][pair.source] |= is_free;
         taken[1][pair.target] |= is_free;
         is_free
     });
-    Ok(mined)
+    pairs
 }
 
 /// Drops empty and repeated sentences, which would be their own rivals. Returns the others' indices.
@@ -184,15 +210,18 @@ fn explained(
     Ok(scores)
 }
 
-/// The mean of the best scores of each sentence of `side`.
-fn rival_scores(pairs: &[[usize; 2]], scores: &[f32], side: usize, texts: &[Text; 2]) -> Vec<f32> {
-    let mut best = vec![[0.0f32; RIVALS]; texts[side].items.len()];
+/// The best scores of each sentence of `side`, in falling order.
+fn best_scores(
+    pairs: &[[usize; 2]],
+    scores: &[f32],
+    side: usize,
+    texts: &[Text; 2],
+) -> Vec<[f32; RIVALS + 1]> {
+    let mut best = vec![[0.0f32; RIVALS + 1]; texts[side].items.len()];
     for (pair, &score) in pairs.iter().zip(scores) {
         let best = &mut best[pair[side]];
-        best[0] = best[0].max(score);
-        best.sort_unstable_by(f32::total_cmp);
+        best[RIVALS] = best[RIVALS].max(score);
+        best.sort_unstable_by(|a, b| b.total_cmp(a));
     }
-    // Rivals that a short text lacks must not count as beaten, or its every line would find a partner.
-    let rivals = RIVALS.min(texts[1 - side].items.len());
-    best.iter().map(|best| best.iter().sum::<f32>() / rivals as f32).collect()
+    best
 }

@@ -1,6 +1,7 @@
 //! Mining sentence pairs and aligning their words. See `docs/sentences.md`.
 
 mod aligner;
+mod chance;
 mod glossary;
 mod mine;
 mod parallel;
