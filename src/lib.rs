@@ -14,6 +14,7 @@ pub mod formats;
 mod gpu;
 mod html;
 pub mod infer;
+mod learn;
 mod learners;
 mod lexicon;
 mod links;
@@ -39,6 +40,7 @@ pub use export::{ExportFormat, ExportOptions, TokenFiles, export};
 pub use files::Files;
 pub use formats::{ReadOptions, WriteOptions};
 pub use html::{ReportOptions, write_comparison_report, write_report, write_threshold_report};
+pub use learn::{LearnOptions, learn};
 pub use lexicon::{Entry, Lexicon};
 pub use model::{
     Alignment, Evidence, Expectation, Features, Rating, Report, Retrieval, Selection, Side, Translator,

@@ -2,9 +2,9 @@
 
 use super::pairs::{self, Pair};
 use super::working::both;
-use super::{Problem, verdict};
+use super::{AlignOptions, Problem, seeds, verdict};
 use crate::model::{Alignment, BLANK, Glossary, Half, Rating, Report, Verdict};
-use crate::rank::{self, Lesson, Parameters, Ranker, Traits, Whole};
+use crate::rank::{self, Lesson, LinkCounts, Parameters, Ranker, Traits, Whole};
 use crate::similarity::csls::{self, HUBNESS_WORDS, Shortlists};
 use crate::similarity::{self, Index, Operand, Precision};
 use crate::transform::Transform;
@@ -20,6 +20,7 @@ pub(crate) struct Mapped<'a> {
     spaces: [Space<'static>; 2],
     shortlists: Shortlists,
     traits: [Vec<Traits>; 2],
+    links: Option<&'a LinkCounts>,
 }
 
 impl<'a> Mapped<'a> {
@@ -32,7 +33,7 @@ impl<'a> Mapped<'a> {
         shortlists.rescore(frequent, context)?;
         let spelling = !problem.options.structure_only;
         let traits = both(|side| Traits::of_top(spaces[side].words(), HUBNESS_WORDS, spelling, context))?;
-        Ok(Self { problem, transforms, spaces, shortlists, traits })
+        Ok(Self { problem, transforms, spaces, shortlists, traits, links: None })
     }
 
     pub fn judge(&self, context: &Context) -> Result<Verdict> {
@@ -68,10 +69,13 @@ impl<'a> Mapped<'a> {
             words: Some(words).filter(|_| !options.structure_only),
             vectors: [0, 1].map(|side| vectors[side].penalized(&penalties[side])),
             guesses: &both(|side| cheap.guess(&lesson, side, GUESSES, context))?,
+            links: self.links,
         };
         let has_failed = report.verdict.rating == Rating::Failed;
         let measured = report.verdict.evidence.iter().map(|evidence| (evidence.name.clone(), evidence.value));
-        let parameters = Parameters::for_vectors().measured(measured.map(bounded), has_failed);
+        let parameters =
+            if self.links.is_some() { Parameters::for_links() } else { Parameters::for_vectors() };
+        let parameters = parameters.measured(measured.map(bounded), has_failed);
         let ranker = cheap.extended(&Lesson { whole: Some(whole), ..lesson }, parameters, context)?;
 
         let glossaries = options.dictionary.as_ref().map(|pairs| Glossary::of(pairs, words)).transpose()?;
@@ -96,6 +100,40 @@ impl<'a> Mapped<'a> {
         }
         Ok(alignment)
     }
+}
+
+/// Finishes a model whose spaces were made from the links of a parallel text, and so need no mapping.
+pub(crate) fn from_links(
+    spaces: [&Space; 2],
+    links: &LinkCounts,
+    options: &AlignOptions,
+    verdict: Verdict,
+    context: &Context,
+) -> Result<Alignment> {
+    // A short text may well hold none of the user's pairs. They are kept all the same.
+    let mut entries = options.dictionary.iter().flat_map(|known| &known.entries);
+    let has_seeds = entries
+        .any(|pair| spaces[0].words().find(&pair.source).and(spaces[1].words().find(&pair.target)).is_some());
+    let seeds = if has_seeds { seeds::locate(spaces, options, context)? } else { Vec::new() };
+    let problem = Problem { spaces, options, seeds, opening: None };
+    let report = Report {
+        method: "links".into(),
+        steps: Default::default(),
+        seed: options.seed,
+        self_learning: true,
+        structure_only: false,
+        fix_target: false,
+        seed_pairs: problem.seeds.len(),
+        start: "parallel text".into(),
+        curve: Vec::new(),
+        verdict,
+    };
+    let unchanged = spaces.map(|space| Transform::identity(space.dimension()));
+    Mapped { links: Some(links), ..Mapped::new(&problem, unchanged, context)? }.into_alignment(
+        report,
+        &[],
+        context,
+    )
 }
 
 /// The candidates per word among which the cheap evidence guesses.

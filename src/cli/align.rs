@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use palama::{AlignOptions, Effort, Files, Lexicon, Method, Rating, Space, Start, Step};
+use palama::{AlignOptions, Effort, Files, Lexicon, Method, Space, Start, Step};
 
 use super::console::Console;
 use super::failure::{Failure, Outcome};
 use super::input::InputArguments;
+use super::model::Delivery;
 
 /// Under its own name, so that clap takes a list for one value.
 type Steps = Vec<Step>;
@@ -100,15 +101,7 @@ impl Arguments {
         options.keep_failed = true;
         options.scratch_folder = files.output_folder();
         options.check().map_err(|error| Failure::Usage(error.to_string()))?;
-        if self
-            .output
-            .extension()
-            .is_some_and(|extension| ["vec", "txt", "tsv", "gz", "npy"].iter().any(|text| extension == *text))
-        {
-            return Err(Failure::Usage(
-                "a model is a .plm file; `palama export` makes text and vectors from it".into(),
-            ));
-        }
+        super::model::check_name(&self.output)?;
 
         let open = |path: &PathBuf, language: Option<String>| -> Outcome<Space> {
             let space = self.input.open(path, &context)?;
@@ -123,28 +116,8 @@ impl Arguments {
             palama::align(&source, &target, &options, &context)?
         };
 
-        let verdict = alignment.verdict();
-        let stored = verdict.rating != Rating::Failed || self.keep_failed;
-        if stored {
-            alignment.save_with(&self.output, &context)?;
-        }
-        if self.json {
-            console.print_json(alignment.report())?;
-        }
-        match verdict.rating {
-            Rating::Failed => {
-                let fate =
-                    if stored { "The model was stored all the same." } else { "No model was written." };
-                return Err(Failure::Verdict(format!("the alignment failed\n{verdict}\n{fate}")));
-            }
-            Rating::Good => console.say(verdict),
-            _ => console.warn(verdict),
-        }
-        console.say(format_args!(
-            "wrote {} in {:.1} s",
-            self.output.display(),
-            started.elapsed().as_secs_f32()
-        ));
-        Ok(())
+        let delivery =
+            Delivery { output: &self.output, keep_failed: self.keep_failed, json: self.json, started };
+        delivery.hand_over(&alignment, console, &context)
     }
 }

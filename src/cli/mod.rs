@@ -11,6 +11,7 @@ mod failure;
 mod infer;
 mod info;
 mod input;
+mod learn;
 mod map;
 mod model;
 mod neighbors;
@@ -53,6 +54,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Align(align::Arguments),
+    Learn(learn::Arguments),
     Translate(translate::Arguments),
     Evaluate(evaluate::Arguments),
     Neighbors(neighbors::Arguments),
@@ -82,6 +84,7 @@ pub fn main() -> ExitCode {
     let console = Console::new(arguments.threads, arguments.device, arguments.quiet);
     let outcome: Outcome = match arguments.command {
         Command::Align(command) => command.run(&console),
+        Command::Learn(command) => command.run(&console),
         Command::Translate(command) => command.run(&console),
         Command::Evaluate(command) => command.run(&console),
         Command::Map(command) => command.run(&console),

@@ -1,10 +1,11 @@
 //! The arguments that choose a model, a direction and a retrieval rule.
 
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
-use palama::{Access, Alignment, Retrieval, Side, Translator};
+use palama::{Access, Alignment, Context, Rating, Retrieval, Side, Translator};
 
-use super::failure::Outcome;
+use super::failure::{Failure, Outcome};
 
 /// Opens a model, with a warning if it is one that failed and was kept.
 pub fn open(path: &Path, access: Access, console: &super::Console) -> Outcome<Alignment> {
@@ -13,9 +14,59 @@ pub fn open(path: &Path, access: Access, console: &super::Console) -> Outcome<Al
     Ok(alignment)
 }
 
+/// Fails if the name of a model that is to be written suggests another kind of file.
+pub fn check_name(path: &Path) -> Outcome {
+    if path
+        .extension()
+        .is_some_and(|extension| ["vec", "txt", "tsv", "gz", "npy"].iter().any(|text| extension == *text))
+    {
+        return Err(Failure::Usage(
+            "a model is a .plm file; `palama export` makes text and vectors from it".into(),
+        ));
+    }
+    Ok(())
+}
+
+/// How a command that makes a model ends.
+pub struct Delivery<'a> {
+    pub output: &'a Path,
+    pub keep_failed: bool,
+    pub json: bool,
+    pub started: Instant,
+}
+
+impl Delivery<'_> {
+    /// Stores the model if its verdict allows, and says what that is.
+    pub fn hand_over(&self, alignment: &Alignment, console: &super::Console, context: &Context) -> Outcome {
+        let verdict = alignment.verdict();
+        let stored = verdict.rating != Rating::Failed || self.keep_failed;
+        if stored {
+            alignment.save_with(self.output, context)?;
+        }
+        if self.json {
+            console.print_json(alignment.report())?;
+        }
+        match verdict.rating {
+            Rating::Failed => {
+                let fate =
+                    if stored { "The model was stored all the same." } else { "No model was written." };
+                return Err(Failure::Verdict(format!("the alignment failed\n{verdict}\n{fate}")));
+            }
+            Rating::Good => console.say(verdict),
+            _ => console.warn(verdict),
+        }
+        console.say(format_args!(
+            "wrote {} in {:.1} s",
+            self.output.display(),
+            self.started.elapsed().as_secs_f32()
+        ));
+        Ok(())
+    }
+}
+
 #[derive(clap::Args)]
 pub struct Model {
-    /// A model from `palama align`
+    /// A model from `palama align` or `palama learn`
     #[arg(value_name = "MODEL")]
     pub path: PathBuf,
     /// Translate from the target language to the source language

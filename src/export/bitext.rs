@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use bstr::{BStr, ByteSlice};
 
-use super::probabilities::Probabilities;
+use super::probabilities::{NULL, Probabilities};
 use super::toolkits::append_lines;
 use super::{Document, Selection};
 use crate::formats::without_gz;
@@ -57,8 +57,12 @@ pub(super) fn write_bicleaner(
 ) -> Result<usize> {
     let Probabilities { words, tables } =
         Probabilities::of(alignment, selection, survives_python, true, context)?;
-    let lower =
-        |side: usize| Vocabulary::new(words[side].iter().map(|word| word.to_str_lossy().to_lowercase()));
+    let lower = |side: usize| {
+        let is_null = |row: usize, word: &BStr| word == NULL && !tables[side][row].is_empty();
+        let lower =
+            |(row, word)| if is_null(row, word) { NULL.into() } else { word.to_str_lossy().to_lowercase() };
+        Vocabulary::new(words[side].iter().enumerate().map(lower))
+    };
     let lower = [lower(0)?, lower(1)?];
     let firsts = lower.each_ref().map(|words| {
         words.iter().enumerate().map(|(row, word)| words.find_exact(word).unwrap_or(row)).collect::<Vec<_>>()
@@ -104,7 +108,7 @@ pub(super) fn write_bicleaner(
 /// Whether a word is one field of a line that Python decodes and splits.
 fn survives_python(word: &BStr) -> bool {
     let is_space = |letter: char| letter.is_whitespace() || letter.is_control();
-    word.to_str().is_ok_and(|text| !text.is_empty() && text != "NULL" && !text.contains(is_space))
+    word.to_str().is_ok_and(|text| !text.is_empty() && text != NULL && !text.contains(is_space))
 }
 
 /// The distributions of the rows that `own` and `other` give for each row of the two languages.

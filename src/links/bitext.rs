@@ -2,6 +2,7 @@
 
 use bstr::{BString, ByteSlice};
 use foldhash::HashMap;
+use rand::seq::SliceRandom;
 
 use super::shelf::{Shelf, lists, push_list};
 use crate::Result;
@@ -11,6 +12,8 @@ use crate::text::{Kind, Orthography};
 pub const MAX_SENTENCE_TOKENS: usize = 1000;
 /// A block is closed at this many pairs of a source and a target word.
 const BLOCK_CELLS: usize = 1 << 15;
+/// The blocks that are enough to measure what chance gives.
+const SAMPLED_BLOCKS: usize = 24;
 
 /// A word in a sentence.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -43,6 +46,7 @@ pub(super) fn pairs(block: &[u32]) -> impl Iterator<Item = Pair<'_>> {
 }
 
 /// A word of a text in all its spellings, or punctuation.
+#[derive(Clone)]
 pub(crate) struct Term {
     pub folded: BString,
     /// As it first appears, in lower case.
@@ -126,21 +130,43 @@ pub struct Bitext {
 impl Bitext {
     /// Adds a sentence and its translation, either of which may be empty. Returns false if one is too long.
     pub fn push(&mut self, pair: [&[u8]; 2]) -> Result<bool> {
-        let sentences = [0, 1].map(|side| self.terms[side].read(pair[side]));
-        if sentences.iter().any(Option::is_none) {
+        let [Some(source), Some(target)] = [0, 1].map(|side| self.terms[side].read(pair[side])) else {
             return Ok(false);
-        }
+        };
+        self.push_words([&source, &target]).map(|()| true)
+    }
+
+    fn push_words(&mut self, sentences: Pair) -> Result<()> {
         if self.open_cells >= BLOCK_CELLS {
             self.closed.push(std::mem::take(&mut self.open))?;
             self.open_cells = 0;
         }
         let mut cells = 1;
-        for words in sentences.iter().flatten() {
+        for words in sentences {
             push_list(&mut self.open, words.iter().map(|word| word.0));
             cells *= words.len() + 1;
         }
         self.open_cells += cells;
-        Ok(true)
+        Ok(())
+    }
+
+    /// A sample of the sentences, each with the translation of one that lies far from it.
+    pub(crate) fn mismatched(&self) -> Result<Self> {
+        let mut sample = Vec::new();
+        for index in (0..self.blocks()).step_by(self.blocks().div_ceil(SAMPLED_BLOCKS)) {
+            let block = self.block(index)?;
+            let whole = pairs(&block).filter(|pair| pair.iter().all(|words| !words.is_empty()));
+            sample.extend(whole.map(|pair| pair.map(<[_]>::to_vec)));
+        }
+        // A text that is repeated would otherwise meet its own translation again.
+        let mut order: Vec<usize> = (0..sample.len()).collect();
+        order.shuffle(&mut crate::random::seeded(0, 0));
+        let terms = self.terms.each_ref().map(|terms| Terms { list: terms.list.clone(), ..Terms::default() });
+        let mut mismatched = Self { terms, ..Self::default() };
+        for (&own, &other) in order.iter().zip(order.iter().cycle().skip(1)) {
+            mismatched.push_words([&sample[own][0], &sample[other][1]])?;
+        }
+        Ok(mismatched)
     }
 
     pub(super) fn blocks(&self) -> usize {

@@ -17,6 +17,8 @@ const TRAITS: usize = 8;
 
 /// The features of one word of a link, which trade places when the languages do.
 pub const SIDE_FEATURES: usize = 24;
+/// The feature that is the geometric mean of both directions' posteriors.
+pub(super) const AGREEMENT: usize = 2 * SIDE_FEATURES + 7;
 
 #[derive(Default)]
 pub(super) struct Candidates {

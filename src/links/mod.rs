@@ -15,7 +15,8 @@ mod stems;
 mod train;
 
 pub use bitext::MAX_SENTENCE_TOKENS;
-pub(crate) use bitext::{Bitext, Terms, Word};
+use bitext::Word;
+pub(crate) use bitext::{Bitext, Terms};
 use candidates::Candidates;
 pub(crate) use hints::Prior;
 use train::{Model, Text};
@@ -26,11 +27,19 @@ use crate::{Context, Result};
 /// Links that are less likely than this are not reported.
 const LEAST_CHANCE: f32 = 0.1;
 
+/// A link that may well be right.
+pub(crate) struct Likely {
+    /// The positions of the source and the target word.
+    pub ends: [usize; 2],
+    pub chance: f32,
+    /// How far both directions believe in it. It is low for an article that joins its noun's link.
+    pub agreement: f32,
+}
+
 /// What the aligner makes of one sentence pair.
 pub(crate) struct Linked {
     pub words: [Vec<Word>; 2],
-    /// The positions of a source and a target word, in order, and the chance that they are linked.
-    pub links: Vec<([usize; 2], f32)>,
+    pub links: Vec<Likely>,
     /// The binary logarithm of how much likelier each word is with the other sentence than alone.
     pub evidence: f32,
 }
@@ -44,11 +53,11 @@ impl Linked {
             let word = self.words[side][at];
             !word.is_joined() || bitext.terms[side].list[word.number()].is_word
         };
-        let likely = self
-            .links
-            .iter()
-            .filter(|&&([i, j], chance)| chance > 0.5 && stands_for_token(0, i) && stands_for_token(1, j));
-        let mut links: Vec<_> = likely.map(|&([i, j], _)| [tokens[0][i], tokens[1][j]]).collect();
+        let likely = self.links.iter().filter(|&&Likely { ends: [i, j], chance, .. }| {
+            chance > 0.5 && stands_for_token(0, i) && stands_for_token(1, j)
+        });
+        let mut links: Vec<_> =
+            likely.map(|&Likely { ends: [i, j], .. }| [tokens[0][i], tokens[1][j]]).collect();
         links.sort_unstable();
         links.dedup();
         links
@@ -81,8 +90,9 @@ pub(crate) fn align<T: Send>(
                     space,
                     #[inline(always)]
                     |ends, features| {
-                        let chance = sigmoid(network.score(features));
-                        links.extend((chance > LEAST_CHANCE).then_some((ends, chance)));
+                        let (chance, agreement) =
+                            (sigmoid(network.score(features)), features[candidates::AGREEMENT]);
+                        links.extend((chance > LEAST_CHANCE).then_some(Likely { ends, chance, agreement }));
                     },
                 );
                 let evidence = space.evidence / (words[0].len() + words[1].len()).max(1) as f32;

@@ -4,6 +4,7 @@ mod candidates;
 mod expectation;
 mod glossary;
 pub(crate) mod inverted;
+mod links;
 mod mapping;
 mod report;
 pub(crate) mod selection;

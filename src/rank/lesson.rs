@@ -1,6 +1,6 @@
 //! What the evidence of one model is fitted to. None of it is test data.
 
-use super::Traits;
+use super::{LinkCounts, Traits};
 use crate::Vocabulary;
 use crate::similarity::csls::Shortlists;
 use crate::similarity::{Operand, Ranking};
@@ -28,6 +28,8 @@ pub(crate) struct Whole<'a> {
     pub vectors: [Operand<'a>; 2],
     /// What the cheap evidence [guesses](super::Ranker::guess) for the frequent words.
     pub guesses: &'a [Ranking; 2],
+    /// Absent unless the model is learned from parallel text.
+    pub links: Option<&'a LinkCounts>,
 }
 
 impl Lesson<'_> {

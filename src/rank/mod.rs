@@ -10,7 +10,7 @@ mod word;
 use std::sync::Arc;
 
 use evidence::{Candidates, Evidence, KINDS, Kind, Rows};
-pub(crate) use evidence::{Query, Vectors, rivalry};
+pub(crate) use evidence::{LinkCounts, Partner, Query, Usage, Vectors, rivalry};
 pub(crate) use lesson::{Lesson, Whole};
 pub(crate) use parameters::Parameters;
 pub(crate) use word::{Traits, log_rank};
@@ -77,6 +77,10 @@ impl Ranker {
     /// The same evidence under other parameters.
     pub fn with_parameters(&self, parameters: Parameters) -> Self {
         Self::new(self.evidence.clone(), parameters)
+    }
+
+    pub fn links(&self) -> Option<&LinkCounts> {
+        self.evidence.iter().find_map(|(_, evidence)| evidence.links())
     }
 
     pub fn feature_names(&self) -> Vec<String> {

@@ -42,6 +42,11 @@ impl Parameters {
         Self::built_in(include_str!("parameters/vectors.json"))
     }
 
+    /// For a model that was learned from parallel text.
+    pub fn for_links() -> Self {
+        Self::built_in(include_str!("parameters/links.json"))
+    }
+
     /// What a version 1 model, which stores none, was made with. `structure` is `None` if it failed.
     pub fn of_version_1(structure: Option<f32>) -> Self {
         let measured = [("structure".to_owned(), structure.unwrap_or(0.0).clamp(0.0, 0.8))];

@@ -55,7 +55,7 @@ impl<'a> WordAligner<'a> {
     pub fn align(&self, text: &ParallelText, context: &Context) -> Result<Vec<Vec<[usize; 2]>>> {
         let mut all = Vec::new();
         let tokens =
-            |block: &[Linked]| block.iter().map(|pair| pair.tokens(&text.bitext)).collect::<Vec<_>>();
+            |block: Vec<Linked>| block.iter().map(|pair| pair.tokens(&text.bitext)).collect::<Vec<_>>();
         let take = |block| {
             all.extend(block);
             Ok(())
@@ -67,7 +67,7 @@ impl<'a> WordAligner<'a> {
     /// Writes the links in the Pharaoh format as they are found. `-` is standard output.
     pub fn write(&self, text: &ParallelText, path: impl AsRef<Path>, context: &Context) -> Result<()> {
         let path = path.as_ref();
-        let format = |block: &[Linked]| {
+        let format = |block: Vec<Linked>| {
             let mut bytes = Vec::new();
             for pair in block {
                 for (index, [i, j]) in pair.tokens(&text.bitext).iter().enumerate() {
@@ -89,20 +89,31 @@ impl<'a> WordAligner<'a> {
     pub(crate) fn run<T: Send>(
         &self,
         text: &ParallelText,
-        work: impl Fn(&[Linked]) -> T + Sync,
+        work: impl Fn(Vec<Linked>) -> T + Sync,
         mut take: impl FnMut(T) -> Result<()> + Send,
         context: &Context,
     ) -> Result<Vec<f32>> {
         text.check_steps(context)?;
         let (priors, mut evidence) = (self.priors(&text.bitext.terms, context)?, Vec::new());
         let work =
-            |block: Vec<Linked>| (work(&block), block.iter().map(|pair| pair.evidence).collect::<Vec<_>>());
-        let take = |(result, part)| {
+            |block: Vec<Linked>| (block.iter().map(|pair| pair.evidence).collect::<Vec<_>>(), work(block));
+        let take = |(part, result)| {
             evidence.extend(part);
             take(result)
         };
         links::align(&text.bitext, &priors, work, take, context)?;
         text.note_unrelated(&evidence, context);
+        Ok(evidence)
+    }
+
+    /// The evidence for pairs that are mismatched on purpose.
+    pub(crate) fn chance_evidence(&self, text: &ParallelText, context: &Context) -> Result<Vec<f32>> {
+        let (priors, mut evidence) = (self.priors(&text.bitext.terms, &Context::inline())?, Vec::new());
+        let take = |block: Vec<Linked>| {
+            evidence.extend(block.iter().map(|pair| pair.evidence));
+            Ok(())
+        };
+        links::align(&text.bitext.mismatched()?, &priors, |block| block, take, context)?;
         Ok(evidence)
     }
 

@@ -9,8 +9,9 @@ const SPREAD: f32 = 0.15;
 /// What a shift must gain on each line, and in all. Unrelated lines gain that much less than once in 10^9.
 const LINE_GAIN: f32 = 0.35;
 const TOTAL_GAIN: f32 = 35.0;
-/// A run of pairs is unrelated if it lacks as much evidence as this many good pairs have.
-const LACKING_PAIRS: f32 = 12.0;
+/// A run of pairs is unrelated if it lacks as much evidence as this many good pairs have, which takes
+/// about twenty.
+const LACKING_PAIRS: f32 = 4.0;
 
 /// The logarithm of a sentence's length, damped for short ones, whose lengths say little.
 pub(super) fn length(sentence: &[u8]) -> f32 {
@@ -77,7 +78,7 @@ pub(super) fn unrelated(evidence: &[f32]) -> Option<Range<usize>> {
     let mut sorted = evidence.to_vec();
     let good = *sorted.select_nth_unstable_by(evidence.len() * 3 / 4, f32::total_cmp).1;
     // An empty pair has no evidence either way.
-    let lack = |&evidence: &f32| if evidence == 0.0 { 0.0 } else { (0.2 - evidence / good).clamp(-0.5, 0.5) };
+    let lack = |&evidence: &f32| if evidence == 0.0 { 0.0 } else { (0.3 - evidence / good).clamp(-0.5, 0.5) };
     let (lines, sum) = best_run(evidence.iter().map(lack));
-    (good > 0.5 && sum > LACKING_PAIRS * 0.5).then_some(lines)
+    (good > 2.0 && sum > LACKING_PAIRS).then_some(lines)
 }

@@ -9,6 +9,7 @@ mod endings;
 mod families;
 mod frequency;
 mod geometry;
+mod links;
 mod odds;
 mod returns;
 mod similarity;
@@ -20,6 +21,7 @@ mod version1;
 use std::sync::Arc;
 
 use bytemuck::Pod;
+pub(crate) use links::{LinkCounts, Partner, Usage};
 pub(crate) use similarity::rivalry;
 
 use super::{Lesson, Traits};
@@ -39,6 +41,7 @@ pub(super) const KINDS: &[Kind] = &[
     affixes::KIND,
     families::KIND,
     transliteration::KIND,
+    links::KIND,
     version1::KIND,
 ];
 
@@ -63,6 +66,11 @@ pub(super) trait Evidence: Send + Sync {
     fn describe(&self, query: &Query, candidates: &Candidates, out: &mut Rows);
 
     fn write<'s>(&'s self, _store: &mut StoreWriter<'s>) {}
+
+    /// The counts of links, which the toolkits' tables need as they are.
+    fn links(&self) -> Option<&LinkCounts> {
+        None
+    }
 }
 
 /// What is to be translated.
@@ -140,6 +148,7 @@ impl<'a> Rows<'a> {
 }
 
 /// An array for each side, stored as the sections `source.NAME` and `target.NAME`.
+#[derive(Clone)]
 struct Sides<T: 'static>([Buffer<'static, T>; 2]);
 
 const SIDES: [&str; 2] = ["source", "target"];

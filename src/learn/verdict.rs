@@ -1,0 +1,52 @@
+//! Judging a parallel text: whether its sentences explain each other better than unrelated ones do.
+
+use crate::{Evidence, Rating, Verdict};
+
+/// Fewer pairs than this have too few words in common to tell translations from chance.
+const TOO_FEW_TO_JUDGE: usize = 60;
+/// The share of mismatched pairs that pass for translations.
+const FALSE_SHARE: f32 = 0.05;
+/// The shares of translations from which a text is doubtful, and good. A text that is one line out of step
+/// throughout reaches a quarter, since neighbours have words in common.
+const DOUBTFUL: f32 = 0.35;
+const GOOD: f32 = 0.7;
+/// Two languages do not spell this share of their linked words the same.
+const COPIED: f32 = 0.9;
+
+/// `evidence` is that of each pair, and `chance` that of pairs that were mismatched on purpose.
+pub(super) fn judge(evidence: &[f32], copied_share: f32, chance: &[f32]) -> Verdict {
+    let mut chance = chance.to_vec();
+    chance.sort_by(|a, b| b.total_cmp(a));
+    let level = chance.get((chance.len() as f32 * FALSE_SHARE) as usize).map_or(0.0, |level| level.max(0.0));
+    // An empty pair has no evidence either way.
+    let pairs = evidence.iter().filter(|&&evidence| evidence != 0.0).count();
+    let passed = evidence.iter().filter(|&&evidence| evidence > level).count();
+    let share = passed as f32 / pairs.max(1) as f32;
+    let found = format!(
+        "{passed} of {pairs} sentence pairs explain each other's words, where chance gives {:.0}",
+        pairs as f32 * FALSE_SHARE
+    );
+    let check = "check that line N of one text translates line N of the other, all the way through";
+    let (rating, description, advice) = match share {
+        _ if pairs == 0 => (Rating::Failed, "no line has words on both sides".into(), check),
+        _ if copied_share > COPIED => (
+            Rating::Failed,
+            "both texts are in one language".into(),
+            "give the translation as the second text",
+        ),
+        _ if pairs < TOO_FEW_TO_JUDGE => (
+            Rating::Doubtful,
+            format!("{pairs} sentence pairs are too few to judge"),
+            "check the translations, and add text",
+        ),
+        GOOD.. => (Rating::Good, format!("strong evidence: {found}"), ""),
+        DOUBTFUL.. => (Rating::Doubtful, format!("weak evidence: {found}"), check),
+        _ => (Rating::Failed, format!("no evidence: {found}"), check),
+    };
+    Verdict {
+        rating,
+        evidence: vec![Evidence { name: "parallel".into(), value: share, rating, description }],
+        advice: if advice.is_empty() { String::new() } else { format!("What to try: {advice}.") },
+        expectation: None,
+    }
+}
