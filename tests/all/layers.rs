@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 const LAYERS: [&[&str]; 5] = [
     &["algebra", "error", "learners", "names", "random", "runtime", "text"],
-    &["gpu", "similarity", "store"],
+    &["gpu", "links", "similarity", "store"],
     &["formats", "lexicon", "model", "rank", "space", "transform"],
     &[
         "align",

@@ -54,7 +54,8 @@ public final class Transform implements AutoCloseable {
     public Space apply(Space space, RunOptions run) {
         Objects.requireNonNull(run);
         return handle.use(
-                transform -> space.handle.use(from -> new Space(Native.transformSpace(transform, from, run))));
+                transform
+                -> space.handle.use(from -> new Space(Native.transformSpace(transform, from, run))));
     }
 
     /**
