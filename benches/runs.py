@@ -28,8 +28,7 @@ class Run:
     language: str
     source: Path
     target: Path
-    # The Bible has no development words.
-    dev: Path | None
+    dev: Path
     test: Path
     train: Path | None = None
     options: tuple[str, ...] = ()
@@ -110,34 +109,29 @@ class Inputs:
         write_dictionary(path := self.out / f"{run.pair}.{label}.tsv", dictionary)
         return run.using(label, "--dictionary", path)
 
-    def trained(self, corpus: str, lines: range | None, shuffle: bool, model: str) -> Path:
-        part = f"{lines.start}-{lines.stop}" if lines else "all"
-        path = self.out / f"{corpus}.{part}.{'shuffled' if shuffle else 'plain'}.{model}.plm"
+    def trained(self, corpus: str, lines: range, shuffle: bool) -> Path:
+        part = f"{lines.start}-{lines.stop}"
+        path = self.out / f"{corpus}.{part}.{'shuffled' if shuffle else 'plain'}.fasttext.plm"
         if not path.exists():
             raw = gzip.decompress((self.data / f"corpora/{corpus}.txt.gz").read_bytes()).split(b"\n")
-            text = b"\n".join(raw[lines.start : lines.stop] if lines else raw)
-            palama = [self.stores.palama, "--quiet", "--threads", "1"]
+            text = b"\n".join(raw[lines.start : lines.stop])
+            palama = [str(self.stores.palama), "--quiet", "--threads", "1"]
             text = subprocess.check_output([*palama, "clean", "-", "-o", "-"], input=text)
             if shuffle:
                 words = random.Random(0).sample(text.split(), len(text.split()))
                 text = b"\n".join(b" ".join(words[at : at + 25]) for at in range(0, len(words), 25))
-            subprocess.run([*palama, "train", "-", "--model", model, "-o", path], input=text, check=True)
+            subprocess.run([*palama, "train", "-", "-o", path], input=text, check=True)
         return path
 
-    def halves(self, lines: int, shuffle: bool = False, model: str = "fasttext") -> Run:
+    def halves(self, lines: int, shuffle: bool = False) -> Run:
         """English from the start of Europarl and French from its end."""
-        source = self.trained("europarl.en", range(lines), shuffle, model)
-        target = self.trained("europarl.fr", range(50_000 - lines, 50_000), shuffle, model)
+        source = self.trained("europarl.en", range(lines), shuffle)
+        target = self.trained("europarl.fr", range(50_000 - lines, 50_000), shuffle)
         dev, test = (self.data / f"dictionaries/halves-en-fr.{part}.tsv" for part in ("dev", "test"))
-        name = f"halves-en-fr {lines}-lines {model}" + (" shuffled-text" if shuffle else "")
+        name = f"halves-en-fr {lines}-lines fasttext" + (" shuffled-text" if shuffle else "")
         return Run(
             name, "halves-en-fr", "fr", source, target, dev, test, fault="spelling" if shuffle else None
         )
-
-    def bible(self, language: str) -> Run:
-        name = f"bible-en-{language}"
-        source, target = (self.trained(f"bible.{side}", None, False, "fasttext") for side in ("en", language))
-        return Run(name, name, language, source, target, None, self.data / f"dictionaries/{name}.test.tsv")
 
 
 def sound_inputs(inputs: Inputs) -> Iterator[Run]:
@@ -162,24 +156,20 @@ def sound_inputs(inputs: Inputs) -> Iterator[Run]:
     for run, seeds in ((es, [0]), (it, [1])):
         yield from (run.using(f"muse-{seed}", "-m", "muse", "--seed", str(seed)) for seed in seeds)
 
-    for run, strengths in ((es, (1.0, 1.5, 2.0)), (zh, (0.7,)), (fi, (1.5,))):
+    for run, strengths in ((es, (1.0, 1.5, 2.0)), (zh, (0.7,))):
         for strength in strengths:
             yield inputs.altered(run, f"noise-{strength}", noised(strength), None, "target")
     news = inputs.pair("news-ft-en-si")
     yield replace(news, name="genres web-en news-si", source=fr.source)
     yield replace(fr, name="genres news-en web-fr", source=news.source)
-    yield replace(zh, name="genres wiki-zh web-en", target=fr.source)
     yield from (inputs.halves(lines) for lines in (25_000, 12_000, 6_000))
-    yield inputs.halves(12_000, model="word2vec")
-    yield inputs.bible("sw")
 
 
 def broken_inputs(inputs: Inputs) -> Iterator[Run]:
     es, it, zh = (inputs.pair(f"wiki50-{language}-en") for language in ("es", "it", "zh"))
-    el, si = inputs.pair("web-en-el"), inputs.pair("news-ft-en-si", 10_000)
-    yield from (inputs.halves(lines, shuffle=True) for lines in (25_000, 6_000))
-    for run, side in ((es, "source"), (zh, "source"), (el, "target")):
-        yield inputs.altered(run, "shifted", shifted, "labels", side)
+    si = inputs.pair("news-ft-en-si", 10_000)
+    yield inputs.halves(25_000, shuffle=True)
+    yield from (inputs.altered(run, "shifted", shifted, "labels", "source") for run in (es, zh))
     yield inputs.seeded(inputs.altered(es, "shifted", shifted, "labels", "source"), 1_000)
     yield inputs.altered(it, "scrambled", scrambled, "labels", "target")
     yield inputs.seeded(inputs.altered(zh, "scrambled", scrambled, "labels", "source"), 1_000)

@@ -26,10 +26,11 @@ TOLERANCE = 0.08
 
 LEVELS = Path(__file__).parent.parent / "src/align/verdict/levels.json"
 LEVELLED = ("structure", "lookalikes", "meaning", "dictionary")
-# The P@1 on development words below which no run may reach a rating.
-FLOORS = {"doubtful": USELESS, "good": 0.2}
+# The P@1 on development words below which no run may reach a rating, and from which every run should.
+BOUNDS = {"doubtful": (USELESS, USELESS), "good": (0.2, 0.4)}
 # Where a level lies between the highest value that must stay below it and the lowest that must reach it.
-PLACES = {"doubtful": 1 / 3, "good": 1 / 2}
+# Searches that fail still maximise the structure, so its level is further from theirs.
+PLACES = {"structure": 0.75, "lookalikes": 0.5, "meaning": 0.5, "dictionary": 0.5}
 
 
 @dataclass
@@ -43,7 +44,7 @@ class Outcome:
     values: dict[str, float]
     expected: float | None
     # P@1 on words not spelt alike, and on all test words.
-    dev: float | None
+    dev: float
     test: float
     overall: float
     seconds: float
@@ -91,7 +92,7 @@ def measure(run: Run, palama: Path, out: Path) -> Outcome:
             causes=[evidence["name"] for evidence in verdict["evidence"] if evidence["name"] not in LEVELLED],
             values={evidence["name"]: evidence["value"] for evidence in verdict["evidence"]},
             expected=(verdict.get("expectation") or {}).get("overall"),
-            dev=accuracy(unlike(run.dev, out)) if run.dev else None,
+            dev=accuracy(unlike(run.dev, out)),
             test=accuracy(unlike(run.test, out)),
             overall=accuracy(run.test),
             seconds=os.times().children_user - started,
@@ -137,15 +138,15 @@ def reaching(run: Outcome, levels: dict[str, float]) -> set[str]:
 
 def fit(measured: list[Outcome], rating: str) -> dict[str, float]:
     """Each level clears every run that is too poor, and stays below the runs that have no other evidence."""
-    poor = [run for run in measured if run.dev is not None and run.dev < FLOORS[rating]]
-    sound = [run for run in measured if run.dev is not None and run.dev >= FLOORS[rating]]
+    poor = [run for run in measured if run.dev < BOUNDS[rating][0]]
+    sound = [run for run in measured if run.dev >= BOUNDS[rating][1]]
 
     def above(name: str, among: list[Outcome]) -> float:
         return max([0.0, *(run.values.get(name, 0.0) for run in among)]) + 1e-6
 
     least = {name: above(name, poor) for name in ("structure", "dictionary")}
     # Meaning must stop the runs that find most look-alikes, and the look-alikes' own level stops the rest.
-    least["meaning"] = above("meaning", [run for run in poor if run.values.get("lookalikes", 0.0) >= 0.6])
+    least["meaning"] = above("meaning", [run for run in poor if run.values.get("lookalikes", 0.0) >= 0.8])
     rest = [run for run in poor if run.values.get("meaning", 1.0) >= least["meaning"]]
     least["lookalikes"] = above("lookalikes", rest)
 
@@ -155,13 +156,13 @@ def fit(measured: list[Outcome], rating: str) -> dict[str, float]:
         helped = [run for run in sound if kind in reaching(run, least) and name in run.values]
         relying = [run for run in helped if reaching(run, least) == {kind}]
         needed = min(run.values[name] for run in relying or helped)
-        levels[name] = round(least[name] + PLACES[rating] * (needed - least[name]), 3)
+        levels[name] = round(least[name] + PLACES[name] * (needed - least[name]), 3)
     return levels
 
 
 def refit(measured: list[Outcome]) -> None:
     # Faulty inputs are for the evidence against to catch, except spelling, which has a level.
-    usable = [run for run in measured if run.fault in (None, "spelling") and run.dev is not None]
+    usable = [run for run in measured if run.fault in (None, "spelling")]
     doubtful, good = fit(usable, "doubtful"), fit(usable, "good")
     levels = {
         name: {"doubtful": doubtful[name], "good": max(good[name], doubtful[name])} for name in LEVELLED
@@ -172,9 +173,7 @@ def refit(measured: list[Outcome]) -> None:
         others = fit([run for run in usable if run.language != language], "doubtful")
         own = [run for run in usable if run.language == language]
         wrong = [
-            run.name
-            for run in own
-            if run.dev is not None and (run.dev < USELESS if reaching(run, others) else run.dev > USEFUL)
+            run.name for run in own if (run.dev < USELESS if reaching(run, others) else run.dev > USEFUL)
         ]
         print(f"{language}: {len(own)} runs, misjudged: {', '.join(wrong) or 'none'}")
 

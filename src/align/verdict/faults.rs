@@ -76,7 +76,7 @@ fn unrelated_labels(files: &[Inspection], support: &Support) -> Option<Fault> {
         SIDES[side]
     );
     let is_vouched_for = support.by_lookalikes().max(support.by_dictionary()) > Rating::Failed;
-    (!is_vouched_for).then_some(Fault {
+    (!is_vouched_for && support.by_structure() > Rating::Failed).then_some(Fault {
         name: "labels",
         allows: Rating::Doubtful,
         description,
@@ -86,7 +86,7 @@ fn unrelated_labels(files: &[Inspection], support: &Support) -> Option<Fault> {
 
 /// Structure alone also fits an alignment that pairs the right topics and the wrong words.
 fn missed_cognates(found: Tally, support: &Support, labelled: bool) -> Option<Fault> {
-    const LEAST_FOUND: f32 = 0.15;
+    const LEAST_FOUND: f32 = 0.2;
     if found.share() >= LEAST_FOUND {
         return None;
     }
@@ -131,14 +131,13 @@ fn mixed_up(sign: &str) -> Fault {
 fn spelling_alone(support: &Support, files: &[Inspection]) -> Option<Fault> {
     /// With fewer pairs the measurement is low for sound vectors too.
     const ENOUGH_PAIRS: usize = 100;
-    let has_lookalikes = LEVELS.lookalikes.rate(support.lookalikes.excess) > Rating::Failed;
     let lacks_meaning = |placed: Tally| {
         // Close languages share enough spelling for it to pass for structure, and to translate a dictionary.
         let overrules = placed.trials >= ENOUGH_PAIRS && placed.share() < LEVELS.meaning.doubtful / 2.0;
         overrules || support.rating() == Rating::Failed
     };
     let is_found = files.iter().all(|file| file.follows_spelling)
-        || has_lookalikes && support.meaning.is_some_and(lacks_meaning);
+        || support.has_lookalikes() && support.meaning.is_some_and(lacks_meaning);
     is_found.then(|| Fault {
         name: "spelling",
         allows: Rating::Failed,

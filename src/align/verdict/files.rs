@@ -93,9 +93,9 @@ fn labels(space: &Space, normalization: &Transform, context: &Context) -> Result
             let (rows, count) = (&rows, pairs.len());
             (0..count).map(move |at| dot(rows.row(2 * at), rows.row(2 * ((at + apart) % count) + 1)))
         };
-        let mut unrelated: Vec<f32> = cosines(pairs.len() / 2).collect();
+        let mut unrelated: Vec<f32> = (1..5).flat_map(|fifth| cosines(fifth * pairs.len() / 5)).collect();
         unrelated.sort_by(|a, b| b.total_cmp(a));
-        let threshold = unrelated[(CHANCE * pairs.len() as f32) as usize];
+        let threshold = unrelated[(CHANCE * unrelated.len() as f32) as usize];
         Ok(cosines(0).map(|cosine| cosine > threshold).collect())
     };
     let are_related = |near: Tally| near.share() > 3.0 * CHANCE + (near.trials as f32).sqrt().recip();

@@ -144,6 +144,10 @@ impl Support {
         LEVELS.lookalikes.rate(self.lookalikes.excess).min(by_meaning)
     }
 
+    fn has_lookalikes(&self) -> bool {
+        LEVELS.lookalikes.rate(self.lookalikes.excess) > Rating::Failed
+    }
+
     fn by_dictionary(&self) -> Rating {
         self.dictionary.as_ref().map_or(Rating::Failed, |support| LEVELS.dictionary.rate(support.value()))
     }
@@ -162,18 +166,14 @@ impl Support {
             );
             evidence.push(weigh("lookalikes", excess, self.by_lookalikes(), &found));
         }
-        if let Some(placed) = self.meaning {
-            let share = placed.share();
-            let found = format!(
-                "{:.0}% of the pairs that sound alike are also used alike; chance gives 1%",
-                100.0 * share
-            );
-            evidence.push(weigh(
-                "meaning",
-                share,
-                LEVELS.meaning.rate(share).min(self.by_lookalikes()),
-                &found,
-            ));
+        if let Some(share) = self.meaning.map(Tally::share) {
+            evidence.push(if self.has_lookalikes() {
+                let found =
+                    format!("{:.0}% of the pairs that sound alike are also used alike", 100.0 * share);
+                weigh("meaning", share, LEVELS.meaning.rate(share), &found)
+            } else {
+                weigh("meaning", share, Rating::Failed, "too few pairs sound alike to test their use")
+            });
         }
         if let Some(support @ DictionarySupport { held_out: Tally { hits, trials }, agreed }) =
             &self.dictionary
