@@ -34,7 +34,7 @@ pub mod vecmap;
 pub use algebra::{Matrix, MatrixView};
 pub use align::{AlignOptions, Effort, Method, Start, align};
 pub use bstr::{BStr, BString};
-pub use error::{Error, Result};
+pub use error::{Error, Result, VerdictText};
 pub use evaluate::{Band, Evaluation, WordResult, evaluate, testset};
 pub use export::{ExportFormat, ExportOptions, TokenFiles, export};
 pub use files::Files;
