@@ -172,7 +172,10 @@ fn degenerate_input_gives_finite_scores_or_an_error() {
         for mut options in [AlignOptions::default(), vecmap, supervised(dictionary(0..1))] {
             options.keep_failed = true;
             let alignment = align(source, target, &options, &Context::new()).unwrap();
-            assert!(alignment.translate(word(0, 1), 5).unwrap().iter().all(|found| found.score.is_finite()));
+            match alignment.translate(word(0, 1), 5) {
+                Ok(found) => assert!(found.iter().all(|found| found.score.is_finite())),
+                Err(error) => assert!(error.to_string().contains("all zeros"), "{error}"),
+            }
             assert!(alignment.verdict().evidence.iter().all(|evidence| evidence.value.is_finite()));
         }
     }

@@ -3,7 +3,7 @@
 use super::files::{Disorder, Inspection, Labels};
 use super::measures::{self, Tally};
 use super::{LEVELS, Support};
-use crate::align::{Problem, pairs};
+use crate::align::Problem;
 use crate::model::{Evidence, Rating};
 use crate::rank::Traits;
 use crate::similarity::csls::Shortlists;
@@ -52,7 +52,7 @@ pub(super) fn find(
         .or_else(|| ignored_dictionary(confirmed?, support, labelled))
         .or_else(|| unrelated_labels(files, support));
     let faults = [one_language(problem, shortlists, labelled), spelling_alone(support, files), contradicted];
-    faults.into_iter().flatten().chain(out_of_order(files, shortlists)).collect()
+    faults.into_iter().flatten().chain(out_of_order(files, support)).collect()
 }
 
 fn shifted(file: &Inspection, side: &str) -> Option<Fault> {
@@ -171,9 +171,7 @@ fn one_language(problem: &Problem, shortlists: &Shortlists, labelled: bool) -> O
     (labelled && same.share() > MOSTLY).then(|| fault(Rating::Doubtful, &sign))
 }
 
-fn out_of_order(files: &[Inspection], shortlists: &Shortlists) -> Vec<Fault> {
-    /// Where this share of the words choose each other, no order could do better.
-    const NEARLY_ALL: f32 = 0.9;
+fn out_of_order(files: &[Inspection], support: &Support) -> Vec<Fault> {
     let fault = |(file, side): (&Inspection, &str)| {
         let order = match file.disorder? {
             Disorder::Alphabetical => "are in alphabetical order",
@@ -187,8 +185,8 @@ fn out_of_order(files: &[Inspection], shortlists: &Shortlists) -> Vec<Fault> {
             remedy: Some("list the most frequent words first"),
         })
     };
-    let words = shortlists.lists[0].len().min(shortlists.lists[1].len());
-    if pairs::mutual(&shortlists.lists).count() as f32 >= NEARLY_ALL * words as f32 {
+    // No order could do better.
+    if support.is_one_to_one {
         return Vec::new();
     }
     files.iter().zip(SIDES).filter_map(fault).collect()

@@ -64,6 +64,8 @@ static LEVELS: LazyLock<Levels> =
 /// The measurements that can speak for an alignment.
 struct Support {
     structure: f32,
+    /// Whether nearly all words choose each other, though they are too many to be learnt by heart.
+    is_one_to_one: bool,
     lookalikes: Lookalikes,
     meaning: Option<Tally>,
     dictionary: Option<DictionarySupport>,
@@ -85,6 +87,7 @@ pub(crate) fn judge(
     let lists = &shortlists.lists[0];
     let support = Support {
         structure: geometry::shared_structure(&coarse, shortlists, context)?,
+        is_one_to_one: is_one_to_one(problem, shortlists),
         lookalikes: measures::lookalikes_found(shortlists, traits, &problem.seeds),
         meaning: meaning::placed_by_company(&coarse, lists, traits, context)?,
         dictionary: (!working.seeds.is_empty())
@@ -104,6 +107,14 @@ pub(crate) fn judge(
     let rating = faults.iter().map(|fault| fault.allows).fold(support.rating(), Rating::min);
     let evidence = faults.iter().map(Fault::evidence).chain(support.evidence(problem)).collect();
     Ok(Verdict { rating, evidence, advice: advice(rating, &faults, problem), expectation: None })
+}
+
+fn is_one_to_one(problem: &Problem, shortlists: &Shortlists) -> bool {
+    const NEARLY_ALL: f32 = 0.9;
+    const WORDS_PER_DIMENSION: usize = 15;
+    let words = shortlists.lists[0].len().min(shortlists.lists[1].len());
+    problem.spaces.iter().all(|space| words >= WORDS_PER_DIMENSION * space.dimension())
+        && pairs::mutual(&shortlists.lists).count() as f32 >= NEARLY_ALL * words as f32
 }
 
 impl Error {
@@ -135,7 +146,12 @@ impl Support {
     }
 
     fn by_structure(&self) -> Rating {
-        LEVELS.structure.rate(self.structure)
+        // In very few dimensions, even an exact match stands out little from chance.
+        LEVELS.structure.rate(self.structure).max(if self.is_one_to_one {
+            Rating::Doubtful
+        } else {
+            Rating::Failed
+        })
     }
 
     /// Look-alikes count only as far as meaning, and not their spelling, brought them together.
