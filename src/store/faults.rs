@@ -58,10 +58,25 @@ fn install() {
         libc::sigaction(SIGBUS, ptr::null(), &mut previous);
         // Of threads that race here, one wins before the handler changes.
         if PREVIOUS.set(Box::new(previous)).is_ok() {
+            keep_loaded();
             ours.sa_sigaction = handle as *const () as usize;
-            ours.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK;
+            // The old handler runs within ours, so it gets the stack and the mask that it asked for.
+            let kept = libc::SA_ONSTACK | libc::SA_NODEFER | libc::SA_RESTART;
+            ours.sa_flags = libc::SA_SIGINFO | previous.sa_flags & kept;
             ours.sa_mask = previous.sa_mask;
             libc::sigaction(SIGBUS, &ours, ptr::null_mut());
+        }
+    }
+}
+
+/// Keeps `dlclose` from unmapping the handler, in whichever library this was linked into. It cannot be
+/// removed instead, since a later handler may pass faults on to it.
+fn keep_loaded() {
+    // SAFETY: zeros are a valid `Dl_info`, which gets the name of a file that is loaded. NOLOAD runs no code.
+    unsafe {
+        let mut library: libc::Dl_info = mem::zeroed();
+        if libc::dladdr(handle as *const c_void, &mut library) != 0 {
+            libc::dlopen(library.dli_fname, libc::RTLD_LAZY | libc::RTLD_NOLOAD | libc::RTLD_NODELETE);
         }
     }
 }
@@ -89,6 +104,10 @@ extern "C" fn handle(signal: c_int, info: *mut siginfo_t, context: *mut c_void) 
             return;
         }
         let Some(previous) = PREVIOUS.get() else { return };
+        // A handler that asked to run once may return and count on the next fault to end the process.
+        if previous.sa_flags & libc::SA_RESETHAND != 0 {
+            libc::signal(signal, libc::SIG_DFL);
+        }
         match previous.sa_sigaction {
             libc::SIG_IGN if !is_fault => {}
             libc::SIG_DFL | libc::SIG_IGN => {
