@@ -12,7 +12,7 @@ fn main() -> io::Result<()> {
     if env::var("CARGO_CFG_TARGET_OS").as_deref() == Ok("linux") {
         // Not `rustc-cdylib-link-arg`, which cargo passes on to the libraries of crates that use this one.
         println!("cargo::rustc-link-arg=-Wl,-soname,libpalama.so.0");
-        // Keeps `dlclose` from unmapping the code of the worker threads and of the SIGBUS handler.
+        // Keeps `dlclose` from unmapping the code of the worker threads.
         println!("cargo::rustc-link-arg=-Wl,-z,nodelete");
     }
     let mut hasher = DefaultHasher::new();
@@ -22,6 +22,11 @@ fn main() -> io::Result<()> {
 }
 
 fn hash_source(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
+    // An editor's swap files and backups come and go, and must not cause a build.
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    if name.starts_with(['.', '#']) || name.ends_with('~') {
+        return Ok(());
+    }
     if path.is_file() {
         println!("cargo::rerun-if-changed={}", path.display());
         fs::read(path)?.hash(hasher);

@@ -142,16 +142,7 @@ impl<'a> Bench<'a> {
         let start = self.options.start;
         // A run that makes no random choice serves every seed.
         let telling_seed = (method.is_random() && self_learning || start == Start::Auto).then_some(seed);
-        let settings = (
-            env!("PALAMA_SOURCE_HASH"),
-            method,
-            steps,
-            telling_seed,
-            start,
-            effort,
-            retrieval,
-            self_learning,
-        );
+        let settings = (method, steps, telling_seed, start, effort, retrieval, self_learning);
         let key = xxh3_64_with_seed(format!("{settings:?}").as_bytes(), self.fingerprint);
         let run = journal.get_or_run(key, || {
             let options = AlignOptions { method, seed, steps: steps.clone(), ..self.options.clone() };

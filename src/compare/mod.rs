@@ -24,7 +24,7 @@ pub fn compare(plan: &Plan, journal: Option<&Path>, context: &Context) -> Result
     ensure!(!plan.tasks.is_empty(), "there is nothing to compare on; add a [[pair]]");
     ensure!(plan.seeds > 0, "a comparison needs at least one seed");
     Files::new().compares(plan, journal).check()?;
-    let mut journal = Journal::open(journal)?;
+    let mut journal = Journal::open(journal, context)?;
     // Every file is read and every system checked before the first long run.
     let mut spaces = Vec::new();
     let mut benches = Vec::new();

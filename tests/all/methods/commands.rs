@@ -119,6 +119,11 @@ fn compare_resumes_and_notices_changed_data() {
     assert_eq!((table.lines().count(), runs(&notes)), (5, 6), "a method with no random choice runs once");
     assert!(table.lines().nth(1).unwrap().contains("\"vecmap\",\"none\",\"\",100.0,"), "{table}");
     assert_eq!(folder.output(arguments), [table, String::new()]);
+    let journal = folder.0.path().join("runs.json");
+    let recorded = std::fs::read_to_string(&journal).unwrap();
+    std::fs::write(&journal, recorded.replace(env!("PALAMA_SOURCE_HASH"), "0")).unwrap();
+    let [_, notes] = folder.output(arguments);
+    assert!(runs(&notes) == 6 && notes.contains("another build"), "{notes}");
     synthetic::dictionary(0..50).save(folder.0.path().join("seeds.tsv")).unwrap();
     assert_eq!(runs(&folder.output(arguments)[1]), 6);
     assert_eq!(folder.run("compare a.vec b.vec --test test.tsv --resume seeds.tsv").status.code(), Some(1));
