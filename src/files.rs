@@ -1,11 +1,10 @@
 //! The files that a job reads and writes, and the rule that it replaces none that it reads.
 
 use std::io::{stdin, stdout};
-use std::os::unix::fs::FileTypeExt;
 use std::path::{Path, PathBuf};
 
 use crate::compare::Plan;
-use crate::store::{Destination, Identity, folder_of};
+use crate::store::{Destination, Identity, check_access, folder_of};
 use crate::{Error, ExportFormat, ExportOptions, Result, WriteOptions, check_writable, formats, infer};
 
 /// The files of a job, to be [checked](Self::check) before it starts.
@@ -107,7 +106,7 @@ impl Files {
                 Err(Error::Conflict(format!("{} {cause}; choose another output", name.display())))
             };
             // A terminal or /dev/null can take any number of outputs.
-            let Some(file) = Identity::of(output, stdout()).filter(|file| !file.kind.is_char_device()) else {
+            let Some(file) = Identity::of(output, stdout()).filter(|file| !file.is_device()) else {
                 continue;
             };
             match inputs.iter().find(|(input, _)| file.is_file() && *input == file) {
@@ -127,7 +126,7 @@ impl Files {
     pub fn output_folder(&self) -> Option<PathBuf> {
         let file = self.outputs.iter().find_map(|output| Destination::file(output))?;
         let folder = folder_of(&file);
-        rustix::fs::access(folder, rustix::fs::Access::WRITE_OK).is_ok().then(|| folder.to_owned())
+        check_access(folder).is_ok().then(|| folder.to_owned())
     }
 
     fn folder_that_would_read(&self, output: &Path) -> Option<&PathBuf> {

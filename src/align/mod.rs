@@ -97,7 +97,8 @@ pub(crate) struct Learned {
 /// Rows must be in frequency order. Fails with [`Error::AlignmentFailed`] if the verdict is
 /// `failed`, unless [`AlignOptions::keep_failed`] is set.
 pub fn align(source: &Space, target: &Space, options: &AlignOptions, context: &Context) -> Result<Alignment> {
-    align_sharing([source, target], options, &mut Shared::default(), context)
+    let run = || align_sharing([source, target], options, &mut Shared::default(), context);
+    source.while_unchanged(|| target.while_unchanged(run))
 }
 
 /// [`align`] for one of several runs on the same two spaces.

@@ -35,6 +35,7 @@ impl Arguments {
     pub fn run(self, console: &Console) -> Outcome {
         let context = console.context();
         let files = Files::new().reads([&self.model.path, &self.dictionary]);
+        files.clone().writes(["-"]).check()?;
         files.writes(&self.errors).writes(self.json.then_some("-")).check()?;
         let gold = Lexicon::open_with(&self.dictionary, &context)?;
         let alignment = self.model.open(Access::Verified, console)?;

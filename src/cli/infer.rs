@@ -82,7 +82,8 @@ impl Infer {
         let (from, to) = (&self.from, &self.to);
         let files = Files::new().infers(&self.folder, &options);
         let files = files.reads(&self.gold).reads(&self.score).reads(&self.alignment);
-        files.writes(&self.output).writes(&self.report).writes(self.json.then_some("-")).check()?;
+        let printed = (self.json || self.output.is_none()).then_some("-");
+        files.writes(&self.output).writes(&self.report).writes(printed).check()?;
         self.output.iter().try_for_each(palama::formats::Sheet::check_name)?;
         let gold =
             self.gold.as_ref().map(|path| Dictionary::open_as(path, from, to, &context)).transpose()?;

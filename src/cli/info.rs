@@ -4,12 +4,12 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
-use palama::{Access, Alignment, ReadOptions, Space, Transform};
+use palama::{Access, Alignment, Files, ReadOptions, Space, Transform};
 use serde_json::{Value, json};
 
 use super::console::Console;
 use super::failure::Outcome;
-use super::input::InputArguments;
+use super::input::{InputArguments, quick_access};
 
 /// Describe a file of vectors, a model or a saved transform
 ///
@@ -30,7 +30,8 @@ pub struct Info {
 
 impl Info {
     pub fn run(self, console: &Console) -> Outcome {
-        let access = if self.verify { Access::Verified } else { Access::Mapped };
+        Files::new().reads([&self.file]).writes(["-"]).check()?;
+        let access = if self.verify { Access::Verified } else { quick_access(&self.file) };
         let (fields, text) = if Alignment::is_stored_at(&self.file) {
             describe_alignment(&Alignment::open_with(&self.file, access)?)
         } else if Transform::is_stored_at(&self.file) {

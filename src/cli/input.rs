@@ -8,6 +8,12 @@ use palama::{Access, Context, ReadOptions, Space};
 
 use super::failure::Outcome;
 
+/// For a job that reads little of a store. One that takes only milliseconds to copy and check is copied all
+/// the same, so that damage is found and `cp` cannot disturb the job.
+pub fn quick_access(path: &Path) -> Access {
+    if path.metadata().is_ok_and(|file| file.len() <= 16 << 20) { Access::Copied } else { Access::Mapped }
+}
+
 #[derive(Args)]
 pub struct InputArguments {
     /// Read only the first N words, which are the most frequent

@@ -6,7 +6,7 @@ use palama::Space;
 
 use super::console::Console;
 use super::failure::{Failure, Outcome};
-use super::input::InputArguments;
+use super::input::{InputArguments, quick_access};
 use super::query::Query;
 
 /// Print the nearest words in one language: word, neighbour and cosine
@@ -34,7 +34,9 @@ impl Arguments {
             return Err(Failure::Usage("--recall is a share, from 0.01 to 0.99".into()));
         }
         let context = console.context();
-        let mut space = Space::open_with(&self.space, &self.input.options(), &context)?;
+        self.query.check_files(&self.space)?;
+        let options = palama::ReadOptions { access: quick_access(&self.space), ..self.input.options() };
+        let mut space = Space::open_with(&self.space, &options, &context)?;
         if self.approximate {
             if !space.has_index() {
                 console.say("note: building an index for this run; `palama convert --index` stores one");

@@ -3,10 +3,11 @@
 use std::ffi::OsString;
 use std::io::{BufRead, BufReader, Write};
 use std::num::NonZeroUsize;
+use std::path::Path;
 
 use bstr::{BString, ByteSlice};
 use palama::formats::MAX_LINE_LENGTH;
-use palama::{Answer, Error, Origin, ScoredWord, Vocabulary};
+use palama::{Answer, Error, Files, Origin, ScoredWord, Vocabulary};
 use serde_json::json;
 
 use super::console::Console;
@@ -31,6 +32,12 @@ pub struct Query {
 }
 
 impl Query {
+    /// Fails if the answers would be written into the file that is `searched`, or into the list of words.
+    pub fn check_files(&self, searched: &Path) -> Outcome {
+        let files = Files::new().reads([searched]).reads(self.words.is_empty().then_some("-"));
+        Ok(files.writes(["-"]).check()?)
+    }
+
     /// Prints what `search` finds for each word. Words outside the `vocabulary` are named on stderr
     /// and do not stop the others; it is an error only if no word has an answer.
     pub fn answer<'a>(

@@ -41,7 +41,8 @@ pub struct Mine {
 
 impl Mine {
     pub fn run(self, console: &Console) -> Outcome {
-        Files::new().reads([&self.model, &self.source, &self.target]).writes(&self.output).check()?;
+        let output = self.output.as_deref().unwrap_or("-".as_ref());
+        Files::new().reads([&self.model, &self.source, &self.target]).writes([output]).check()?;
         let context = if self.output.is_some() { console.writing_context() } else { console.context() };
         let alignment = super::model::open(&self.model, Access::Verified, console)?;
         let lines = [read_lines(&self.source, &context)?, read_lines(&self.target, &context)?];
@@ -61,7 +62,7 @@ impl Mine {
             lines[0].len(),
             lines[1].len()
         ));
-        Ok(save_text(self.output.as_deref().unwrap_or("-".as_ref()), &sheet.into_bytes(), &context)?)
+        Ok(save_text(output, &sheet.into_bytes(), &context)?)
     }
 }
 
@@ -101,7 +102,8 @@ pub struct AlignWords {
 
 impl AlignWords {
     pub fn run(self, console: &Console) -> Outcome {
-        Files::new().reads(self.files.iter().chain(&self.dictionary)).writes(&self.output).check()?;
+        let output = self.output.as_deref().unwrap_or("-".as_ref());
+        Files::new().reads(self.files.iter().chain(&self.dictionary)).writes([output]).check()?;
         let context = if self.output.is_some() { console.writing_context() } else { console.context() };
         let has_model = self.files.len() == 3
             || self.files[0].extension().is_some_and(|name| name == "plm")
@@ -129,6 +131,6 @@ impl AlignWords {
         }
         let mut text = ParallelText::new(languages);
         text.read(texts, &context)?;
-        Ok(aligner.write(&text, self.output.as_deref().unwrap_or("-".as_ref()), &context)?)
+        Ok(aligner.write(&text, output, &context)?)
     }
 }

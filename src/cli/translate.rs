@@ -2,6 +2,7 @@
 
 use super::console::Console;
 use super::failure::Outcome;
+use super::input::quick_access;
 use super::model::Model;
 use super::query::Query;
 
@@ -22,7 +23,8 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, console: &Console) -> Outcome {
-        let alignment = self.model.open(palama::Access::Mapped, console)?;
+        self.query.check_files(&self.model.path)?;
+        let alignment = self.model.open(quick_access(&self.model.path), console)?;
         let (translator, context) = (self.model.translator(&alignment), console.context());
         self.query.answer(
             translator.from().words(),

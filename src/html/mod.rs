@@ -41,6 +41,7 @@ pub fn write_report(
     options: &ReportOptions,
     context: &Context,
 ) -> Result<()> {
+    alignment.protect_sources(path.as_ref(), None)?;
     check_writable(path.as_ref())?;
     let translator = alignment.translator(options.from);
     let spaces @ [from, to] = [translator.from(), translator.to()];
@@ -78,6 +79,7 @@ pub fn write_report(
     });
     let scripts =
         [include_str!("page/map.js"), include_str!("page/accuracy.js"), include_str!("page/alignment.js")];
+    from.words().check_unchanged()?;
     page::save(path.as_ref(), &scripts, &data)
 }
 

@@ -136,7 +136,7 @@ impl Alignment {
         Store::holds(path.as_ref(), Contents::Alignment)
     }
 
-    /// Opens a `.plm` file. A large one is mapped, in constant time.
+    /// Maps a `.plm` file, in constant time.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::open_with(path, Access::Mapped)
     }

@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 use std::fs::{File, Metadata};
-use std::io::{ErrorKind, Read};
+use std::io::{self, ErrorKind, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -24,8 +24,6 @@ const VERSION: u32 = 2;
 const ALIGNMENT: usize = 64;
 const MAX_SECTIONS: usize = 1024;
 const NAME_LENGTH: usize = 40;
-/// A store of up to this size is copied and checked in a few milliseconds, so it always is.
-const SMALL: u64 = 16 << 20;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -59,7 +57,7 @@ impl Entry {
     }
 }
 
-/// How a store is brought into memory. One of up to 16 MiB is always copied and checked.
+/// How a store is brought into memory.
 ///
 /// If another program overwrites a mapped file, as `cp` does, calls fail until it is opened again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -178,9 +176,11 @@ impl Store {
     /// Opens a file that holds what `path` does.
     pub fn from_file(file: File, path: &Path, access: Access) -> Result<Self> {
         let metadata = file.metadata().map_err(Error::io(path))?;
-        let access = if metadata.len() <= SMALL { Access::Copied } else { access };
         let map = match access {
             _ if metadata.is_dir() => Err(ErrorKind::IsADirectory.into()),
+            _ if !metadata.is_file() => {
+                Err(io::Error::other("a pipe or a device cannot be mapped; name a file"))
+            }
             Access::Copied => Mapping::copied(&file, path, metadata.len() as usize),
             _ => Mapping::shared(&file, path),
         };
@@ -198,7 +198,7 @@ impl Store {
 
     /// Whether `path` is a store of these contents, judged by its header alone.
     pub fn holds(path: &Path, contents: Contents) -> bool {
-        let head = || -> std::io::Result<Vec<u8>> {
+        let head = || -> io::Result<Vec<u8>> {
             let (most, mut head) = (size_of::<Header>() + MAX_SECTIONS * size_of::<Entry>(), Vec::new());
             File::open(path)?.take(most as u64).read_to_end(&mut head).map(|_| head)
         };

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fs::{self, Metadata};
 use std::io;
 use std::os::fd::AsFd;
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{FileTypeExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
 use crate::Result;
@@ -42,9 +42,7 @@ impl Destination {
             Ok(found) if found.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
             Ok(found) if !found.is_file() => Ok(Self::Stream),
             Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
-            _ if path.as_os_str().as_encoded_bytes().ends_with(b"/") => {
-                Err(io::ErrorKind::IsADirectory.into())
-            }
+            _ if names_folder(path) => Err(io::ErrorKind::IsADirectory.into()),
             _ => Ok(Self::File(followed)),
         }
     }
@@ -59,10 +57,10 @@ impl Destination {
         matches!(Self::of(path), Ok(Self::Descriptor(_) | Self::Stream))
     }
 
-    /// Fails if `path` is a stream, for a format whose files are named after it.
+    /// Fails if `path` is a stream or is spelt as a folder, for a format whose files are named after it.
     pub fn require_file(path: &Path, format: impl std::fmt::Display) -> Result<()> {
         ensure!(
-            !Self::is_stream(path),
+            !Self::is_stream(path) && !names_folder(path),
             "{}: {format} takes two files, so it needs a file's name",
             path.display()
         );
@@ -76,7 +74,7 @@ pub(crate) struct Identity {
     /// The device and inode of the file or, if it does not exist, of its folder.
     inode: (u64, u64),
     missing: Option<OsString>,
-    pub kind: fs::FileType,
+    kind: fs::FileType,
 }
 
 impl Identity {
@@ -97,12 +95,23 @@ impl Identity {
     pub fn is_file(&self) -> bool {
         self.kind.is_file() || self.missing.is_some()
     }
+
+    /// Whether it is a terminal, `/dev/null` or the like.
+    pub fn is_device(&self) -> bool {
+        self.kind.is_char_device()
+    }
 }
 
 impl From<&Metadata> for Identity {
     fn from(file: &Metadata) -> Self {
         Self { inode: (file.dev(), file.ino()), missing: None, kind: file.file_type() }
     }
+}
+
+/// Whether only a folder can have this name: `out/`, `.` or `out/..`.
+fn names_folder(path: &Path) -> bool {
+    let last = path.as_os_str().as_encoded_bytes().rsplit(|&byte| byte == b'/').next();
+    matches!(last, Some(b"" | b"." | b".."))
 }
 
 pub(crate) fn folder_of(path: &Path) -> &Path {

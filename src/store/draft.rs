@@ -24,7 +24,7 @@ impl Draft {
     pub fn new(destination: PathBuf) -> io::Result<Self> {
         let old = fs::metadata(&destination).ok();
         if old.is_some() {
-            rustix::fs::accessat(CWD, &destination, Access::WRITE_OK, AtFlags::EACCESS)?;
+            check_access(&destination)?;
         }
         let folder = folder_of(&destination);
         let named = || {
@@ -74,6 +74,11 @@ impl Draft {
         let mut old = File::create(&self.destination)?;
         io::copy(&mut self.file, &mut old).and_then(|_| old.sync_all())
     }
+}
+
+/// Fails if the user may not write to this file or folder.
+pub(crate) fn check_access(path: &Path) -> io::Result<()> {
+    Ok(rustix::fs::accessat(CWD, path, Access::WRITE_OK, AtFlags::EACCESS)?)
 }
 
 fn name_in<T>(folder: &Path, make: impl FnMut(&Path) -> io::Result<T>) -> io::Result<NamedTempFile<T>> {

@@ -17,6 +17,7 @@ pub(crate) use buffer::Buffer;
 pub use container::Access;
 pub(crate) use container::{Contents, MAGIC, Store, StoreWriter};
 pub(crate) use destination::{Destination, Identity, folder_of};
+pub(crate) use draft::check_access;
 pub(crate) use mapping::Mapping;
 pub use narrow::Values;
 pub(crate) use provenance::Provenance;

@@ -6,11 +6,11 @@ use std::fs;
 use std::ops::ControlFlow;
 use std::process::{Command, Output};
 
-use palama::{Alignment, Context, Error, Event, Rating, Side, Step, Transform};
+use palama::{Alignment, Context, Error, Event, Rating, Side, Space, Step, Transform};
 use tempfile::TempDir;
 
 use crate::outputs::palama;
-use crate::store::{large_space, small_alignment};
+use crate::store::small_alignment;
 use crate::synthetic::{dictionary, pair, space, vectors, word};
 
 fn limited(folder: &TempDir, limit: &str, arguments: &str) -> Output {
@@ -92,20 +92,22 @@ fn many_threads_fit_a_limit_on_memory_and_too_many_dimensions_are_refused() {
 }
 
 #[test]
-fn compare_checks_a_large_store_and_info_describes_a_transform() {
+fn commands_check_a_small_store_that_the_library_only_maps_and_info_describes_a_transform() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.plm");
-    large_space(0).save(&path).unwrap();
+    space(0, vectors(100, 512, 0)).save(&path).unwrap();
     assert!(
         palama(&folder, "process a.plm --limit 9 center -o b.plm --save-transform t.plm").status.success()
     );
     assert!(palama(&folder, "info t.plm").stdout.starts_with(b"a transform from 512"));
 
     let mut bytes = fs::read(&path).unwrap();
-    bytes[4 << 20] ^= 1;
+    bytes[100_000] ^= 1;
     fs::write(&path, bytes).unwrap();
     dictionary(0..9).save(folder.path().join("test.tsv")).unwrap();
-    assert!(palama(&folder, "info a.plm").status.success());
-    let output = palama(&folder, "compare a.plm b.plm --test test.tsv");
-    assert!(String::from_utf8_lossy(&output.stderr).contains("fails its checksum"), "{output:?}");
+    assert!(Space::open(&path).is_ok());
+    for arguments in ["compare a.plm b.plm --test test.tsv", "info a.plm", "neighbors a.plm word"] {
+        let output = palama(&folder, arguments);
+        assert!(String::from_utf8_lossy(&output.stderr).contains("fails its checksum"), "{output:?}");
+    }
 }

@@ -68,6 +68,13 @@ fn no_command_replaces_an_input_or_a_stranger() {
         ("convert x.vec other.npy", "would replace other.vocab"),
         ("clean t.txt -o - >> t.txt", INPUT),
         ("clean t.txt -o /dev/stdout --json", "two outputs"),
+        ("translate m.plm < t.txt >> t.txt", INPUT),
+        ("neighbors m.npy word >> m.vocab", INPUT),
+        ("info x.vec >> hard.vec", INPUT),
+        ("evaluate m.plm seeds.tsv >> seeds.tsv", INPUT),
+        ("mine m.plm t.txt seeds.tsv >> t.txt", INPUT),
+        ("align-words t.txt seeds.tsv >> t.txt", INPUT),
+        ("infer d --from en --to fr >> d/en-es.tsv", INPUT),
         ("train t.txt -o t.txt", INPUT),
         ("process x.vec unit -o new.plm --save-transform ./new.plm", "two outputs"),
         ("infer d --from en --to fr -o d/en-es.tsv", INPUT),
@@ -112,10 +119,12 @@ fn the_library_has_the_same_guard() {
 
     model.save(at("model")).unwrap();
     let model = Alignment::open(at("model")).unwrap();
-    assert!(matches!(
-        palama::export(&model, at("model"), &Default::default(), context),
-        Err(Error::Conflict(_))
-    ));
+    for outcome in [
+        palama::export(&model, at("model"), &Default::default(), context).map(drop),
+        palama::write_report(&model, at("model"), &Default::default(), context),
+    ] {
+        assert!(matches!(outcome, Err(Error::Conflict(_))), "{outcome:?}");
+    }
     Space::open(at("x.vec")).unwrap().save(at("x.vec")).unwrap();
 }
 
@@ -134,7 +143,12 @@ fn descriptors_are_appended_to_and_a_dash_is_standard_output() {
         assert!(output.status.success() && !folder.path().join("-").exists(), "{output:?}");
         assert!(arguments.starts_with("infer") || output.stdout.starts_with(b"20 4\n"));
     }
-    assert_eq!(palama(&folder, "convert x.vec - --format npy").status.code(), Some(1));
+    for arguments in
+        ["convert x.vec - --format npy", "export m.plm -f moses -o d/", "export m.plm -f moses -o ."]
+    {
+        let output = palama(&folder, arguments);
+        assert!(String::from_utf8_lossy(&output.stderr).contains("needs a file's name"), "{output:?}");
+    }
 }
 
 #[test]

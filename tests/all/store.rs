@@ -1,14 +1,15 @@
 //! The `.plm` format: old files keep opening, and damaged ones give errors.
 
 use std::fs;
+use std::ops::ControlFlow;
 use std::path::Path;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use palama::{Access, Alignment, Context, ReadOptions, Side, Space};
+use palama::{Access, Alignment, Context, Event, ReadOptions, Side, Space};
 
 use crate::align::supervised;
-use crate::synthetic::{self, dictionary, pair, word};
+use crate::synthetic::{dictionary, pair, word};
 
 pub fn small_alignment() -> Alignment {
     let [source, target] = pair(40, 6, 0.05);
@@ -17,7 +18,7 @@ pub fn small_alignment() -> Alignment {
     palama::align(&source.with_language("aa"), &target, &options, &Context::new()).unwrap()
 }
 
-/// Makes the checksums fit a changed payload, so that the damage gets as far as in a large, mapped store.
+/// Makes the checksums fit a changed payload, so that damage to the JSON reaches its reader too.
 fn with_new_checksums(mut store: Vec<u8>, original: &[u8]) -> Vec<u8> {
     let number = |at: usize| u64::from_le_bytes(original[at..at + 8].try_into().unwrap()) as usize;
     let table_end = 32 + 64 * (number(16) >> 32);
@@ -30,25 +31,23 @@ fn with_new_checksums(mut store: Vec<u8>, original: &[u8]) -> Vec<u8> {
     store
 }
 
-/// Too large to be copied on opening.
-pub fn large_space(language: usize) -> Space<'static> {
-    synthetic::space(language, synthetic::vectors(7_000 - language * 200, 512, language as u64))
-}
-
 #[test]
 fn a_store_that_is_overwritten_while_open_gives_right_answers_or_an_error() {
+    const OVERWRITTEN: &str = "overwritten while it was open";
     let (folder, context) = (tempfile::tempdir().unwrap(), &Context::new());
     let [path, other, copy] = ["open.plm", "other.plm", "copy.vec"].map(|name| folder.path().join(name));
     let small = small_alignment();
     small.save(&path).unwrap();
-    let opened = Alignment::open(&path).unwrap();
+    let [mapped, copied] =
+        [Access::Mapped, Access::Copied].map(|access| Alignment::open_with(&path, access).unwrap());
     fs::write(&path, "").unwrap();
-    assert_eq!(opened.translate(word(0, 35), 5).unwrap(), small.translate(word(0, 35), 5).unwrap());
+    assert_eq!(copied.translate(word(0, 35), 5).unwrap(), small.translate(word(0, 35), 5).unwrap());
+    assert!(mapped.translate(word(0, 35), 5).unwrap_err().to_string().contains(OVERWRITTEN));
 
-    let large = large_space(0);
-    large_space(1).save(&other).unwrap();
+    let [large, target] = pair(2000, 64, 0.05);
+    target.save(&other).unwrap();
     let cut = |length| fs::File::options().write(true).open(&path).unwrap().set_len(length).unwrap();
-    let changes: [&dyn Fn(); 3] = [&|| _ = fs::copy(&other, &path).unwrap(), &|| cut(0), &|| cut(1 << 20)];
+    let changes: [&dyn Fn(); 3] = [&|| _ = fs::copy(&other, &path).unwrap(), &|| cut(0), &|| cut(1 << 17)];
     for change in changes {
         large.save(&path).unwrap();
         let opened = Space::open(&path).unwrap();
@@ -61,27 +60,33 @@ fn a_store_that_is_overwritten_while_open_gives_right_answers_or_an_error() {
             opened.save(&copy),
             opened.save(copy.with_extension("plm")),
         ] {
-            assert!(outcome.unwrap_err().to_string().contains("overwritten while it was open"));
+            assert!(outcome.unwrap_err().to_string().contains(OVERWRITTEN));
         }
     }
     assert!(!copy.exists());
+
+    // By then the vectors have been mapped into memory of their own, but the originals are read again.
+    large.save(&path).unwrap();
+    let late = Context::new().with_observer(|event| {
+        if matches!(event, Event::Progress(progress) if progress.stage == "judging") {
+            cut(0);
+        }
+        ControlFlow::Continue(())
+    });
+    let outcome =
+        palama::align(&Space::open(&path).unwrap(), &target, &supervised(dictionary(0..200)), &late);
+    assert!(outcome.map(drop).unwrap_err().to_string().contains(OVERWRITTEN));
 }
 
 #[test]
-fn a_small_store_is_checked_whole_and_a_wrong_kind_is_named() {
+fn a_wrong_kind_of_store_is_named() {
     let folder = tempfile::tempdir().unwrap();
     let (path, alignment) = (folder.path().join("a.plm"), small_alignment());
     alignment.transform(Side::Source).save(&path).unwrap();
     for refusal in [Space::open(&path).unwrap_err(), Alignment::open(&path).unwrap_err()] {
         assert!(refusal.to_string().contains("holds a transform"), "{refusal}");
     }
-    alignment.source().save(&path).unwrap();
-    let mut bytes = fs::read(&path).unwrap();
-    let vector = bytemuck::cast_slice(alignment.source().vectors().row(3));
-    let position = memchr::memmem::find(&bytes, vector).unwrap();
-    bytes[position] ^= 1;
-    fs::write(&path, bytes).unwrap();
-    assert!(Space::open(&path).unwrap_err().to_string().contains("checksum"));
+    assert!(Alignment::open("/dev/null").unwrap_err().to_string().contains("a pipe or a device"));
 }
 
 #[test]

@@ -1,8 +1,8 @@
 package palama;
 
 /**
- * How a .plm store is brought into memory. Other formats, and stores of up to 16 MiB, are always copied and
- * checked. If another program overwrites a mapped file, calls throw {@link BadFileException}.
+ * How a .plm store is brought into memory. Other formats are always copied and checked. If another
+ * program overwrites a mapped file, calls throw {@link BadFileException}.
  */
 public enum Access {
     /** Map the file in constant time and check only its header. */

@@ -4,6 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static palama.Languages.DIMENSION;
+import static palama.Languages.SOURCE;
 import static palama.Languages.VALUES;
 
 import java.io.IOException;
@@ -11,9 +13,7 @@ import java.nio.FloatBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Random;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -27,22 +27,6 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(120)
 final class ClosingTest {
     private static final int THREADS = 8;
-    /** Only a store of over 16 MiB is mapped. */
-    private static final Alignment LARGE = largeModel();
-
-    private static Alignment largeModel() {
-        int dimension = 200;
-        List<String> words = Languages.words("w", 18_000);
-        float[] values = new float[words.size() * dimension];
-        Random random = new Random(1);
-        for (int index = 0; index < values.length; index++) {
-            values[index] = (float)random.nextGaussian();
-        }
-        Space source = Space.of(words, values, dimension);
-        Space target = Space.of(words.subList(0, 300), Arrays.copyOf(values, 300 * dimension), dimension);
-        AlignOptions options = new AlignOptions().method("procrustes").identical(true).keepFailed(true);
-        return Alignment.learn(source, target, options, RunOptions.DEFAULT);
-    }
 
     private static boolean isMapped(Path file) throws IOException {
         return Files.readString(Path.of("/proc/self/maps")).contains(file.toString());
@@ -58,7 +42,7 @@ final class ClosingTest {
     @Test
     void closingFreesAtOnceAndCanBeRepeated(@TempDir Path folder) throws IOException {
         Path file = folder.resolve("model.plm");
-        LARGE.save(file);
+        Languages.align(RunOptions.DEFAULT).save(file);
         Alignment model = Alignment.open(file);
         Transform transform = model.transform(Side.SOURCE);
         model.space(Side.SOURCE).close();
@@ -76,7 +60,7 @@ final class ClosingTest {
     void aViewKeepsItsMemoryUntilItIsCollected(@TempDir Path folder) throws Exception {
         Path file = folder.resolve("space.plm");
         Path forgotten = folder.resolve("forgotten.plm");
-        LARGE.space(Side.SOURCE).save(file);
+        Languages.space(SOURCE).save(file);
         Files.copy(file, forgotten);
         FloatBuffer view;
         try (Space space = Space.open(file)) {
@@ -85,7 +69,7 @@ final class ClosingTest {
         // Once a space that nobody closed has gone, the cleaner has had its chance at the other.
         Space.open(forgotten).row(0);
         collectUntilUnmapped(forgotten);
-        assertEquals(LARGE.space(Side.SOURCE).row(0), view);
+        assertEquals(FloatBuffer.wrap(VALUES, 0, DIMENSION), view);
         view = null;
         collectUntilUnmapped(file);
     }
@@ -93,7 +77,7 @@ final class ClosingTest {
     @Test
     void overwritingAnOpenStoreThrows(@TempDir Path folder) throws IOException {
         Path file = folder.resolve("model.plm");
-        LARGE.save(file);
+        Languages.align(RunOptions.DEFAULT).save(file);
         try (Alignment model = Alignment.open(file)) {
             FloatBuffer view = model.space(Side.SOURCE).row(9);
             Files.write(file, new byte[0]);
@@ -106,7 +90,7 @@ final class ClosingTest {
     @Test
     void closingRacesWithQueries(@TempDir Path folder) throws Exception {
         Path file = folder.resolve("model.plm");
-        Alignment reference = LARGE;
+        Alignment reference = Languages.align(RunOptions.DEFAULT);
         reference.save(file);
         List<Match> expected = reference.translate("w1", 3);
         ExecutorService pool = Executors.newFixedThreadPool(THREADS);

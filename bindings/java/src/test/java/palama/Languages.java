@@ -9,8 +9,8 @@ import java.util.stream.IntStream;
 final class Languages {
     static final int SIZE = 400;
     static final int DIMENSION = 8;
-    static final List<String> SOURCE = words("w", SIZE);
-    static final List<String> TARGET = words("𠮷", SIZE);
+    static final List<String> SOURCE = words("w");
+    static final List<String> TARGET = words("𠮷");
     static final float[] VALUES = new float[SIZE * DIMENSION];
 
     static {
@@ -22,8 +22,8 @@ final class Languages {
 
     private Languages() {}
 
-    static List<String> words(String stem, int count) {
-        return IntStream.range(0, count).mapToObj(row -> stem + row).collect(Collectors.toList());
+    private static List<String> words(String stem) {
+        return IntStream.range(0, SIZE).mapToObj(row -> stem + row).collect(Collectors.toList());
     }
 
     static Space space(List<String> words) {
