@@ -10,7 +10,8 @@ against spaCy's vectors, and each is made if its model and its dictionary are fo
     micromamba create -p MODELS -c conda-forge --no-deps spacy-model-{de,pt,el,ja,pl,lt,nl}_core_news_md
     apt-get install dict-freedict-eng-{ell,jpn,pol,lit,nld}
 
-`backwards-en-fi` stands in for a prefixing language: it is web-en-fi with every word written backwards.
+`backwards-en-fi` stands in for a prefixing language: it is web-en-fi with every word written backwards. If
+en_core_web_lg 3.5 and de_core_news_lg are there too, `vectors/large.*` get their first 120,000 words.
 """
 
 import argparse
@@ -50,6 +51,8 @@ GIVEN = [
 ]
 # spaCy's languages, with FreeDict's code where the benchmark data has no dictionary.
 SPACY = {"de": None, "pt": None, "el": "ell", "ja": "jpn", "pl": "pol", "lt": "lit", "nl": "nld"}
+LARGE = {"en": "en_core_web_lg", "de": "de_core_news_lg"}
+LARGE_WORDS = 120_000
 
 
 @dataclass
@@ -228,6 +231,10 @@ def main(data: Path, out: Path, stores: Stores, models: Path | None, freedict: P
         pair = described(f"web-en-{language}", language, "web.en", f"web.{language}")
         entries = read_freedict(gold) if code else read_pairs(gold)
         pairs[pair["name"]] = spacy_pair(out, stores, pair, vocab, entries)
+    for language, model in LARGE.items():
+        for vocab in models.rglob(f"{model}-*/vocab") if models else ():
+            words, vectors = read_spacy(vocab)
+            stores.write(out / f"vectors/large.{language}.plm", words[:LARGE_WORDS], vectors[:LARGE_WORDS])
     made = [*pairs.values(), backwards_pair(out, stores, pairs["web-en-fi"])]
     (out / "pairs.json").write_text(json.dumps(made, indent=2) + "\n")
     for pair in made:
