@@ -516,8 +516,8 @@ const float *palama_space_matrix(const struct palama_space *space);
 // Gives a view of a row's word. It holds the bytes of the original file, even if they are not UTF-8.
 palama_status palama_space_word(const struct palama_space *space, size_t row, struct palama_word *word);
 
-// Gives the row of a word, or else of the most frequent word that differs from it only in letter case,
-// Unicode normal form or zero-width joiners. Fails with `PALAMA_UNKNOWN_WORD` if there is neither.
+// Gives the row of a word, or else of the most frequent word that differs from it only in letter case
+// or encoding. Fails with `PALAMA_UNKNOWN_WORD` if there is neither.
 // Allocates nothing if the word is present as given, or is ASCII without capitals.
 palama_status palama_space_find(const struct palama_space *space,
                                 const char *word,

@@ -263,7 +263,7 @@ class Space : public detail::Handle<palama_space, palama_space_free> {
     /// The language tag; empty if there is none.
     std::string language() const { return std::string(detail::view(palama_space_language(get()))); }
 
-    /// The row of a word, or of its most frequent variant in letter case or Unicode form.
+    /// The row of a word, or of its most frequent variant in letter case or encoding.
     std::optional<std::size_t> find(std::string_view word) const {
         std::size_t row = 0;
         if (!detail::found(palama_space_find(get(), word.data(), word.size(), &row))) return std::nullopt;

@@ -199,8 +199,8 @@ unsafe fn require(space: &Space, word: palama_word) -> Outcome<usize> {
     }
 }
 
-/// Gives the row of a word, or else of the most frequent word that differs from it only in letter case,
-/// Unicode normal form or zero-width joiners. Fails with `PALAMA_UNKNOWN_WORD` if there is neither.
+/// Gives the row of a word, or else of the most frequent word that differs from it only in letter case
+/// or encoding. Fails with `PALAMA_UNKNOWN_WORD` if there is neither.
 /// Allocates nothing if the word is present as given, or is ASCII without capitals.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn palama_space_find(

@@ -223,7 +223,7 @@ impl Vocabulary {
         store.add(format!("{prefix}.index"), &self.exact);
         store.add(format!("{prefix}.folded_index"), &self.folded);
         let language = self.orthography.language().filter(|_| self.rules == RULES).map(String::from);
-        store.add_json(&format!("{prefix}.folding"), &Folding { rules: self.rules, language })
+        store.add_json(format!("{prefix}.folding"), &Folding { rules: self.rules, language })
     }
 
     /// `language` is the tag of the space.

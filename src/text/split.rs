@@ -152,10 +152,14 @@ impl Tokens<'_> {
                 if next & LINK == 0 || !self.links(start..end, character, end + length) {
                     break;
                 }
-            } else if (class | next) & (DIGIT | UNSPACED) == DIGIT | UNSPACED
-                && self.parts_number(start..end, next)
-            {
-                break;
+            } else if (class | next) & (DIGIT | UNSPACED) == DIGIT | UNSPACED {
+                if self.has_zero_for_wa(start..end + length) {
+                    (class, end) = ((class | next | LETTER) & !DIGIT, end + length);
+                    continue;
+                }
+                if self.parts_number(start..end, next) {
+                    break;
+                }
             }
             class |= next;
             end += length;
@@ -168,6 +172,19 @@ impl Tokens<'_> {
     fn parts_number(&self, word: Range<usize>, next: Class) -> bool {
         let last = bstr::decode_last_utf8(&self.line[word]).0.map_or(0, class_of);
         (last | next) & (DIGIT | UNSPACED) == DIGIT | UNSPACED
+    }
+
+    /// Whether the last two characters of `word` are part of a Burmese word in which the digit zero is
+    /// typed for the letter that looks the same.
+    #[cold]
+    fn has_zero_for_wa(&self, word: Range<usize>) -> bool {
+        let mut characters = bstr::ByteSlice::chars(&self.line[word.clone()]).rev();
+        let is_burmese = |other: char| ('\u{1000}'..'\u{1040}').contains(&other);
+        match [(); 3].map(|()| characters.next()) {
+            [Some(last), Some('၀'), None] => is_burmese(last),
+            [Some('၀'), Some(before), _] => is_burmese(before) && self.ahead(word.end).1 & DIGIT == 0,
+            _ => false,
+        }
     }
 
     /// The first visible character from `position` on, and its class.
@@ -200,13 +217,16 @@ impl Tokens<'_> {
                 let parts = is_possessive && self.orthography.has_possessive(word);
                 is_spaced && !parts && !self.orthography.elides(word, next)
             }
-            '\'' => {
-                let is_quoted = bstr::decode_last_utf8(before).0.is_some_and(|open| plain_mark(open) == '\'');
-                !is_quoted && self.orthography.ends_with_apostrophe(last)
+            '\'' => self.orthography.ends_with_apostrophe(last) && !is_in_quotes(before),
+            '"' | '\u{5f4}' => {
+                between_letters && both_in('\u{590}'..'\u{600}') && !self.opens_hebrew_quote(word, after)
             }
-            '"' | '\u{5f4}' => between_letters && both_in('\u{590}'..'\u{600}'),
-            // In Greek the dot is a semicolon.
-            '·' => between_letters && is_spaced && !('\u{370}'..'\u{400}').contains(&last),
+            // Catalan's dot is often typed as a bullet.
+            '·' if matches!(mark, '•' | '∙' | '⋅') => matches!((last, next), ('l', 'l') | ('L', 'L')),
+            // In Greek the dot is a semicolon, and in Korean a comma.
+            '·' => between_letters && is_spaced && !matches!(last, '\u{370}'..'\u{400}' | '가'..='힣'),
+            // Typed for the visarga, as in दु:ख.
+            ':' if matches!(last, '\u{93f}' | '\u{941}') => between_letters && both_in('\u{900}'..'\u{980}'),
             ':' => self.orthography.joins_at_colon() && next.is_lowercase(),
             '\u{f0b}' => between_letters && both_in('\u{f00}'..'\u{1000}'),
             // It sets off the endings of Mongolian, and in French only punctuation.
@@ -214,4 +234,20 @@ impl Tokens<'_> {
             _ => between_letters,
         }
     }
+
+    /// Prepositions are written onto a quotation, while an acronym has its mark near its end.
+    fn opens_hebrew_quote(&self, word: &[u8], after: usize) -> bool {
+        let ending = bstr::ByteSlice::chars(&self.line[after..]).take(3);
+        word.len() <= 2 * 'ו'.len_utf8()
+            && bstr::ByteSlice::chars(word).all(|letter| "ובהלמשכ".contains(letter))
+            && ending.filter(|&letter| class_of(letter) & (LETTER | MARK) != 0).count() == 3
+    }
+}
+
+/// Whether the last apostrophe in the few words `before` a word opens a quotation.
+fn is_in_quotes(before: &[u8]) -> bool {
+    const LONGEST_QUOTE: usize = 40;
+    let characters = bstr::ByteSlice::chars(before).rev().take(LONGEST_QUOTE);
+    let mut from_mark = characters.skip_while(|&other| plain_mark(other) != '\'');
+    from_mark.next().is_some() && from_mark.next().is_none_or(|other| class_of(other) & (BASE | MARK) == 0)
 }

@@ -72,6 +72,10 @@ const VARIANTS: &[(&str, &str)] = &[
     ("\u{ecd}\u{ec9}\u{eb2}", "\u{ec9}\u{eb3}"),
     ("ຫນ", "ໜ"),
     ("ຫມ", "ໝ"),
+    // Burmese: the digit zero for wa, and the vowels above and below a letter in either order.
+    ("၀", "ဝ"),
+    ("\u{102f}\u{102d}", "\u{102d}\u{102f}"),
+    ("\u{1036}\u{102f}", "\u{102f}\u{1036}"),
     // Khmer's subscript da and ta look the same.
     ("\u{17d2}\u{178a}", "\u{17d2}\u{178f}"),
 ];
@@ -89,6 +93,28 @@ pub(super) fn ends_standard(character: char) -> bool {
 
 /// The form that all encodings of a spelled word share.
 pub(super) fn unify(word: &[u8]) -> Cow<'_, [u8]> {
+    match in_khmer_order(word) {
+        Some(ordered) => Cow::Owned(without_variants(ordered.as_bytes()).into_owned()),
+        None => without_variants(word),
+    }
+}
+
+/// A subscript consonant looks the same if it is typed too late, after the vowel or a subscript ro.
+fn in_khmer_order(word: &[u8]) -> Option<String> {
+    const COENG: char = '\u{17d2}';
+    let text = word.starts_with(&[0xe1, 0x9e]).then(|| word.to_str().ok())??;
+    let mut letters: Vec<char> = text.chars().collect();
+    for place in 1..letters.len() - 1 {
+        if letters[place] == COENG {
+            let start = place - usize::from(('\u{17b6}'..='\u{17c5}').contains(&letters[place - 1]));
+            let start = start - if letters[..start].ends_with(&[COENG, 'រ']) { 2 } else { 0 };
+            letters[start..place + 2].rotate_right(2);
+        }
+    }
+    Some(String::from_iter(letters)).filter(|ordered| ordered != text)
+}
+
+fn without_variants(word: &[u8]) -> Cow<'_, [u8]> {
     let (mut unified, mut copied, mut position) = (Vec::new(), 0, 0);
     while position < word.len() {
         let rest = &word[position..];

@@ -116,8 +116,8 @@ public final class Space implements AutoCloseable {
     }
 
     /**
-     * The row of a word, or else of the most frequent word that differs from it only in letter case,
-     * Unicode normal form or zero-width joiners; -1 if there is neither.
+     * The row of a word, or else of the most frequent word that differs from it only in letter case
+     * or encoding; -1 if there is neither.
      */
     public int indexOf(String word) {
         byte[] bytes = Arguments.utf8(word);
