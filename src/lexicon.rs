@@ -2,10 +2,9 @@
 
 use bstr::BString;
 
-use crate::Result;
-use crate::Vocabulary;
 use crate::error::ensure;
-use crate::text::fold;
+use crate::text::{fold, headword, quoted};
+use crate::{Context, Result, Vocabulary};
 
 /// Vectors of one language hold fewer than one in this many words of another.
 const CHANCE_ONE_IN: usize = 4;
@@ -19,6 +18,20 @@ pub struct Entry {
     pub target: BString,
     /// In [0, 1]: 1 for a pair that is known, 0 for one that is rejected, and a weight or confidence between.
     pub score: f32,
+}
+
+impl Entry {
+    /// The source for side 0, and the target for 1.
+    pub(crate) fn word(&self, side: usize) -> &BString {
+        [&self.source, &self.target][side]
+    }
+
+    /// The row of one of its words as typed, or else of its headword. To reject `bank (river)` is
+    /// not to reject `bank`.
+    pub(crate) fn row(&self, side: usize, words: &Vocabulary) -> Option<usize> {
+        let word = self.word(side);
+        words.find(word).or_else(|| words.find(headword(word).filter(|_| self.score > 0.0)?))
+    }
 }
 
 /// A list of translations. A word may have several.
@@ -57,21 +70,19 @@ impl Lexicon {
     pub(crate) fn locate(&self, words: [&Vocabulary; 2]) -> Result<Vec<[Option<usize>; 2]>> {
         ensure!(!self.entries.is_empty(), "the dictionary is empty");
         let look_up = |[first, second]: [&Vocabulary; 2]| -> Vec<_> {
-            self.entries.iter().map(|entry| [first.find(&entry.source), second.find(&entry.target)]).collect()
+            self.entries.iter().map(|entry| [entry.row(0, first), entry.row(1, second)]).collect()
         };
         let rows = look_up(words);
         let (usable, total) = (complete(&rows).count(), self.entries.len());
         if usable <= total / 2 {
             // Words spelt alike match either way round, so they say nothing about the order.
             let telling = |rows: &[[Option<usize>; 2]]| {
-                let found =
+                let usable =
                     rows.iter().zip(&self.entries).filter(|(rows, _)| rows.iter().all(Option::is_some));
-                found.filter(|(_, entry)| fold(&entry.source) != fold(&entry.target)).count()
+                usable.filter(|(_, entry)| fold(&entry.source) != fold(&entry.target)).count()
             };
             let swapped = look_up([words[1], words[0]]);
             let [given, other] = [&rows, &swapped].map(|rows| telling(rows));
-            let found =
-                |rows: &[[Option<usize>; 2]], side: usize| rows.iter().filter_map(|rows| rows[side]).count();
             // In another pair's dictionary one column fits a language, and the other only by chance.
             let fits = |rows, telling: usize| telling * CHANCE_ONE_IN > found(rows, 0).max(found(rows, 1));
             ensure!(
@@ -100,6 +111,34 @@ impl Lexicon {
         );
         Ok(rows)
     }
+
+    /// Tells of the located entries that lack a row, and what becomes of them.
+    pub(crate) fn note_unlocated(&self, rows: &[[Option<usize>; 2]], fate: &str, context: &Context) {
+        let mut missing = self
+            .entries
+            .iter()
+            .zip(rows)
+            .filter_map(|(entry, rows)| Some(entry.word(rows.iter().position(Option::is_none)?)));
+        let Some(example) = missing.next().map(|word| quoted(word)) else { return };
+        let (count, total) = (missing.count() + 1, rows.len());
+        context.note(format!(
+            "{count} of the dictionary's {total} entries have a word with no vector, such as {example}; {fate}"
+        ));
+        for (side, column) in ["first", "second"].into_iter().enumerate() {
+            let [own, other] = [side, 1 - side].map(|side| found(rows, side));
+            if other > CHANCE_ONE_IN * own {
+                context.note(format!(
+                    "only {own} of the dictionary's {column} words have a vector, against {other} in its other \
+                     column; check that it is for these two languages"
+                ));
+            }
+        }
+    }
+}
+
+/// How many located entries have a row on one side.
+fn found(rows: &[[Option<usize>; 2]], side: usize) -> usize {
+    rows.iter().filter_map(|rows| rows[side]).count()
 }
 
 /// The located entries that have both rows.

@@ -30,13 +30,7 @@ pub(super) fn locate(spaces: [&Space; 2], options: &AlignOptions, context: &Cont
             rows[0].zip(rows[1]).map(|(source, target)| Pair { weight, ..Pair::new(source, target) }),
         );
     }
-    let (entries, usable) = (dictionary.entries.len(), pairs.len());
-    if usable < entries {
-        context.note(format!(
-            "{} of the dictionary's {entries} entries have a word with no vector; they are kept, but teach nothing",
-            entries - usable
-        ));
-    }
+    dictionary.note_unlocated(&found, "they are kept, but teach nothing", context);
     let last: HashMap<[u32; 2], f32> = pairs.iter().map(|pair| (pair.rows, pair.weight)).collect();
     pairs.iter_mut().for_each(|pair| pair.weight = last[&pair.rows]);
     pairs.retain(|pair| pair.weight > 0.0);

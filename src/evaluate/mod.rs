@@ -81,6 +81,7 @@ pub(crate) fn by_source(pairs: impl Iterator<Item = [usize; 2]>) -> BTreeMap<usi
 pub fn evaluate(translator: &Translator, gold: &Lexicon, context: &Context) -> Result<Evaluation> {
     let gold = &Lexicon { entries: gold.entries.iter().filter(|entry| entry.score > 0.0).cloned().collect() };
     let located = gold.locate([translator.from().words(), translator.to().words()])?;
+    gold.note_unlocated(&located, "they are not scored", context);
     let covered = by_source(complete(&located));
     let identities =
         located.iter().zip(&gold.entries).map(|(rows, entry)| rows[0].ok_or_else(|| fold(&entry.source)));

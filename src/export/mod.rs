@@ -147,8 +147,8 @@ impl ExportOptions {
         );
         ensure!(
             given[0] || self.format != Marian,
-            "a Marian shortlist needs the MT model's vocabularies or SentencePiece files, because Marian reads \
-             out of bounds if the table lacks one of its source tokens"
+            "a Marian shortlist needs the MT model's tokens, because Marian reads out of bounds if the table lacks \
+             one; give the source and target vocabularies of its --vocabs, or its two SentencePiece files"
         );
         self.languages.iter().flatten().try_for_each(|tag| xml::language_tag(tag).map(drop))?;
         ensure!(

@@ -87,5 +87,5 @@ pub(crate) fn has_control(bytes: &[u8]) -> bool {
 /// The start of some input, quoted so that it is safe to print.
 pub(super) fn excerpt(bytes: &[u8]) -> String {
     let end = bytes.char_indices().nth(40).map_or(bytes.len(), |(start, ..)| start);
-    format!("{:?}{}", bytes[..end].as_bstr(), if end < bytes.len() { "..." } else { "" })
+    crate::text::quoted(&bytes[..end]) + if end < bytes.len() { "..." } else { "" }
 }

@@ -69,6 +69,11 @@ pub(super) fn starts_formula(cell: &[u8]) -> bool {
     unguarded.is_some_and(|first| b"=+-@".contains(first))
 }
 
+/// What a spreadsheet saves in place of a word that it took for a formula: `#NAME?` in any language.
+pub(super) fn is_error_value(cell: &[u8]) -> bool {
+    matches!(cell, [b'#', _, _, .., b'?' | b'!'] | b"#N/A") && !cell.iter().any(u8::is_ascii_lowercase)
+}
+
 /// Appends a cell as it is or, for CSV, quoted and safe from being taken for a formula.
 pub(crate) fn append_cell(cell: &[u8], is_csv: bool, out: &mut Vec<u8>) {
     if !is_csv {

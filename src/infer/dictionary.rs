@@ -39,6 +39,9 @@ struct Row {
 
 /// The form in which words are compared: their standard spelling, with their case and single spaces.
 pub(super) fn tidy(word: &str) -> Cow<'_, str> {
+    if word.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        return Cow::Borrowed(word);
+    }
     let word = word.trim();
     let is_plain = !word.contains(|c: char| c.is_whitespace() && c != ' ') && !word.contains("  ");
     match Orthography::default().spell(word.as_bytes(), true) {
@@ -111,12 +114,12 @@ impl Dictionary {
     /// Replaces `path` atomically with what [`write`](Self::write) gives or, if the name ends in `.csv`,
     /// with a file for spreadsheets. A further `.gz` compresses it.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        Sheet::check_name(&path)?;
         self.save_with(path, &Context::new())
     }
 
     /// [`save`](Self::save) with progress and cancellation.
     pub fn save_with(&self, path: impl AsRef<Path>, context: &Context) -> Result<()> {
+        Sheet::check_name(&path)?;
         save_text(&path, &self.text_for(Some(path.as_ref())), context)
     }
 

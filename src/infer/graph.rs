@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::dictionary::tidy;
 use super::names::language_key;
-use super::{Dictionary, Pos};
+use super::{Dictionary, Pos, capitals};
 use crate::error::ensure;
 use crate::{Context, Error, Result};
 
@@ -71,7 +71,7 @@ impl Graph {
     /// `es`, `spa` and `spanish` are one language.
     /// A row without a part of speech takes those that its words have in other rows. Fails if a
     /// dictionary's columns look swapped.
-    pub fn new(dictionaries: Vec<([String; 2], Dictionary)>, context: &Context) -> Result<Self> {
+    pub fn new(mut dictionaries: Vec<([String; 2], Dictionary)>, context: &Context) -> Result<Self> {
         context.report("building the graph", 0, 0)?;
         let total: usize = dictionaries.iter().map(|(_, rows)| rows.len()).sum();
         ensure!(
@@ -97,6 +97,7 @@ impl Graph {
             return Err(Error::Invalid(format!("{tag}-{tag} is not a pair of two languages")));
         }
 
+        capitals::lower(&mut dictionaries, &pairs);
         let (words, word_languages, mut rows) = number_words(dictionaries, &pairs, languages.len(), context)?;
         let classes = assign_pos(&mut rows, word_languages.len());
         let (mut labels, mut first_nodes) = (Vec::new(), Vec::with_capacity(classes.len()));

@@ -17,6 +17,7 @@
 //! ```
 
 mod auto;
+mod capitals;
 mod dictionary;
 mod embedding;
 mod explain;

@@ -40,13 +40,13 @@ impl Glossary {
     pub fn of(dictionary: &Lexicon, words: [&Vocabulary; 2]) -> Result<[Self; 2]> {
         let number = |side: usize| -> Result<(Vocabulary, Vec<u32>)> {
             let (mut further, mut numbers) = (Vec::new(), HashMap::new());
-            let listed = dictionary.entries.iter().map(|entry| [&entry.source, &entry.target][side]);
-            let rows = listed.map(|word| {
+            let rows = dictionary.entries.iter().map(|entry| {
+                let word = entry.word(side);
                 let new = || {
                     further.push(word);
                     words[side].len() + further.len() - 1
                 };
-                let known = words[side].find(word);
+                let known = entry.row(side, words[side]);
                 known.unwrap_or_else(|| {
                     *numbers.entry(words[side].orthography().fold(word)).or_insert_with(new)
                 }) as u32

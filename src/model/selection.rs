@@ -8,6 +8,7 @@ use crate::error::ensure;
 use crate::model::glossary::KNOWN;
 use crate::model::translations::Lists;
 use crate::names::Reserved;
+use crate::text::quoted;
 use crate::{
     Alignment, Answer, Context, Entry, Lexicon, Match, Result, ScoredWord, Side, Translator, Vocabulary,
 };
@@ -93,10 +94,9 @@ impl Selection {
             .chain(translator.further_words())
             .chain(back.further_words())
             .filter(|word| !fits(word));
-        if let Some(example) = unfit.next() {
+        if let Some(example) = unfit.next().map(|word| quoted(word)) {
             let count = unfit.count() + 1;
-            context
-                .note(format!("left out words that this format cannot hold: {count}, such as {example:?}"));
+            context.note(format!("left out words that this format cannot hold: {count}, such as {example}"));
         }
         let (rows, further) = self.asked(&translator, context)?;
         let mut numbers = [sources, targets].map(Numbering::new);
@@ -187,8 +187,8 @@ impl Selection {
             "none of the listed words is in the vocabulary; check the direction"
         );
         for (words, fate) in [(&unknown, "have no translation"), (&further, "have no vector of their own")] {
-            if let Some(example) = words.first() {
-                context.note(format!("listed words that {fate}: {}, such as {example:?}", words.len()));
+            if let Some(example) = words.first().map(|word| quoted(word)) {
+                context.note(format!("listed words that {fate}: {}, such as {example}", words.len()));
             }
         }
         rows.retain(|&row| row < end);

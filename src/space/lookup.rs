@@ -7,6 +7,7 @@ use rapidfuzz::distance::osa;
 
 use crate::algebra::MatrixView;
 use crate::space::subwords::Subwords;
+use crate::text::quoted;
 use crate::{Context, Error, Ranking, Result, ScoredWord, Space, Vocabulary};
 
 /// Near spellings are sought among this many of the most frequent words, which bounds the time.
@@ -159,7 +160,7 @@ impl Vocabulary {
                 word.as_ref().as_bstr()
             ));
         }
-        let near: Vec<String> = self.near_spellings(&word).iter().map(|near| format!("{near:?}")).collect();
+        let near: Vec<String> = self.near_spellings(&word).iter().map(|near| quoted(near)).collect();
         let hint =
             if near.is_empty() { String::new() } else { format!("; did you mean {}?", near.join(" or ")) };
         Error::UnknownWord(format!("\"{}\" is not in the vocabulary{hint}", word.as_ref().as_bstr()))

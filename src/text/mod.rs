@@ -13,7 +13,9 @@
 
 pub(crate) mod characters;
 mod fold;
+mod headword;
 mod orthography;
+mod quote;
 mod scripts;
 pub(crate) mod spelling;
 mod split;
@@ -21,6 +23,8 @@ pub(crate) mod variants;
 
 pub(crate) use fold::first_fold;
 pub use fold::fold;
+pub(crate) use headword::{headword, without_glosses};
 pub use orthography::Orthography;
+pub(crate) use quote::quoted;
 pub use scripts::Scripts;
 pub use split::{Kind, Token, Tokens};

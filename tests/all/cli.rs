@@ -98,3 +98,11 @@ fn words_on_standard_input_may_end_in_cr() {
     let ran = palama(&crate::words::fixture(""), "neighbors turkish.vec -k 1", "İstanbul\rIŞIK\r");
     assert_eq!(ran.stdout, "İstanbul\tev\t0.7071\nIŞIK\tev\t0.7071\n", "{}", ran.stderr);
 }
+
+#[test]
+fn a_line_on_standard_input_has_a_limit() {
+    let input = format!("İstanbul\n{}", "a".repeat(palama::formats::MAX_LINE_LENGTH + 1));
+    let ran = palama(&crate::words::fixture(""), "neighbors turkish.vec -k 1", &input);
+    assert_eq!((ran.status, &*ran.stdout), (1, "İstanbul\tev\t0.7071\n"));
+    assert!(ran.stderr.contains("line 2 of standard input is longer") && ran.stderr.len() < 200);
+}

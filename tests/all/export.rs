@@ -143,7 +143,7 @@ fn a_refused_export_writes_nothing() {
     let tagged =
         |tag: &str| ExportOptions { languages: [None, Some(tag.into())], ..ExportOptions::default() };
     let cases = [
-        ("lex", options(ExportFormat::Marian), "needs the MT model's vocabularies"),
+        ("lex", options(ExportFormat::Marian), "needs the MT model's tokens"),
         ("a.bin", options(ExportFormat::Vmap), "binary"),
         ("a.json", ExportOptions::default(), "not that of the format lexicon"),
         ("a.tmx", options(ExportFormat::Tbx), "end the name in .tbx"),

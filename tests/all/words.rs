@@ -42,6 +42,9 @@ fn marks_between_words_part_them() {
         ("'quoted' -a- _b_ c--d e—f g/h end.Next i:j", "quoted a b c d e f g h end next i j"),
         ("word² covid-19 non\u{202f}! 'שלום'", "word covid 19 non שלום"),
         ("ሰላም፡ለዓለም። བཀྲ་ཤིས་ བདེ་ལེགས། ένα·δύο", "ሰላም ለዓለም བཀྲ་ཤིས བདེ་ལེགས ένα δύο"),
+        ("'שלום עולם' ב\"ניו יורק\" ח\"כים וכו'", "שלום עולם ב ניו יורק ח\"כים וכו'"),
+        ("col•lecció un•dos 정치·경제 दु:ख नाम:राम", "col·lecció un dos 정치 경제 दु:ख नाम राम"),
+        ("၀န်ကြီး ဘ၀ ၂၀နှစ်", "၀န်ကြီး ဘ၀ ၂၀ နှစ်"),
         ("ភាសា\u{200b}ខ្មែរ 2020年 约翰·史密斯", "ភាសា ខ្មែរ 2020 年 约翰 史密斯"),
         ("Ինչո՞ւ Ｔｏｋｙｏ ﬁn ｶﾞｽ ⼈ wi\u{2060}fi e\u{2011}mail", "ինչու tokyo fin ガス 人 wifi e-mail"),
     ];
@@ -89,6 +92,10 @@ fn encodings_fold_together_and_words_stay_apart() {
         "한글 \u{1112}\u{1161}\u{11ab}글",
         "ᲥᲐᲠᲗᲣᲚᲘ ქართული",
         "צה״ל צה\"ל",
+        "ស\u{17d2}ត\u{17d2}រ\u{17b8} ស\u{17d2}រ\u{17d2}ត\u{17b8}",
+        "ខ\u{17d2}ម\u{17c2}រ ខ\u{17c2}\u{17d2}មរ",
+        "က\u{102d}\u{102f} က\u{102f}\u{102d}",
+        "ဘဝ ဘ၀",
         "葛 葛\u{e0100}",
         "word 𝐰𝐨𝐫𝐝 \u{feff}wo\u{ad}rd\u{200b} wo\u{200d}rd\u{200f}",
     ];
@@ -123,6 +130,7 @@ fn every_decomposed_character_is_composed() {
 
 #[test]
 fn tokens_have_their_kinds_and_places() {
+    assert!(Orthography::default().tokens("၀န်ကြီး ဘ၀".as_bytes()).all(|token| token.kind() == Kind::Word));
     let tokens = Orthography::default().tokens(b"L'eau, 2 b\xffd").map(|token| (token.kind(), token.range));
     let (word, mark) = (Kind::Word, Kind::Punctuation);
     let expected = [
@@ -148,6 +156,12 @@ fn look_up_folds_what_cleaning_folds() {
         ["Haus\u{200e}", "Học sinh", "کتاب"].map(|word| mixed.words().find(word)),
         [1, 2, 3].map(Some)
     );
+}
+
+#[test]
+fn messages_show_words_as_they_are_written() {
+    let message = space(&["ප්\u{200d}රදානය"]).words().unknown("ප්\u{200d}රදාන").to_string();
+    assert!(message.ends_with("did you mean \"ප්\u{200d}රදානය\"?"), "{message}");
 }
 
 #[test]

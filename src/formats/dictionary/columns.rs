@@ -58,6 +58,14 @@ impl Columns {
         let labelled = |wanted| labels.iter().position(|&label| label == wanted);
         let (source, target) =
             labelled(Label::Source).zip(labelled(Label::Target)).unwrap_or_else(|| word_columns(&columns));
+        if columns[target].cells.len() >= FULL_COLUMN
+            && columns[source].is_words()
+            && !columns[target].is_words()
+        {
+            return Err(
+                columns[target].fault("is a tag or a number, as are the cells below; add the translations")
+            );
+        }
         let mut roles = Vec::with_capacity(MAX_COLUMNS);
         for (index, column) in columns.iter().enumerate() {
             let label = labels.get(index).copied();
@@ -109,15 +117,23 @@ fn starts_with_foreign_header(rows: &[Row]) -> bool {
 /// The first two columns that hold words, rather than numbers or tags.
 fn word_columns(columns: &[Column]) -> (usize, usize) {
     let filled = || (0..columns.len()).filter(|&index| !columns[index].cells.is_empty());
-    let is_words = |&index: &usize| {
-        let column = &columns[index];
-        column.is_usual() && !column.is_numbers() && !column.is_pos()
-    };
+    let is_words = |&index: &usize| columns[index].is_usual() && columns[index].is_words();
     let words: Vec<usize> = filled().filter(is_words).collect();
     match words[..] {
-        [source, middle, last, ..] if columns[middle].is_tags() && columns[last].is_terms() => (source, last),
-        [source, target, ..] => (source, target),
+        [source, middle, ..] => {
+            let is_aside = |&index: &usize| columns[index].is_tags() || columns[index].mostly(is_annotation);
+            let later = words[1..].iter().copied().find(|index| !is_aside(index));
+            (source, later.filter(|&index| columns[index].is_terms()).unwrap_or(middle))
+        }
         _ => filled().zip(filled().skip(1)).next().unwrap_or((0, 1)),
+    }
+}
+
+/// A gender, an abbreviated label such as `n. f.`, or a pronunciation.
+fn is_annotation(cell: &[u8]) -> bool {
+    match cell {
+        [b'/', .., b'/'] | [b'[', .., b']'] | [b'(', .., b')'] | b"m" | b"f" | b"n" | b"mf" => true,
+        _ => cell.ends_with(b".") && cell.split_str(".").all(|part| part.trim_ascii().chars().count() <= 4),
     }
 }
 
@@ -171,6 +187,10 @@ impl<'r> Column<'r> {
 
     fn is_pos(&self) -> bool {
         self.mostly(|cell| pos(cell) != Pos::Unknown)
+    }
+
+    fn is_words(&self) -> bool {
+        !self.is_numbers() && !self.is_pos()
     }
 
     fn is_tags(&self) -> bool {

@@ -10,7 +10,8 @@ use super::rows::Row;
 use super::{alternatives, score};
 use crate::formats::Pos;
 use crate::formats::detect::excerpt;
-use crate::formats::sheet::starts_formula;
+use crate::formats::sheet::{is_error_value, starts_formula};
+use crate::text::without_glosses;
 
 /// Any large dictionary has a few phrases with punctuation. More than one row in this many may be lists.
 const PHRASES_ONE_IN: usize = 500;
@@ -71,6 +72,10 @@ impl Table {
             remark("took lines as a heading", row.text);
             return Ok(());
         }
+        if row.text.starts_with(b"# ") && row.cell(0).is_some_and(|cell| cell.starts_with(b"# ")) {
+            remark("skipped comments", row.text);
+            return Ok(());
+        }
         let (Some(source), Some(target)) = (row.cell(self.columns.source), row.cell(self.columns.target))
         else {
             remark("skipped lines that are not pairs", row.text);
@@ -78,6 +83,10 @@ impl Table {
             self.first_skipped.get_or_insert_with(|| (row.line, excerpt(row.text)));
             return Ok(());
         };
+        if [source, target].into_iter().any(is_error_value) {
+            remark("skipped rows in which a spreadsheet replaced a word with an error", row.text);
+            return Ok(());
+        }
         self.paired += 1;
         if row.lacks_tab {
             remark("split lines that have no tab at their space", row.text);
@@ -90,22 +99,30 @@ impl Table {
         for target in [target].into_iter().chain(details.alternatives) {
             let target = self.word(target)?;
             let words = [&*source, &*target];
-            let mut add = |words| pairs.add(words, details.pos, score.unwrap_or(1.0));
-            if !words.into_iter().any(alternatives::has_mark) {
-                add(words)?;
-                continue;
+            let mut lists = [None, None];
+            if words.into_iter().any(alternatives::has_mark) {
+                if !details.has_decimals {
+                    lists = [0, 1].map(|side| alternatives::split(words[side], words[1 - side]));
+                }
+                if lists == [None, None] {
+                    self.kept_whole += 1;
+                    self.first_kept_whole.get_or_insert_with(|| (row.line, excerpt(row.text)));
+                } else {
+                    remark("read cells as several translations", row.text);
+                }
             }
-            let lists = [0, 1].map(|side| alternatives::split(words[side], words[1 - side]));
-            if details.has_decimals || lists == [None, None] {
-                self.kept_whole += 1;
-                self.first_kept_whole.get_or_insert_with(|| (row.line, excerpt(row.text)));
-                add(words)?;
-                continue;
-            }
-            remark("read cells as several translations", row.text);
+            // A graph has no vocabulary to say whether an entry is a word as it stands.
+            let drops_glosses = pairs.is_tagged && !details.has_decimals;
             let [sources, targets] = [0, 1].map(|side| lists[side].as_deref().unwrap_or(&words[side..=side]));
-            for source in sources {
-                targets.iter().try_for_each(|target| add([source, target]))?;
+            for words in
+                sources.iter().flat_map(|&source| targets.iter().map(move |&target| [source, target]))
+            {
+                let bare = words.map(|word| drops_glosses.then(|| without_glosses(word)).flatten());
+                if bare != [None, None] {
+                    remark("left out glosses in brackets", row.text);
+                }
+                let words = [0, 1].map(|side| bare[side].as_deref().map_or(words[side], str::as_bytes));
+                pairs.add(words, details.pos, score.unwrap_or(1.0))?;
             }
         }
         Ok(())

@@ -14,7 +14,8 @@ pub(super) const SAMPLE: usize = 1000;
 /// Later columns are not read.
 pub(super) const MAX_COLUMNS: usize = 256;
 const TAB: &str = "\t";
-const SEPARATORS: [&str; 10] = [",", ";", "|", " = ", " - ", " – ", " — ", " -> ", " => ", " → "];
+const SEPARATORS: [&str; 14] =
+    [",", ";", "|", "=", " = ", ": ", "：", " :: ", " - ", " – ", " — ", " -> ", " => ", " → "];
 
 /// A row that is not blank.
 pub(super) struct Row<'t> {
@@ -156,6 +157,9 @@ fn first_separator(line: &[u8]) -> Option<&'static str> {
     let bare: Vec<&[u8]> = if is_balanced { line.split_str("\"").step_by(2).collect() } else { vec![line] };
     let first = |part: &&[u8]| {
         let places = SEPARATORS.into_iter().filter_map(|separator| Some((part.find(separator)?, separator)));
+        // A failed download leaves "404: Not Found".
+        let places =
+            places.filter(|&(at, separator)| separator != ": " || score::number(&part[..at]).is_none());
         places.min().map(|(_, separator)| separator)
     };
     match fields(line).take(4).collect::<Vec<_>>()[..] {

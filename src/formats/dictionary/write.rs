@@ -66,7 +66,9 @@ impl Lexicon {
 /// Adds a row of two words and further cells, in a form that reads back as those words.
 pub(crate) fn push_pair(sheet: &mut Sheet, words: [&[u8]; 2], further: &[&str]) {
     let words = words.map(|word| match word {
-        [b'"', _, ..] if !sheet.is_csv() => [b"\"", &*word.replace("\"", "\"\""), b"\""].concat().into(),
+        [b'"', _, ..] | [b'#', b' ', ..] if !sheet.is_csv() => {
+            [b"\"", &*word.replace("\"", "\"\""), b"\""].concat().into()
+        }
         _ => Cow::Borrowed(word),
     });
     let cells = words.iter().map(|word| &**word).chain(further.iter().map(|cell| cell.as_bytes()));

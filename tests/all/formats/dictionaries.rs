@@ -47,6 +47,14 @@ fn every_way_of_saving_gives_the_same_pairs() {
         CLEAN.replacen('\t', "  ", 1),
         CLEAN.replace('\t', " ||| "),
         CLEAN.replace('\t', " = "),
+        CLEAN.replace('\t', "="),
+        CLEAN.replace('\t', ": "),
+        CLEAN.replace('\t', " :: "),
+        format!("cat\tchat\n# dog\tchien\n#NAME?\t-ment\n{CLEAN}"),
+        "cat\t/kat/\tchat\nsummer\t[ˈsʌmə]\tété\nsummer\t/ˈsʌmər/\testival\n".to_owned(),
+        "cat\t/kat/\tm\tchat\nsummer\t/ˈsʌmə/\tn. m.\tété\nsummer\t\tadj. m.\testival\n".to_owned(),
+        "cat\tchat\nsummer\t1. été 2. estival\n".to_owned(),
+        "cat\tchat\nsummer\t1) été; 2) estival\n".to_owned(),
         CLEAN.replace('\t', "\r\t"),
         CLEAN.replace('\t', "\u{a0}\t"),
         CLEAN.replacen('\n', "\r", 1),
@@ -167,6 +175,16 @@ fn several_translations_in_a_row_are_all_read() {
 }
 
 #[test]
+fn a_graph_gets_words_without_their_glosses() {
+    let (found, notes) =
+        opened(b"bank (river)\trive {f}\n", |path, context| palama::infer::Dictionary::open(path, context));
+    assert!(
+        found.unwrap().to_lexicon() == pairs(&[("bank", "rive")]) && notes.contains("glosses"),
+        "{notes}"
+    );
+}
+
+#[test]
 fn further_columns_of_text_are_not_taken_for_translations_in_silence() {
     for note in ["asked Ana about this one", "p. 12", "дом"] {
         let (found, notes) = lexicon(format!("casa\thouse\t{note}\n"));
@@ -194,6 +212,7 @@ fn what_is_no_dictionary_is_refused_with_its_cause() {
         (b"a,b\nc,d,\"note\ne,f\n", "line 2: a quoted"),
     ];
     cases.into_iter().for_each(|(content, cause)| assert_refused(lexicon(content).0, cause));
+    assert_refused(lexicon("cat,noun,0.5\n".repeat(10)).0, "line 1: \"noun\" in column 2 is a tag");
     assert_refused(lexicon("a".repeat(3 << 20)).0, "line 1: the line is longer");
 }
 

@@ -30,6 +30,28 @@ fn entries_match_across_case_and_unicode_forms_and_zero_vectors_do_no_harm() {
 }
 
 #[test]
+fn entries_match_without_what_lexicographers_add() {
+    let [source, target] = pair(300, 12, 0.02);
+    let listed = ["bank", "house", "hola", "كتاب", "שלום", "замок", "no"];
+    let words = (0..300).map(|row| listed.get(row).map_or_else(|| word(0, row), |&word| word.into()));
+    let source = Space::new(Vocabulary::new(words).unwrap(), source.vectors().to_matrix().unwrap()).unwrap();
+    let typed = ["bank² (river)", "house.", "«¡hola!»", "كِتَاب", "שָׁלוֹם", "за\u{301}мок", "no."];
+    let gold: Lexicon = (0..7).map(|row| (typed[row], word(1, row))).collect();
+    let mut seeds = dictionary(7..200);
+    seeds.entries.extend(Lexicon::from_iter([("house [building]", word(1, 250))]).entries);
+    let alignment = align(&source, &target, &supervised(seeds), &Context::new()).unwrap();
+    let translator = alignment.translator(Side::Source);
+    assert_eq!(translator.words(&["house"], 1, &Context::new()).unwrap()[0].results[0].row, 250);
+    let (scores, notes) = opened(b"", |_, context| evaluate(&translator, &gold, context));
+    assert!(scores.unwrap().covered == 6 && notes.contains("such as \"no.\""), "{notes}");
+
+    let third = |row: usize| if row < 20 { word(0, row) } else { format!("third{row}") };
+    let other_pair: Lexicon = (10..200).map(|row| (third(row), word(1, row))).collect();
+    let (_, notes) = opened(b"", |_, context| evaluate(&translator, &other_pair, context));
+    assert!(notes.contains("only 10 of the dictionary's first words"), "{notes}");
+}
+
+#[test]
 fn unknown_entries_are_summed_up_and_a_dictionary_of_only_those_is_refused() {
     let [source, target] = pair(300, 12, 0.02);
     let (alignment, notes) =

@@ -74,6 +74,13 @@ fn an_untagged_list_joins_tagged_dictionaries() {
 }
 
 #[test]
+fn a_list_typed_with_capitals_joins_the_others() {
+    let graph = open(&folder(&[("en-tr.tsv", "light\tışık\n"), ("tr-de.tsv", "Işık\tLicht\n")]));
+    let inferred = graph.infer("en", "de", &using(Method::Otic), &Context::new()).unwrap();
+    assert_eq!(text(&inferred), "light\tLicht\t\t1\n");
+}
+
+#[test]
 fn hidden_dictionaries_and_doubtful_rows_are_left_out() {
     let files =
         folder(&[BANKS[0], BANKS[1], ("en-fr.tsv", "bank\trive\tnoun\t0.9\nbank\tbanc\tnoun\t0.2\n")]);
