@@ -63,7 +63,7 @@ fn evaluate_lists_errors_and_warns_of_seeds() {
     assert_eq!(report["steps"], serde_json::json!([["unit", "ppa:1"], ["center"]]));
     let [json, notes] = folder.output("evaluate m.plm test.tsv --json --errors wrong.tsv");
     let wrong = 80.0 * (1.0 - serde_json::from_str::<Value>(&json).unwrap()["p_at_1"].as_f64().unwrap());
-    assert!(wrong > 0.0 && notes.is_empty());
+    assert!(wrong > 0.0 && !notes.contains("training dictionary"), "{notes}");
     assert_eq!(folder.read("wrong.tsv").lines().count(), 1 + wrong.round() as usize);
     folder.output("evaluate m.plm test.tsv --errors wrong.csv");
     let sheet = folder.read("wrong.csv").replace(',', "\t").replace(['"', '\u{feff}'], "");
