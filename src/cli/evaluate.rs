@@ -41,7 +41,7 @@ impl Arguments {
         let alignment = self.model.open(Access::Verified, console)?;
         let translator = self.model.translator(&alignment);
         let evaluation = palama::evaluate(&translator, &gold, &context)?;
-        self.errors.iter().try_for_each(|path| evaluation.save_errors(&translator, path))?;
+        self.errors.iter().try_for_each(|path| evaluation.save_errors_with(&translator, path, &context))?;
         if self.json {
             return console.print_json(&evaluation);
         }

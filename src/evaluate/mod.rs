@@ -98,6 +98,7 @@ pub fn evaluate(translator: &Translator, gold: &Lexicon, context: &Context) -> R
         WordResult { source, gold, best: matches[0], rank: rank.map(|position| position + 1) }
     };
     let results: Vec<WordResult> = covered.into_iter().zip(ranking.iter()).map(judge).collect();
+    translator.to().words().check_unchanged()?;
 
     let covered = results.len();
     let seeds: HashSet<usize> = translator.seeded().iter().map(|&row| row as usize).collect();
@@ -132,7 +133,20 @@ impl Evaluation {
     /// translation, the rank of the first right one if it is within ten, and the right ones.
     /// A name that ends in `.csv` gives a file for spreadsheets.
     pub fn save_errors(&self, translator: &Translator, path: impl AsRef<Path>) -> Result<()> {
+        self.save_errors_with(translator, path, &Context::new())
+    }
+
+    /// [`save_errors`](Self::save_errors) with progress and cancellation.
+    pub fn save_errors_with(
+        &self,
+        translator: &Translator,
+        path: impl AsRef<Path>,
+        context: &Context,
+    ) -> Result<()> {
         let (path, header) = (path.as_ref(), ["word", "offered", "rank", "expected"]);
+        [translator.from(), translator.to()]
+            .iter()
+            .try_for_each(|space| space.provenance.protect(path, None))?;
         let mut sheet = Sheet::new(Some(path), &header);
         if !has_extension(&without_gz(path), "csv") {
             sheet.push(&header);
@@ -141,10 +155,11 @@ impl Evaluation {
             let target = |row: usize| translator.to().words().word(row);
             let expected = result.gold.iter().map(|&row| target(row)).collect::<Result<Vec<_>>>()?;
             let rank = result.rank.map(|rank| rank.to_string()).unwrap_or_default();
-            let (word, offered) =
-                (translator.from().words().word(result.source)?, target(result.best.row as usize)?);
+            let word = translator.from().words().word(result.source)?;
+            let offered = translator.offers(&result.best).then(|| target(result.best.row as usize));
+            let offered = offered.transpose()?.unwrap_or_default();
             sheet.push(&[word, offered, rank.as_bytes(), &bstr::join(" | ", expected)]);
         }
-        save_text(path, &sheet.into_bytes(), &Context::new())
+        save_text(path, &sheet.into_bytes(), context)
     }
 }

@@ -28,6 +28,7 @@ fn an_observer_cancels_searches_translations_transforms_and_saves() {
     let (space, translator, words) =
         (model.source(), model.translator(Side::Source), [word(0, 1), word(0, 2)]);
     let transform = model.transform(Side::Source);
+    let scores = palama::evaluate(&translator, &dictionary(0..30), &Context::new()).unwrap();
     let refusing = || Context::new().with_observer(|_| ControlFlow::Break(()));
     let outcomes = [
         space.neighbors_of_words(&words, 3, &refusing()).map(drop),
@@ -40,6 +41,7 @@ fn an_observer_cancels_searches_translations_transforms_and_saves() {
         transform.apply_to_space(space, &refusing()).map(drop),
         transform.save_with(&out, &refusing()),
         model.save_with(&out, &refusing()),
+        scores.save_errors_with(&translator, &out, &refusing()),
         dictionary(0..30).save_with(out.with_extension("tsv"), &refusing()),
     ];
     for (number, outcome) in outcomes.iter().enumerate() {

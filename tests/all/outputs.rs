@@ -119,9 +119,12 @@ fn the_library_has_the_same_guard() {
 
     model.save(at("model")).unwrap();
     let model = Alignment::open(at("model")).unwrap();
+    let translator = model.translator(palama::Side::Source);
+    let scores = palama::evaluate(&translator, options.dictionary.as_ref().unwrap(), context).unwrap();
     for outcome in [
         palama::export(&model, at("model"), &Default::default(), context).map(drop),
         palama::write_report(&model, at("model"), &Default::default(), context),
+        scores.save_errors(&translator, at("model")),
     ] {
         assert!(matches!(outcome, Err(Error::Conflict(_))), "{outcome:?}");
     }
