@@ -85,8 +85,8 @@ typedef uint32_t palama_rating;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// How a `.plm` store is brought into memory. Other formats, and stores of up to 16 MiB, are always
-// copied and checked. If another program overwrites a mapped file, calls fail with `PALAMA_BAD_FILE`.
+// How a `.plm` store is brought into memory. Other formats are always copied and checked.
+// If another program overwrites a mapped file, calls fail with `PALAMA_BAD_FILE`.
 enum palama_access
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -201,6 +201,26 @@ typedef struct palama_run_options {
     const char *device;
 } palama_run_options;
 
+// How often an alignment's first translation is likely to be right, for words that the user's dictionary lacks.
+typedef struct palama_expectation {
+    // `sizeof(palama_expectation)`, set by the caller.
+    size_t struct_size;
+    // How many words count as common.
+    size_t common_words;
+    // How many of the most confident entries are together right nine times in ten.
+    size_t safe_entries;
+    // The words that have a known pair, which come on top of those.
+    size_t known_entries;
+    // The share that is right among the words of a typical dictionary.
+    float overall;
+    // The same among the common words.
+    float common;
+    // The same among rare words.
+    float rare;
+    // The least confidence among the safe entries.
+    float safe_confidence;
+} palama_expectation;
+
 // A word as UTF-8 bytes, with no NUL terminator. Print it with `%.*s`.
 typedef struct palama_word {
     // The first byte.
@@ -285,9 +305,11 @@ typedef struct palama_entry {
 typedef struct palama_match {
     // A view of the word that was found.
     struct palama_word word;
-    // Its row, which is also its frequency rank.
+    // Its row, which is also its frequency rank. A word of the user's dictionary that has no vector gets
+    // a row beyond its space, which no other call takes.
     uint32_t row;
-    // Higher is better.
+    // Higher is better. In a translation by the default retrieval, exactly 1 marks a known pair, from the
+    // dictionary that the alignment was made with.
     float score;
 } palama_match;
 
@@ -337,6 +359,8 @@ typedef struct palama_evaluation {
     double p_at_10;
     // The mean reciprocal rank of the first right translation, within the first ten.
     double mrr;
+    // `p_at_1` over all the words, where one that is not covered counts as wrong.
+    double p_at_1_all;
 } palama_evaluation;
 
 #ifdef __cplusplus
@@ -373,6 +397,11 @@ palama_rating palama_alignment_rating(const struct palama_alignment *alignment);
 
 // A view of the verdict for a person to read, with its evidence and advice. It ends in a NUL.
 const char *palama_alignment_verdict(const struct palama_alignment *alignment);
+
+// The figures that the verdict states. There are none if the alignment failed, if its dictionary has every
+// word, or in a store of format version 1: the counts are then 0 and the other fields NaN.
+palama_status palama_alignment_expectation(const struct palama_alignment *alignment,
+                                           struct palama_expectation *expectation);
 
 // A view of the whole report, as the JSON that `palama align --json` prints. It ends in a NUL.
 const char *palama_alignment_report(const struct palama_alignment *alignment);
@@ -585,9 +614,10 @@ palama_status palama_space_transformed(const struct palama_space *space,
                                        struct palama_space **transformed);
 
 // Finds the `k` best translations of a word. `matches` has `k` slots, and `found` gets the number
-// filled, which is less than `k` only if the other language has that few words. A word outside the
-// vocabulary is composed from subwords, if its language's vectors had them. If not, the call fails with
-// `PALAMA_UNKNOWN_WORD`, and the message names near spellings.
+// filled. By the default retrieval the user's known pairs come first, even for a word that has no vector,
+// and rejected pairs are left out. Any other word outside the vocabulary is composed from subwords, if its
+// language's vectors had them. If not, the call fails with `PALAMA_UNKNOWN_WORD`, and the message names
+// near spellings.
 palama_status palama_translate(const struct palama_alignment *alignment,
                                const char *word,
                                size_t length,

@@ -8,6 +8,7 @@
 #define PALAMA_HPP
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <exception>
@@ -85,14 +86,15 @@ class Words {
 /// One result of a search.
 struct Match {
     std::string word;
-    std::size_t row; ///< Also the word's frequency rank.
-    float score;     ///< Higher is better.
+    std::size_t row; ///< Also the word's frequency rank. Beyond the space for a known word with no vector.
+    float score;     ///< Higher is better. By the default retrieval, exactly 1 marks a known pair.
 };
 
 /// The results for one query, best first.
 using Matches = std::vector<Match>;
 using Event = palama_event;
 using Evaluation = palama_evaluation;
+using Expectation = palama_expectation;
 
 /// How a call runs.
 struct RunOptions {
@@ -537,6 +539,12 @@ class Alignment : public detail::Handle<palama_alignment, palama_alignment_free>
     Rating rating() const noexcept { return static_cast<Rating>(palama_alignment_rating(get())); }
     /// The verdict for a person to read, with its evidence and advice.
     std::string verdict() const { return copy(palama_alignment_verdict(get())); }
+    /// The figures that the verdict states, if it states any.
+    std::optional<Expectation> expectation() const {
+        auto stated = detail::defaults<Expectation>();
+        detail::check(palama_alignment_expectation(get(), &stated));
+        return std::isnan(stated.overall) ? std::nullopt : std::optional(stated);
+    }
     /// The whole report as JSON.
     std::string report() const { return copy(palama_alignment_report(get())); }
 

@@ -7,7 +7,9 @@ use std::ptr;
 use bytemuck::Zeroable;
 
 use super::lexicon::palama_lexicon;
-use super::pointers::{Versioned, c_string, choice, create, file, optional_text, read_options, required};
+use super::pointers::{
+    Versioned, c_string, choice, create, file, optional_text, read_options, required, write_results,
+};
 use super::run::{context, palama_run_options};
 use super::space::{access_from, palama_space};
 use super::status::{Failure, Outcome, guard, palama_status};
@@ -54,6 +56,32 @@ pub enum palama_rating {
     PALAMA_RATING_DOUBTFUL = 1,
     /// The two spaces correspond word by word.
     PALAMA_RATING_GOOD = 2,
+}
+
+/// How often an alignment's first translation is likely to be right, for words that the user's dictionary lacks.
+#[derive(Zeroable)]
+#[repr(C)]
+pub struct palama_expectation {
+    /// `sizeof(palama_expectation)`, set by the caller.
+    pub struct_size: usize,
+    /// How many words count as common.
+    pub common_words: usize,
+    /// How many of the most confident entries are together right nine times in ten.
+    pub safe_entries: usize,
+    /// The words that have a known pair, which come on top of those.
+    pub known_entries: usize,
+    /// The share that is right among the words of a typical dictionary.
+    pub overall: f32,
+    /// The same among the common words.
+    pub common: f32,
+    /// The same among rare words.
+    pub rare: f32,
+    /// The least confidence among the safe entries.
+    pub safe_confidence: f32,
+}
+
+impl Versioned for palama_expectation {
+    const FIRST_SIZE: usize = 4 * size_of::<usize>() + 16;
 }
 
 /// The settings of `palama_align`. The defaults need no dictionary.
@@ -163,6 +191,34 @@ pub extern "C" fn palama_alignment_rating(alignment: Option<&palama_alignment>) 
 #[unsafe(no_mangle)]
 pub extern "C" fn palama_alignment_verdict(alignment: Option<&palama_alignment>) -> *const c_char {
     alignment.map_or(ptr::null(), |alignment| alignment.verdict.as_ptr())
+}
+
+/// The figures that the verdict states. There are none if the alignment failed, if its dictionary has every
+/// word, or in a store of format version 1: the counts are then 0 and the other fields NaN.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn palama_alignment_expectation(
+    alignment: Option<&palama_alignment>,
+    expectation: *mut palama_expectation,
+) -> palama_status {
+    guard(|| {
+        write_results(expectation, "expectation", || {
+            let stated = required(alignment, "alignment")?.model.verdict().expectation.as_ref();
+            let [common_words, safe_entries, known_entries] =
+                stated.map_or([0; 3], |it| [it.common_words, it.safe_entries, it.known_entries]);
+            let [overall, common, rare, safe_confidence] =
+                stated.map_or([f32::NAN; 4], |it| [it.overall, it.common, it.rare, it.safe_confidence]);
+            Ok(palama_expectation {
+                struct_size: 0,
+                common_words,
+                safe_entries,
+                known_entries,
+                overall,
+                common,
+                rare,
+                safe_confidence,
+            })
+        })
+    })
 }
 
 /// A view of the whole report, as the JSON that `palama align --json` prints. It ends in a NUL.

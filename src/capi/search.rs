@@ -16,9 +16,11 @@ use crate::{Answer, Ranking, ScoredWord, Space};
 pub struct palama_match {
     /// A view of the word that was found.
     pub word: palama_word,
-    /// Its row, which is also its frequency rank.
+    /// Its row, which is also its frequency rank. A word of the user's dictionary that has no vector gets
+    /// a row beyond its space, which no other call takes.
     pub row: u32,
-    /// Higher is better.
+    /// Higher is better. In a translation by the default retrieval, exactly 1 marks a known pair, from the
+    /// dictionary that the alignment was made with.
     pub score: f32,
 }
 

@@ -19,8 +19,8 @@ use crate::{Access, ReadOptions, Space, Vocabulary, WriteOptions};
 /// Words in frequency order with their vectors.
 pub struct palama_space(pub(super) Space<'static>);
 
-/// How a `.plm` store is brought into memory. Other formats, and stores of up to 16 MiB, are always
-/// copied and checked. If another program overwrites a mapped file, calls fail with `PALAMA_BAD_FILE`.
+/// How a `.plm` store is brought into memory. Other formats are always copied and checked.
+/// If another program overwrites a mapped file, calls fail with `PALAMA_BAD_FILE`.
 #[repr(u32)]
 pub enum palama_access {
     /// Map the file in constant time and share its pages with other processes. Only its header and

@@ -53,6 +53,8 @@ pub struct palama_evaluation {
     pub p_at_10: f64,
     /// The mean reciprocal rank of the first right translation, within the first ten.
     pub mrr: f64,
+    /// `p_at_1` over all the words, where one that is not covered counts as wrong.
+    pub p_at_1_all: f64,
 }
 
 impl Versioned for palama_evaluation {
@@ -82,9 +84,10 @@ unsafe fn translate(
 }
 
 /// Finds the `k` best translations of a word. `matches` has `k` slots, and `found` gets the number
-/// filled, which is less than `k` only if the other language has that few words. A word outside the
-/// vocabulary is composed from subwords, if its language's vectors had them. If not, the call fails with
-/// `PALAMA_UNKNOWN_WORD`, and the message names near spellings.
+/// filled. By the default retrieval the user's known pairs come first, even for a word that has no vector,
+/// and rejected pairs are left out. Any other word outside the vocabulary is composed from subwords, if its
+/// language's vectors had them. If not, the call fails with `PALAMA_UNKNOWN_WORD`, and the message names
+/// near spellings.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn palama_translate(
     alignment: Option<&palama_alignment>,
@@ -153,9 +156,19 @@ pub unsafe extern "C" fn palama_evaluate(
 ) -> palama_status {
     guard(|| {
         write_results(evaluation, "evaluation", || {
-            let Evaluation { words, covered, coverage, p_at_1, p_at_5, p_at_10, mrr, .. } =
+            let Evaluation { words, covered, coverage, p_at_1, p_at_5, p_at_10, mrr, p_at_1_all, .. } =
                 evaluate(&translator(alignment, options)?, &required(gold, "gold")?.0, &context(run)?)?;
-            Ok(palama_evaluation { struct_size: 0, words, covered, coverage, p_at_1, p_at_5, p_at_10, mrr })
+            Ok(palama_evaluation {
+                struct_size: 0,
+                words,
+                covered,
+                coverage,
+                p_at_1,
+                p_at_5,
+                p_at_10,
+                mrr,
+                p_at_1_all,
+            })
         })
     })
 }

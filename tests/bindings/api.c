@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <pthread.h>
+#include <stddef.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -170,6 +171,38 @@ static void files_come_back_and_parts_outlive_the_whole(void) {
     INVALID(palama_space_save(space, "mapped.vec", NULL));
     palama_space_free(space);
     palama_lexicon_free(gold);
+}
+
+static void known_pairs_come_first_and_the_verdict_says_what_to_expect(void) {
+    palama_word known[2][SEEDS + 1] = {{{WORD("ice cream")}}, {{WORD("glace")}}};
+    for (int side = 0; side < 2; side++) memcpy(&known[side][1], words[side], SEEDS * sizeof(palama_word));
+    palama_lexicon *pairs;
+    palama_alignment *learnt;
+    palama_align_options options = supervised;
+    OK(palama_lexicon_new(known[0], known[1], SEEDS + 1, &pairs));
+    options.dictionary = pairs;
+    OK(palama_align(spaces[0], spaces[1], &options, NULL, &learnt));
+
+    palama_match best;
+    size_t found;
+    OK(palama_translate(learnt, WORD("ice cream"), 1, NULL, NULL, &best, &found));
+    CHECK(found == 1 && same(best.word, known[1][0]) && best.score == 1 && best.row >= WORDS);
+    OK(palama_translate(learnt, WORD("w500"), 1, NULL, NULL, &best, &found));
+    CHECK(best.score < 1);
+
+    palama_expectation expected = {.struct_size = sizeof expected};
+    OK(palama_alignment_expectation(learnt, &expected));
+    CHECK(expected.overall > 0 && expected.overall <= 1 && expected.known_entries == SEEDS + 1);
+    INVALID(palama_alignment_expectation(NULL, &expected));
+
+    palama_evaluation scores = {.struct_size = offsetof(palama_evaluation, p_at_1_all), .p_at_1_all = -1};
+    OK(palama_evaluate(learnt, pairs, NULL, NULL, &scores));
+    CHECK(scores.p_at_1 == 1 && scores.p_at_1_all == -1);
+    scores.struct_size = sizeof scores;
+    OK(palama_evaluate(learnt, pairs, NULL, NULL, &scores));
+    CHECK(scores.p_at_1_all == SEEDS / (SEEDS + 1.0));
+    palama_alignment_free(learnt);
+    palama_lexicon_free(pairs);
 }
 
 static void damaged_files_are_refused(void) {
@@ -366,6 +399,7 @@ int main(void) {
     unseen_words_get_a_composed_vector_or_near_spellings();
     transforms_apply_to_spaces_and_new_vectors();
     files_come_back_and_parts_outlive_the_whole();
+    known_pairs_come_first_and_the_verdict_says_what_to_expect();
     damaged_files_are_refused();
     a_dictionary_is_inferred_through_a_pivot();
     chosen_words_are_exported();

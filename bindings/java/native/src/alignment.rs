@@ -66,6 +66,22 @@ pub fn alignment_verdict<'l>(env: EnvUnowned<'l>, _: JClass, alignment: Handle<A
     guard(env, |env| Ok(env.new_string(alignment.verdict().to_string())?))
 }
 
+/// Empty if the verdict states none.
+#[jni_mangle("palama.Native")]
+pub fn alignment_expectation<'l>(
+    env: EnvUnowned<'l>,
+    _: JClass,
+    alignment: Handle<Alignment>,
+) -> JDoubleArray<'l> {
+    guard(env, |env| {
+        let figures = alignment.verdict().expectation.iter().flat_map(|it| {
+            let counts = [it.common_words, it.safe_entries, it.known_entries].map(|count| count as f64);
+            counts.into_iter().chain([it.overall, it.common, it.rare, it.safe_confidence].map(f64::from))
+        });
+        new_array(env, &figures.collect::<Vec<_>>())
+    })
+}
+
 #[jni_mangle("palama.Native")]
 pub fn alignment_report<'l>(env: EnvUnowned<'l>, _: JClass, alignment: Handle<Alignment>) -> JString<'l> {
     guard(env, |env| Ok(env.new_string(serde_json::to_string(alignment.report())?)?))
@@ -144,8 +160,8 @@ pub fn evaluate<'l>(
 ) -> JDoubleArray<'l> {
     guard(env, |env| {
         let translator = translator(env, &alignment, &given)?;
-        let Evaluation { words, covered, coverage, p_at_1, p_at_5, p_at_10, mrr, .. } =
+        let Evaluation { words, covered, coverage, p_at_1, p_at_5, p_at_10, mrr, p_at_1_all, .. } =
             run(env, &how, |context| palama::evaluate(&translator, &gold, context))?;
-        new_array(env, &[words as f64, covered as f64, coverage, p_at_1, p_at_5, p_at_10, mrr])
+        new_array(env, &[words as f64, covered as f64, coverage, p_at_1, p_at_5, p_at_10, mrr, p_at_1_all])
     })
 }

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 
 /**
  * Two spaces in one coordinate system, the transforms that led there, and a report.
@@ -53,7 +54,7 @@ public final class Alignment implements AutoCloseable {
         return new Alignment(dictionary == null ? learn.with(0) : dictionary.handle.use(learn));
     }
 
-    /** Opens a .plm file. A large one is mapped, in constant time. */
+    /** Maps a .plm file, in constant time. */
     public static Alignment open(Path path) throws IOException {
         return open(path, Access.MAPPED);
     }
@@ -94,6 +95,12 @@ public final class Alignment implements AutoCloseable {
     /** The verdict for a person to read, with its evidence and advice. */
     public String verdict() {
         return handle.use(Native::alignmentVerdict);
+    }
+
+    /** The figures that the verdict states, if it states any. */
+    public Optional<Expectation> expectation() {
+        double[] figures = handle.use(Native::alignmentExpectation);
+        return figures.length == 0 ? Optional.empty() : Optional.of(new Expectation(figures));
     }
 
     /** The whole report, as the JSON that {@code palama align --json} prints. */

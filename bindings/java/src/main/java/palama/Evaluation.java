@@ -31,6 +31,11 @@ public final class Evaluation {
         return figures[3];
     }
 
+    /** The same share of all the words, where one that is not covered counts as wrong. */
+    public double precisionAt1OfAll() {
+        return figures[7];
+    }
+
     /** The share with a right translation among the first five. */
     public double precisionAt5() {
         return figures[4];

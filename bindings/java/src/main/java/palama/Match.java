@@ -45,12 +45,12 @@ public final class Match {
         return word;
     }
 
-    /** Its row, which is also its frequency rank. */
+    /** Its row, which is also its frequency rank. A known word with no vector has one beyond its space. */
     public int row() {
         return row;
     }
 
-    /** Higher is better. */
+    /** Higher is better. In a translation by the default retrieval, exactly 1 marks a known pair. */
     public float score() {
         return score;
     }

@@ -55,6 +55,7 @@ final class Native {
     static native void alignmentFree(long alignment);
     static native String alignmentRating(long alignment);
     static native String alignmentVerdict(long alignment);
+    static native double[] alignmentExpectation(long alignment);
     static native String alignmentReport(long alignment);
     static native long alignmentSpace(long alignment, int side);
     static native long alignmentTransform(long alignment, int side);

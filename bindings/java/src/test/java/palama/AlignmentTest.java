@@ -75,6 +75,27 @@ final class AlignmentTest {
     }
 
     @Test
+    void knownPairsComeFirstAndTheVerdictSaysWhatToExpect() {
+        List<String> sources = new ArrayList<>(SOURCE.subList(0, 100));
+        List<String> targets = new ArrayList<>(TARGET.subList(0, 100));
+        sources.add("ice cream");
+        targets.add("glace");
+        try (Space source = Languages.space(SOURCE); Space target = Languages.space(TARGET);
+             Lexicon pairs = Lexicon.of(sources, targets)) {
+            AlignOptions options = new AlignOptions().method("vecmap").dictionary(pairs).selfLearning(false);
+            Alignment learnt = Alignment.learn(source, target, options, RunOptions.DEFAULT);
+            Match known = learnt.translate("ice cream", 1).get(0);
+            assertTrue(known.word().equals("glace") && known.score() == 1 && known.row() >= SIZE);
+            assertTrue(learnt.translate("w200", 1).get(0).score() < 1);
+            Expectation expected = learnt.expectation().orElseThrow();
+            assertEquals(101, expected.knownEntries());
+            assertTrue(expected.overall() > 0 && expected.overall() <= 1);
+            Evaluation scores = learnt.translator(Side.SOURCE).evaluate(pairs);
+            assertEquals(100.0 / 101, scores.precisionAt1OfAll(), 1e-9);
+        }
+    }
+
+    @Test
     void damagedFilesThrow(@TempDir Path folder) throws IOException {
         Path file = folder.resolve("model.plm");
         model.save(file);
