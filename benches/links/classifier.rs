@@ -1,6 +1,6 @@
 //! Fitting the classifier of links by stochastic gradient descent.
 
-use palama::sentences::fitting::{FEATURES, HIDDEN, Network, SIDE_FEATURES};
+use palama::sentences::fitting::{FEATURES, HIDDEN, Network, mirror, swap};
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
@@ -9,27 +9,9 @@ use crate::sets::Labelled;
 const EPOCHS: usize = 12;
 const RATE: f32 = 0.02;
 const DECAY: f32 = 5e-4;
-/// The error rate is lowest when links of somewhat less than even odds are kept, so links count for more.
-const LINK_WEIGHT: f32 = 1.4;
 
-/// The mean of both directions' posteriors.
-pub fn belief(features: &[f32; FEATURES]) -> f32 {
-    (features[19] + features[SIDE_FEATURES + 19]) / 2.0
-}
-
-/// The same link with the languages swapped.
-fn swap(features: &mut [f32; FEATURES]) {
-    let (source, rest) = features.split_at_mut(SIDE_FEATURES);
-    source.swap_with_slice(&mut rest[..SIDE_FEATURES]);
-    features.swap(2 * SIDE_FEATURES + 2, 2 * SIDE_FEATURES + 3);
-}
-
-/// The same link in languages that put everything in the opposite order.
-fn mirror(features: &mut [f32; FEATURES]) {
-    for (start, pairs) in [(0, 5), (SIDE_FEATURES, 5), (2 * SIDE_FEATURES, 3)] {
-        features[start..][..2 * pairs].chunks_mut(2).for_each(<[f32]>::reverse);
-    }
-    [11, SIDE_FEATURES + 11].into_iter().for_each(|leaning| features[leaning] *= -1.0);
+pub fn sigmoid(score: f32) -> f32 {
+    1.0 / (1.0 + (-score).exp())
 }
 
 pub fn fit(sets: &[&Labelled]) -> Network {
@@ -53,8 +35,8 @@ pub fn fit(sets: &[&Labelled]) -> Network {
             }
             let units = network.units(&features);
             let score: f32 = units.iter().zip(&network.output).map(|(unit, weight)| unit * weight).sum();
-            let chance = 1.0 / (1.0 + (-score).exp());
-            let slope = rate * if is_link { LINK_WEIGHT * (chance - 1.0) } else { chance };
+            let chance = sigmoid(score);
+            let slope = rate * (chance - f32::from(is_link));
             let slopes: [f32; HIDDEN] =
                 std::array::from_fn(
                     |unit| if units[unit] > 0.0 { slope * network.output[unit] } else { 0.0 },

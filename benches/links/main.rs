@@ -9,7 +9,7 @@ mod sets;
 
 use std::error::Error;
 
-use palama::sentences::fitting::{Constants, Fitted};
+use palama::sentences::fitting::{AGREEMENT, Constants, Fitted, LINK_CHANCE};
 use serde_json::Value;
 use sets::{Labelled, Set, error_rate};
 
@@ -29,8 +29,12 @@ fn main() -> Result<(), Box<dyn Error>> {
         for language in sets::LANGUAGES {
             let (own, others): (Vec<_>, Vec<_>) = labelled.iter().partition(|set| set.language == language);
             let network = classifier::fit(&others);
-            let rates: Vec<f32> =
-                own.iter().map(|set| error_rate(set, |features| network.score(features) > 0.0)).collect();
+            let rates: Vec<f32> = own
+                .iter()
+                .map(|set| {
+                    error_rate(set, |features| classifier::sigmoid(network.score(features)) > LINK_CHANCE)
+                })
+                .collect();
             println!("{language}, held out: {rates:.2?}");
             sums.iter_mut().zip(&rates).for_each(|(sum, rate)| *sum += rate / sets::LANGUAGES.len() as f32);
         }
@@ -44,7 +48,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn plain_error(sets: &[Set], constants: &Constants) -> f32 {
     let rates: Vec<f32> = sets
         .iter()
-        .map(|set| error_rate(&set.label(constants), |features| classifier::belief(features) > 0.42))
+        .map(|set| error_rate(&set.label(constants), |features| features[AGREEMENT] > 0.3))
         .collect();
     rates.iter().sum::<f32>() / sets.len() as f32
 }

@@ -4,7 +4,7 @@ use super::bitext::Pair;
 use super::grid::Grid;
 use super::log2;
 use super::network::FEATURES;
-use super::stems::LEVELS;
+use super::stems::{STEMS, WORDS};
 use super::train::{Model, Workspace};
 
 /// Cells around the sentences, so that every link has neighbours.
@@ -13,23 +13,55 @@ const BORDER: usize = 2;
 const DOUBTFUL: f32 = 0.04;
 /// Beside a link that is this sure, a word without one may belong to the same phrase.
 const SURE: f32 = 0.4;
-const TRAITS: usize = 8;
+/// The classifier is fitted on short texts, so it is shown no greater odds than those have, in bits.
+const MOST_BITS: f32 = 13.0;
 
-/// The features of one word of a link, which trade places when the languages do.
-pub const SIDE_FEATURES: usize = 24;
-/// The feature that is the geometric mean of both directions' posteriors.
-pub(super) const AGREEMENT: usize = 2 * SIDE_FEATURES + 7;
+/// The features are those of the source word, those of the target word, and those of both.
+const SIDE_FEATURES: usize = 24;
+/// Each of the three lists starts with pairs of features, of what lies before and what lies after.
+const PAIRS: [usize; 3] = [5, 5, 3];
+const LEANING: usize = 2 * PAIRS[0];
+/// The geometric mean of both directions' posteriors.
+pub const AGREEMENT: usize = 2 * SIDE_FEATURES + 2 * PAIRS[2];
+
+/// Makes the features those of the same link with the languages swapped.
+pub fn swap(features: &mut [f32; FEATURES]) {
+    let (source, rest) = features.split_at_mut(SIDE_FEATURES);
+    let (target, shared) = rest.split_at_mut(SIDE_FEATURES);
+    source.swap_with_slice(target);
+    shared.swap(0, 1);
+}
+
+/// Makes them those of the same link in languages that put everything in the opposite order.
+pub fn mirror(features: &mut [f32; FEATURES]) {
+    for (list, pairs) in features.chunks_mut(SIDE_FEATURES).zip(PAIRS) {
+        list[..2 * pairs].chunks_mut(2).for_each(<[f32]>::reverse);
+    }
+    [LEANING, SIDE_FEATURES + LEANING].into_iter().for_each(|leaning| features[leaning] *= -1.0);
+}
+
+/// A word in its sentence. Each number is scaled to about [0, 1].
+#[derive(Clone, Copy, Default)]
+struct Traits {
+    /// The highest belief in one of its links, and the sum.
+    best: f32,
+    sum: f32,
+    rarity: f32,
+    /// The links that such words usually have.
+    rate: f32,
+    is_mark: f32,
+    length: f32,
+    /// 1 if its stem has no link elsewhere.
+    novelty: f32,
+    leaning: f32,
+}
 
 #[derive(Default)]
 pub(super) struct Candidates {
     /// The mean of both directions' posteriors, within a border.
     belief: Grid,
-    words: [Vec<[f32; TRAITS]>; 2],
+    words: [Vec<Traits>; 2],
 }
-
-const BEST: usize = 0;
-const SUM: usize = 1;
-const RARITY: usize = 2;
 
 impl Candidates {
     /// Hands `visit` each candidate's positions and features.
@@ -48,21 +80,20 @@ impl Candidates {
         let (posteriors, odds) = (&space.posteriors, &space.odds);
         self.belief.reset(lengths[0] + 2 * BORDER, lengths[1] + 2 * BORDER);
         for side in 0..2 {
-            let margin = &odds.margins[LEVELS - 1][side];
+            let margin = &odds.margins[WORDS][side];
             self.words[side].clear();
-            self.words[side].resize(lengths[side] + 2 * BORDER, [0.0; TRAITS]);
+            self.words[side].resize(lengths[side] + 2 * BORDER, Traits::default());
             for (at, word) in pair[side].iter().enumerate() {
                 let term = word.number();
-                self.words[side][at + BORDER] = [
-                    0.0,
-                    0.0,
-                    log2(margin.rarities[at]).min(13.0) / 8.0,
-                    model.habits[side].rates[model.text.classes[side][term] as usize],
-                    f32::from(!model.text.bitext.terms[side].list[term].is_word),
-                    log2(1.0 + model.text.hints.spellings[side][term].roman.len() as f32) / 3.0,
-                    1.0 / (1.0 + odds.margins[1][side].totals[at]).sqrt(),
-                    model.text.leanings[side][term],
-                ];
+                self.words[side][at + BORDER] = Traits {
+                    rarity: log2(margin.rarities[at]).min(MOST_BITS) / 8.0,
+                    rate: model.habits[side].rates[model.text.classes[side][term] as usize],
+                    is_mark: f32::from(!model.text.bitext.terms[side].list[term].is_word),
+                    length: log2(1.0 + model.text.hints.spellings[side][term].roman.len() as f32) / 3.0,
+                    novelty: 1.0 / (1.0 + odds.margins[STEMS][side].totals[at]).sqrt(),
+                    leaning: model.text.leanings[side][term],
+                    ..Traits::default()
+                };
             }
         }
         for i in 0..lengths[0] {
@@ -72,13 +103,13 @@ impl Candidates {
                 if belief > 0.002 {
                     for (side, at) in [(0, i), (1, j)] {
                         let word = &mut self.words[side][at + BORDER];
-                        (word[BEST], word[SUM]) = (word[BEST].max(belief), word[SUM] + belief);
+                        (word.best, word.sum) = (word.best.max(belief), word.sum + belief);
                     }
                 }
             }
         }
         for i in 0..lengths[0] {
-            let is_loose = |side: usize, at: usize| self.words[side][at + BORDER][BEST] < 0.8;
+            let is_loose = |side: usize, at: usize| self.words[side][at + BORDER].best < 0.8;
             let rows = [
                 &self.belief[i],
                 &self.belief[i + 1],
@@ -124,25 +155,24 @@ impl Candidates {
                 along(2, 0),
                 along(-2, -1),
                 along(2, 1),
-                before[BEST],
-                after[BEST],
-                before[RARITY],
-                after[RARITY],
+                before.best,
+                after.best,
+                before.rarity,
+                after.rarity,
+                word.leaning,
                 along(-2, 1) + along(2, -1),
-                word[7],
-                word[0],
-                word[1],
-                word[2],
-                word[3],
-                word[4],
-                word[5],
-                word[6],
+                word.best,
+                word.sum,
+                word.rarity,
+                word.rate,
+                word.is_mark,
+                word.length,
+                word.novelty,
                 posterior,
                 log2(posterior + 1e-4) / 8.0,
-                log2(odds.of[side][i][j]) / 8.0,
-                (odds.count(LEVELS - 1, i, j).max(0.0) / (odds.margins[LEVELS - 1][side].totals[at] + 1.0))
-                    .sqrt(),
-                (along(-1, 0) - along(1, 0) + along(-2, 0) - along(2, 0)) * word[7],
+                log2(odds.of[side][i][j]).clamp(-MOST_BITS / 2.0, MOST_BITS) / 8.0,
+                (odds.count(WORDS, i, j) / (odds.margins[WORDS][side].totals[at] + 1.0)).sqrt(),
+                (along(-1, 0) - along(1, 0) + along(-2, 0) - along(2, 0)) * word.leaning,
             ];
             features[side * SIDE_FEATURES..][..SIDE_FEATURES].copy_from_slice(&own);
         }
@@ -150,22 +180,22 @@ impl Candidates {
         let gap = |a: f32, b: f32| (a - b).abs();
         let words = [&self.words[0][i + BORDER], &self.words[1][j + BORDER]];
         let shared: [f32; FEATURES - 2 * SIDE_FEATURES] = [
-            near(-1, -1),
-            near(1, 1),
             near(-1, 1),
             near(1, -1),
+            near(-1, -1),
+            near(1, 1),
             near(-2, -2),
             near(2, 2),
-            1.0,
             (posteriors[0][i][j] * posteriors[1][i][j]).sqrt(),
+            1.0,
             odds.alike[i][j].max(odds.known[i][j].sqrt()),
             gap(place(0, i), place(1, j)),
-            gap(words[0][RARITY], words[1][RARITY]),
-            gap(words[0][5], words[1][5]),
-            gap(words[0][4], words[1][4]),
+            gap(words[0].rarity, words[1].rarity),
+            gap(words[0].length, words[1].length),
+            gap(words[0].is_mark, words[1].is_mark),
             f32::from(pair[0][i].is_capital() != pair[1][j].is_capital() && i > 0 && j > 0),
-            1.0 / (1.0 + odds.count(1, i, j).max(0.0)),
-            near(0, 0) / (words[0][BEST].max(words[1][BEST]) + 0.01),
+            1.0 / (1.0 + odds.count(STEMS, i, j)),
+            near(0, 0) / (words[0].best.max(words[1].best) + 0.01),
         ];
         features[2 * SIDE_FEATURES..].copy_from_slice(&shared);
         features

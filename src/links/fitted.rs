@@ -1,4 +1,4 @@
-//! The aligner's fitted numbers. `cargo bench --bench links -- fit` writes them again.
+//! The aligner's fitted numbers. `cargo bench --bench links -- FOLDER constants` writes them again.
 
 use std::sync::LazyLock;
 

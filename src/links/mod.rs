@@ -26,6 +26,8 @@ use crate::{Context, Result};
 
 /// Links that are less likely than this are not reported.
 const LEAST_CHANCE: f32 = 0.1;
+/// The error rate is lowest if a link is kept from half of the accuracy on, which is about this.
+pub const LINK_CHANCE: f32 = 0.42;
 
 /// A link that may well be right.
 pub(crate) struct Likely {
@@ -45,7 +47,7 @@ pub(crate) struct Linked {
 }
 
 impl Linked {
-    /// The positions of the tokens that are more likely linked than not, in order.
+    /// The positions of the tokens that are linked, in order.
     pub fn tokens(&self, bitext: &Bitext) -> Vec<[usize; 2]> {
         let tokens = self.words.each_ref().map(|words| bitext::token_positions(words));
         // The comma of `man,` does not link its token.
@@ -54,7 +56,7 @@ impl Linked {
             !word.is_joined() || bitext.terms[side].list[word.number()].is_word
         };
         let likely = self.links.iter().filter(|&&Likely { ends: [i, j], chance, .. }| {
-            chance > 0.5 && stands_for_token(0, i) && stands_for_token(1, j)
+            chance > LINK_CHANCE && stands_for_token(0, i) && stands_for_token(1, j)
         });
         let mut links: Vec<_> =
             likely.map(|&Likely { ends: [i, j], .. }| [tokens[0][i], tokens[1][j]]).collect();
@@ -113,8 +115,9 @@ pub(crate) fn log2(value: f32) -> f32 {
 /// What `benches/links.rs` needs to fit the aligner again. It may change in any release.
 #[doc(hidden)]
 pub mod fitting {
+    pub use super::LINK_CHANCE;
     pub use super::bitext::Bitext;
-    pub use super::candidates::SIDE_FEATURES;
+    pub use super::candidates::{AGREEMENT, mirror, swap};
     pub use super::fitted::{Constants, Fitted};
     pub use super::network::{FEATURES, HIDDEN, Network};
     use super::*;

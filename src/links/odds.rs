@@ -8,7 +8,7 @@ use super::counts::{Counts, Link, UNIT};
 use super::fitted::Constants;
 use super::grid::{Grid, LANES, Lanes};
 use super::hints::LEAST_LIKENESS;
-use super::stems::{LEVELS, Level};
+use super::stems::{LEVELS, Level, WORDS};
 
 /// A sentence pair, with what is known of it.
 #[derive(Clone, Copy)]
@@ -126,7 +126,7 @@ impl Odds {
     fn combine(&mut self, [sources, targets]: Pair, constants: &Constants) {
         self.of.iter_mut().for_each(|grid| grid.reset(sources.len(), targets.len()));
         let (splat, one) = (Lanes::splat, Lanes::splat(1.0));
-        let [source_words, target_words] = &self.margins[LEVELS - 1];
+        let [source_words, target_words] = &self.margins[WORDS];
         // What a word's own count does not settle, and its reciprocal total, at each level.
         let scale = |level: usize, total: Lanes| one / (total + splat(constants.backoff[level]));
         let source_scales: Vec<[f32; LEVELS]> = (0..sources.len())

@@ -8,6 +8,9 @@ use crate::text::spelling::Spelling;
 /// The letters of a word that each level keeps, from the widest class to the word itself.
 const LENGTHS: [usize; LEVELS] = [3, 5, usize::MAX];
 pub(super) const LEVELS: usize = 3;
+/// The level of the longer stems, and that of the words themselves.
+pub(super) const STEMS: usize = 1;
+pub(super) const WORDS: usize = 2;
 /// Counted into every text, so that the words of a very short one do not all seem common.
 const UNSEEN_WORDS: f32 = 1000.0;
 
