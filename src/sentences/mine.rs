@@ -22,6 +22,7 @@ pub const DEFAULT_MARGIN: f32 = 1.3;
 const CANDIDATES: usize = 32;
 /// The best candidates of a sentence, whose mean score a pair is measured against.
 const RIVALS: usize = 4;
+const CHANCE_ROUNDS: usize = 4;
 /// Counted into every sentence, so that one lucky word does not make a short one match.
 const UNEXPLAINED_WORDS: usize = 2;
 
@@ -72,7 +73,7 @@ fn mine_lines(
     let bests = [0, 1].map(|side| best_scores(&pairs, &scores, side, &texts));
     // Rivals that a short text lacks must not count as beaten, or its every line would find a partner.
     let rivals = [1, 0].map(|other| RIVALS.min(texts[other].items.len()) as f32);
-    // The pairs that are not among either sentence's `passed` best, measured against the next ones.
+    // The pairs that are not among either sentence's `passed` best, measured against the next ones. Best first.
     let margins = |passed: usize, least: f32| {
         let margin = |(pair, &score): (&[usize; 2], &f32)| {
             let best = [0, 1].map(|side| &bests[side][pair[side]][passed..][..RIVALS]);
@@ -81,14 +82,19 @@ fn mine_lines(
             let found = SentencePair { source: indices[0][pair[0]], target: indices[1][pair[1]], margin };
             (margin >= least && score <= best[0][0].min(best[1][0])).then_some(found)
         };
-        pairs.iter().zip(&scores).filter_map(margin).collect::<Vec<_>>()
+        let mut found: Vec<_> = pairs.iter().zip(&scores).filter_map(margin).collect();
+        found.sort_by(|a, b| b.margin.total_cmp(&a.margin));
+        found
     };
-    let mut taken = lines.map(|lines| vec![false; lines.len()]);
-    let mut mined = take_best(margins(0, min_margin), &mut taken);
+    let mut mined = take_best(&margins(0, min_margin), &[]);
     if min_margin >= DEFAULT_MARGIN {
-        let runners_up: Vec<f32> =
-            take_best(margins(1, 1.0), &mut taken).iter().map(|pair| pair.margin).collect();
-        let credible = chance::credible(mined.iter().map(|pair| pair.margin), &runners_up);
+        // A line that has its translation can be in no false pair, so each round leaves fewer to expect.
+        let runners_up = margins(1, 1.0);
+        let credible = (0..CHANCE_ROUNDS).fold(0, |credible, _| {
+            let decoys: Vec<f32> =
+                take_best(&runners_up, &mined[..credible]).iter().map(|pair| pair.margin).collect();
+            chance::credible(mined.iter().map(|pair| pair.margin), &decoys)
+        });
         if credible < mined.len() {
             context.note(format!(
                 "left out {} pairs that chance explains; a least margin below {DEFAULT_MARGIN} keeps all that reach it",
@@ -100,16 +106,14 @@ fn mine_lines(
     Ok(mined)
 }
 
-/// Takes the pairs whose lines are both free, best first.
-fn take_best(mut pairs: Vec<SentencePair>, taken: &mut [Vec<bool>; 2]) -> Vec<SentencePair> {
-    pairs.sort_by(|a, b| b.margin.total_cmp(&a.margin));
-    pairs.retain(|pair| {
-        let is_free = !taken[0][pair.source] && !taken[1][pair.target];
-        taken[0][pair.source] |= is_free;
-        taken[1][pair.target] |= is_free;
-        is_free
-    });
-    pairs
+/// Takes, in their order, the pairs whose lines are both still free.
+fn take_best(pairs: &[SentencePair], taken: &[SentencePair]) -> Vec<SentencePair> {
+    let (mut sources, mut targets): (HashSet<_>, HashSet<_>) =
+        taken.iter().map(|pair| (pair.source, pair.target)).unzip();
+    let is_free = |pair: &&SentencePair| {
+        !sources.contains(&pair.source) && targets.insert(pair.target) && sources.insert(pair.source)
+    };
+    pairs.iter().filter(is_free).copied().collect()
 }
 
 /// Drops empty and repeated sentences, which would be their own rivals. Returns the others' indices.
