@@ -13,7 +13,7 @@ from perceptron import Array
 from runs import Inputs, Run, sound_inputs
 
 # The most candidates of a word.
-WIDTH = 32
+WIDTH = 44
 # These pairs' scripts differ, so a word is never its own translation.
 OTHER_SCRIPTS = {"si", "zh", "el", "ja"}
 
