@@ -1,7 +1,10 @@
-"""Scores and times `palama align-words`, for docs/sentences.md. DATA holds links/ and corpora/.
+"""Scores and times `palama align-words`, and compares the shortlists of `learn`.
+
+DATA holds links/, corpora/ and vectors/.
 
 links.py score DATA [--model EN-FR.plm] [--peers]
 links.py time DATA [--pairs 1000000] [--peers]
+links.py shortlist DATA
 
 The peers are the packages eflomal and systran-align, which wraps fast_align.
 """
@@ -15,8 +18,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from pathlib import Path
+
+import numpy as np
 
 Pair = tuple[str, str]
 Links = set[tuple[int, int]]
@@ -62,9 +68,12 @@ class Aligners:
     def __init__(self, folder: Path, binary: Path) -> None:
         self.folder, self.binary = folder, binary.resolve()
 
-    def write(self, pairs: list[Pair]) -> None:
-        (self.folder / "text").write_text("".join(f"{source} ||| {target}\n" for source, target in pairs))
-        (self.folder / "lower").write_text((self.folder / "text").read_text().lower())
+    def write(self, pairs: Iterable[Pair]) -> None:
+        """A line at a time, since a child's peak memory starts from this process's."""
+        with (self.folder / "text").open("w") as text, (self.folder / "lower").open("w") as lower:
+            for source, target in pairs:
+                text.write(f"{source} ||| {target}\n")
+                lower.write(f"{source} ||| {target}\n".lower())
 
     def links(self, name: str = "links") -> list[Links]:
         return [parse(line) for line in (self.folder / name).read_text().splitlines()]
@@ -129,21 +138,77 @@ def measure(arguments: argparse.Namespace, aligners: Aligners) -> None:
         words = line.split()
         return " ".join(w + chr(96 + copy % 26) if len(w) > 5 and chance.random() < 0.2 else w for w in words)
 
-    pairs = europarl[: arguments.pairs]
-    for index in range(len(pairs), arguments.pairs):
+    def pair(index: int) -> Pair:
         copy, (source, target) = index // len(europarl), europarl[index % len(europarl)]
-        pairs.append((vary(source, copy), vary(target, copy)))
-    aligners.write(pairs)
-    pairs.clear()
+        return (vary(source, copy), vary(target, copy)) if copy else (source, target)
+
+    aligners.write(map(pair, range(arguments.pairs)))
     for align in [aligners.palama] + ([aligners.eflomal, aligners.fast_align] if arguments.peers else []):
         print(f"{align.__name__}: {align()}")
+
+
+Table = dict[str, list[str]]
+
+
+def shortlists(table: Table, best: int, common: set[str], pairs: list[Pair]) -> tuple[float, float]:
+    """The mean size of a sentence's shortlist, and the percentage of its translation's tokens in it."""
+    sizes = found = total = 0
+    for source, target in pairs:
+        listed = common.union(*(table.get(word, [])[:best] for word in source.split()))
+        sizes += len(listed)
+        found += sum(word in listed for word in target.split())
+        total += len(target.split())
+    return sizes / len(pairs), 100 * found / total
+
+
+def extract(pairs: list[Pair], links: list[Links]) -> Table:
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for (source, target), own in zip(pairs, links, strict=True):
+        words = source.split(), target.split()
+        for i, j in own:
+            counts[words[0][i]][words[1][j]] += 1
+    return {word: [other for other, _ in linked.most_common()] for word, linked in counts.items()}
+
+
+def compare_shortlists(arguments: argparse.Namespace, aligners: Aligners) -> None:
+    """At each size, eflomal has the best of its two directions, their union and their intersection."""
+    europarl = [
+        (a.lower().replace("'", " '"), b.lower().replace("'", " '")) for a, b in read_europarl(arguments.data)
+    ]
+    training, held_out, folder = europarl[:20_000], europarl[-2000:], aligners.folder
+    aligners.write(training)
+    for side, name in enumerate(["source", "target"]):
+        tokens = Counter(word for pair in training + held_out for word in pair[side].split())
+        (folder / name).write_text("".join(f"{token}\n" for token in ["</s>", *tokens]))
+    common = {word for word, _ in Counter(w for _, line in training for w in line.split()).most_common(100)}
+    vectors = [arguments.data.resolve() / f"vectors/web.{language}.vec.gz" for language in ["en", "fr"]]
+    run([aligners.binary, "learn", *vectors, "--parallel", "text", "-o", "model.plm"], folder)
+    vocabularies = ["--source-vocabulary", "source", "--target-vocabulary", "target"]
+    run([aligners.binary, "export", "model.plm", "-f", "marian", "-o", "lex", *vocabularies], folder)
+    own: Table = defaultdict(list)
+    for line in (folder / "lex").read_text().splitlines():
+        target, source, _ = line.split(" ")
+        own[source].append(target)
+    aligners.eflomal()
+    forward, reverse = aligners.links("forward"), aligners.links("reverse")
+    union = [a | b for a, b in zip(forward, reverse, strict=True)]
+    tables = [extract(training, links) for links in [forward, reverse, union, aligners.links()]]
+    steps = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 100, 200, 400, 1000, 10_000]
+    curves = [np.array([shortlists(table, best, common, held_out) for best in steps]) for table in tables]
+    for best in [1, 3, 10, 20, 50]:
+        size, recall = shortlists(own, best, common, held_out)
+        rival = max(float(np.interp(size, curve[:, 0], curve[:, 1])) for curve in curves)
+        print(f"first 100, best {best}: size {size:.0f}, recall {recall:.1f}, eflomal {rival:.1f}")
+
+
+JOBS = {"score": score, "time": measure, "shortlist": compare_shortlists}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("job", choices=["score", "time"])
+    parser.add_argument("job", choices=JOBS)
     parser.add_argument("data", type=Path)
     parser.add_argument("--model", type=Path)
     parser.add_argument("--pairs", type=int, default=50_000)
@@ -151,8 +216,7 @@ def main() -> None:
     parser.add_argument("--palama", type=Path, default=Path("target/release/palama"))
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        job = score if arguments.job == "score" else measure
-        job(arguments, Aligners(Path(folder), arguments.palama))
+        JOBS[arguments.job](arguments, Aligners(Path(folder), arguments.palama))
 
 
 if __name__ == "__main__":

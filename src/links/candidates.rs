@@ -96,9 +96,10 @@ impl Candidates {
                 };
             }
         }
+        let [forward, backward] = posteriors;
         for i in 0..lengths[0] {
-            for j in 0..lengths[1] {
-                let belief = (posteriors[0][i][j] + posteriors[1][i][j]) / 2.0;
+            for (j, (forward, backward)) in forward[i].iter().zip(&backward[i]).take(lengths[1]).enumerate() {
+                let belief = (forward + backward) / 2.0;
                 self.belief[i + BORDER][j + BORDER] = belief;
                 if belief > 0.002 {
                     for (side, at) in [(0, i), (1, j)] {

@@ -98,8 +98,8 @@ impl Odds {
     ) {
         let [rows, columns] = example.words.map(<[_]>::len);
         for (level, counts) in counts.iter().enumerate() {
-            for side in 0..2 {
-                self.margins[level][side].fill(side, example, &levels[side][level], &counts.totals[side]);
+            for (side, margin) in self.margins[level].iter_mut().enumerate() {
+                margin.fill(side, example, &levels[side][level], &counts.totals[side]);
             }
             let ([source, target], found) = (&self.margins[level], &mut self.counts[level]);
             found.reset(rows, columns);

@@ -77,3 +77,16 @@ pub(super) fn lists(mut block: &[u32]) -> impl Iterator<Item = &[u32]> {
         block.split_off(..length as usize)
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn blocks_come_back_from_the_file() {
+        let (mut shelf, blocks) = (Shelf::default(), [vec![0; HELD], vec![1, 2, 3], vec![], vec![4]]);
+        blocks.iter().for_each(|block| shelf.push(block.clone()).unwrap());
+        assert_eq!((shelf.held.len(), shelf.len()), (1, 4));
+        assert!([3, 1, 2].into_iter().all(|index| *shelf.get(index).unwrap() == blocks[index]));
+    }
+}

@@ -165,7 +165,7 @@ impl<'a> Model<'a> {
             (self.text.constants.leniency[usize::from(is_ordered)], LEAST_WEIGHTS[usize::from(is_ordered)]);
         let work = |index: usize| {
             let (mut block, mut evidence) = (Vec::new(), 0.0);
-            if index % stride == 0 {
+            if index.is_multiple_of(stride) {
                 self.infer_block(
                     index,
                     is_ordered,

@@ -1,4 +1,9 @@
-//! Mining and word alignment.
+//! Mining, word alignment, and learning from parallel text.
+
+mod aligning;
+mod learning;
+mod reading;
+mod texts;
 
 use palama::sentences::{DEFAULT_MARGIN, MAX_SENTENCE_TOKENS, align_words, mine};
 use palama::{Context, Side};
@@ -78,4 +83,16 @@ fn texts_that_cannot_be_aligned_are_refused() {
         let refusal = align_words(&MODEL, Side::Source, lines, &Context::new()).unwrap_err();
         assert!(refusal.to_string().contains(cause), "{refusal}");
     }
+}
+
+#[test]
+fn unrelated_texts_give_next_to_no_pairs() {
+    // Short sentences match by chance most often.
+    let short = |language, seed| sentence(language, seed).split(' ').take(6).collect::<Vec<_>>().join(" ");
+    let sources: Vec<String> = (0..1000).map(|seed| short(0, seed)).collect();
+    let targets: Vec<String> = (1000..2000).map(|seed| short(1, seed)).collect();
+    let count =
+        |margin| mine(&MODEL, Side::Source, [&sources, &targets], margin, &Context::new()).unwrap().len();
+    let (kept, all) = (count(DEFAULT_MARGIN), count(DEFAULT_MARGIN - 0.001));
+    assert!(kept <= 2 && all > 20, "{kept} of {all}");
 }
