@@ -1,9 +1,11 @@
 //! Small statistical models, for whatever has features to weigh.
 
 mod choice;
+mod forest;
 mod linear;
 mod perceptron;
 
 pub(crate) use choice::{conditional_logit, softmax, weigh};
+pub(crate) use forest::{Example, Forest};
 pub(crate) use linear::{Linear, Loss};
 pub(crate) use perceptron::{Perceptron, Weights};

@@ -1,18 +1,17 @@
 //! The default method: a model of the chance that a pair is right, trained on the graph's own dictionaries.
 
-mod boost;
 mod candidates;
 mod evidence;
 mod vectors;
 
-use boost::{Example, Forest};
 use candidates::{Candidate, Spellings};
-use evidence::Evidence;
+use evidence::{Evidence, FEATURES};
 
 use super::embedding::source_side;
 use super::lesson::{Answers, teachers};
 use super::task::{Proposal, Task};
 use crate::algebra::sigmoid;
+use crate::learners::{Example, Forest};
 use crate::{Alignment, Context, Result};
 
 /// The most dictionaries that are hidden in turn.
@@ -52,7 +51,7 @@ fn from_graph(task: &Task, context: &Context) -> Result<Vec<Proposal>> {
     })
 }
 
-fn examples(task: &Task, spellings: &Spellings, context: &Context) -> Result<Vec<Example>> {
+fn examples(task: &Task, spellings: &Spellings, context: &Context) -> Result<Vec<Example<FEATURES>>> {
     let mut teachers = teachers(task, context)?;
     teachers.truncate(MAX_LESSONS);
     let names: Vec<String> = teachers.iter().map(|&pair| task.graph.pair_name(pair)).collect();

@@ -2,7 +2,6 @@
 
 use rand::RngExt;
 
-use super::evidence::{FEATURES, Features};
 use crate::algebra::sigmoid;
 use crate::random::{Random, seeded};
 use crate::{Context, Result};
@@ -19,17 +18,17 @@ const RIDGE: f32 = 10.0;
 /// The chance that a split may use a given feature.
 const FEATURE_SHARE: f64 = 0.5;
 
-pub(super) struct Example {
-    pub features: Features,
+/// `N` is the number of features, which is at most 255.
+pub(crate) struct Example<const N: usize> {
+    pub features: [f32; N],
     /// The logit that the trees correct.
     pub prior: f32,
     pub is_translation: bool,
 }
 
-type Binned = [u8; FEATURES];
 /// Sums of the loss's first and second derivatives.
 type Sums = [f32; 2];
-type Histogram = [[Sums; BINS]; FEATURES];
+type Histogram<const N: usize> = [[Sums; BINS]; N];
 
 /// A full binary tree in heap order, with the root at 1.
 struct Tree {
@@ -39,7 +38,7 @@ struct Tree {
 }
 
 impl Tree {
-    fn predict(&self, row: &Binned) -> f32 {
+    fn predict(&self, row: &[u8]) -> f32 {
         let leaf = (0..DEPTH).fold(1, |node, _| {
             let (feature, bin) = self.splits[node];
             2 * node + usize::from(row[usize::from(feature)] > bin)
@@ -50,21 +49,21 @@ impl Tree {
 
 /// With no examples it has no trees, and corrects nothing.
 #[derive(Default)]
-pub(super) struct Forest {
+pub(crate) struct Forest<const N: usize> {
     /// The upper bounds of each feature's bins.
     bounds: Vec<Vec<f32>>,
     trees: Vec<Tree>,
 }
 
-impl Forest {
-    pub fn fit(examples: &[Example], context: &Context) -> Result<Self> {
+impl<const N: usize> Forest<N> {
+    pub fn fit(examples: &[Example<N>], context: &Context) -> Result<Self> {
         if examples.is_empty() {
             return Ok(Self::default());
         }
-        let bounds = context.map(FEATURES, |feature| quantiles(examples, feature))?;
+        let bounds = context.map(N, |feature| quantiles(examples, feature))?;
         let mut forest = Self { bounds, trees: Vec::new() };
         let members = context.map_jobs(MEMBERS, |member, context| {
-            let share: Vec<&Example> = examples.iter().skip(member).step_by(MEMBERS).collect();
+            let share: Vec<&Example<N>> = examples.iter().skip(member).step_by(MEMBERS).collect();
             forest.boost(&share, seeded(0, member as u64), context)
         })?;
         forest.trees = members.into_iter().flatten().collect();
@@ -72,21 +71,21 @@ impl Forest {
     }
 
     /// What to add to the prior logit.
-    pub fn correction(&self, features: &Features) -> f32 {
+    pub fn correction(&self, features: &[f32; N]) -> f32 {
         let row = self.bin(features);
         self.trees.iter().map(|tree| tree.predict(&row)).sum::<f32>() / MEMBERS as f32
     }
 
-    fn bin(&self, features: &Features) -> Binned {
-        let mut row = [0; FEATURES];
+    fn bin(&self, features: &[f32; N]) -> [u8; N] {
+        let mut row = [0; N];
         for ((bin, bounds), value) in row.iter_mut().zip(&self.bounds).zip(features) {
             *bin = bounds.iter().filter(|&bound| bound < value).count() as u8;
         }
         row
     }
 
-    fn boost(&self, examples: &[&Example], random: Random, context: &Context) -> Result<Vec<Tree>> {
-        let rows: Vec<Binned> = examples.iter().map(|example| self.bin(&example.features)).collect();
+    fn boost(&self, examples: &[&Example<N>], random: Random, context: &Context) -> Result<Vec<Tree>> {
+        let rows: Vec<[u8; N]> = examples.iter().map(|example| self.bin(&example.features)).collect();
         let mut logits: Vec<f32> = examples.iter().map(|example| example.prior).collect();
         let mut grower = Grower { rows: &rows, derivatives: Vec::new(), random };
         let mut trees = Vec::new();
@@ -109,7 +108,7 @@ impl Forest {
 }
 
 /// Bounds that spread a sample of a feature's values over the bins.
-fn quantiles(examples: &[Example], feature: usize) -> Vec<f32> {
+fn quantiles<const N: usize>(examples: &[Example<N>], feature: usize) -> Vec<f32> {
     let sample = examples.iter().step_by(examples.len().div_ceil(20_000));
     let mut values: Vec<f32> = sample.map(|example| example.features[feature]).collect();
     values.sort_unstable_by(f32::total_cmp);
@@ -123,8 +122,8 @@ fn quantiles(examples: &[Example], feature: usize) -> Vec<f32> {
     bounds
 }
 
-struct Grower<'a> {
-    rows: &'a [Binned],
+struct Grower<'a, const N: usize> {
+    rows: &'a [[u8; N]],
     derivatives: Vec<Sums>,
     random: Random,
 }
@@ -137,9 +136,9 @@ fn subtract(a: Sums, b: Sums) -> Sums {
     [a[0] - b[0], a[1] - b[1]]
 }
 
-impl Grower<'_> {
-    fn histogram(&self, members: &[u32]) -> Box<Histogram> {
-        let mut histogram = Box::new([[[0.0; 2]; BINS]; FEATURES]);
+impl<const N: usize> Grower<'_, N> {
+    fn histogram(&self, members: &[u32]) -> Box<Histogram<N>> {
+        let mut histogram = Box::new([[[0.0; 2]; BINS]; N]);
         for &member in members {
             let derivatives = self.derivatives[member as usize];
             for (bins, &bin) in histogram.iter_mut().zip(&self.rows[member as usize]) {
@@ -150,7 +149,7 @@ impl Grower<'_> {
         histogram
     }
 
-    fn grow(&mut self, tree: &mut Tree, node: usize, members: &mut [u32], mut histogram: Box<Histogram>) {
+    fn grow(&mut self, tree: &mut Tree, node: usize, members: &mut [u32], mut histogram: Box<Histogram<N>>) {
         let total = histogram[0].iter().copied().fold([0.0; 2], add);
         let (split, left) = self.best_split(&histogram, total);
         tree.splits[node] = split;
@@ -179,7 +178,7 @@ impl Grower<'_> {
     }
 
     /// The split that lowers the loss most, and the sums of its left side. If none does, all go left.
-    fn best_split(&mut self, histogram: &Histogram, total: Sums) -> ((u8, u8), Sums) {
+    fn best_split(&mut self, histogram: &Histogram<N>, total: Sums) -> ((u8, u8), Sums) {
         let gain = |[slope, curvature]: Sums| slope * slope / (curvature + RIDGE);
         let (mut best, mut best_gain) = (((0, u8::MAX), total), gain(total));
         for (feature, bins) in (0..).zip(histogram).filter(|_| self.random.random_bool(FEATURE_SHARE)) {
@@ -204,11 +203,11 @@ mod tests {
     fn trees_learn_an_interaction_and_its_probability() {
         let mut random = seeded(1, 0);
         let mut example = |_| {
-            let features: Features = std::array::from_fn(|_| random.random());
+            let features: [f32; 47] = std::array::from_fn(|_| random.random());
             let chance = if features[3] > 0.5 && features[7] < 0.5 { 0.8 } else { 0.1 };
             (Example { features, prior: 0.0, is_translation: random.random_bool(chance) }, chance as f32)
         };
-        let examples: Vec<Example> = (0..20_000).map(|n| example(n).0).collect();
+        let examples: Vec<Example<47>> = (0..20_000).map(|n| example(n).0).collect();
         let forest = Forest::fit(&examples, &Context::new()).unwrap();
         let errors = (0..500)
             .map(example)
