@@ -297,3 +297,51 @@ fn each_start_wins_where_it_is_the_first_with_anything_to_go_on() {
         assert!((400..500).filter(is_right).count() > 95, "{start}");
     }
 }
+
+#[test]
+fn mixed_up_words_fail_with_nothing_else_to_test_them_on_but_codes_pass() {
+    let en = &SAMPLE[0];
+    // No word then sounds like another.
+    let enciphered = |letter: char| match letter {
+        'a'..='z' => char::from(b'a' + (letter as u8 - b'a' + 13) % 26),
+        other => other,
+    };
+    let verdict = |names: Vec<String>| {
+        let copy = with_words(en, names.iter().map(|word| word.chars().map(enciphered).collect()));
+        // Enough to start from, and too few to vouch for the words.
+        let options = AlignOptions::default().with_dictionary(by_row(en, &copy, 9));
+        aligned(en, &noised(&copy, 0.1), options).verdict().clone()
+    };
+    assert_against(&verdict(shuffled(words(en))), Rating::Failed, "labels", "same stem");
+    let coded = verdict((0..WORDS).map(|row| word(0, row)).collect());
+    assert!(coded.rating > Rating::Failed, "{coded}");
+}
+
+#[test]
+fn a_trial_on_a_handful_of_words_proves_little() {
+    let [source, target] = pair(60, 6, 0.1);
+    let model = aligned(&source, &target, rotation(dictionary(0..40)));
+    let verdict = model.verdict();
+    let trial = verdict.evidence.iter().find(|one| one.name == "dictionary").unwrap();
+    assert!(trial.value > 0.2 && trial.rating == Rating::Doubtful, "{verdict}");
+    assert_eq!(verdict.expectation, None);
+}
+
+#[test]
+fn classymap_adds_no_pair_whose_spelling_the_verdict_tests() {
+    // Words are held out by their first three consonants, so these have all their words held out or none.
+    let spaces = pair(300, 16, 0.1);
+    let run = |start: &str, method: Method| {
+        let [source, target] = spaces
+            .each_ref()
+            .map(|space| with_words(space, words(space).iter().map(|word| format!("{start}{word}"))));
+        aligned(&source, &target, rotation(by_row(&source, &target, 100)).with_method(method))
+    };
+    let is_tested = |start: &String| {
+        run(start, Method::Procrustes).verdict().evidence.iter().any(|one| one.name == "lookalikes")
+    };
+    let starts = || "ptksrnm".chars().flat_map(|a| "ptksrnm".chars().map(move |b| format!("{a}a{b}afa")));
+    let rounds = |start: Option<String>| run(&start.unwrap(), Method::ClassyMap).report().curve.len();
+    assert_eq!(rounds(starts().find(is_tested)), 1);
+    assert!(rounds(starts().find(|start| !is_tested(start))) > 1);
+}

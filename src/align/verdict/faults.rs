@@ -46,9 +46,10 @@ pub(super) fn find(
     }
     let labelled = files.iter().all(|file| file.labels == Labels::Matching);
     let is_vouched_for = !problem.options.identical && support.by_dictionary() > Rating::Failed;
-    let contradicted = measures::cognates_found(problem, shortlists, traits)
-        .filter(|_| !is_vouched_for)
-        .and_then(|found| missed_cognates(found, support, labelled))
+    let cognates = || measures::cognates_found(problem, shortlists, traits);
+    let contradicted = (!is_vouched_for)
+        .then(|| missed_cognates(cognates, support, labelled))
+        .flatten()
         .or_else(|| ignored_dictionary(confirmed?, support, labelled))
         .or_else(|| unrelated_labels(files, support));
     let faults = [one_language(problem, shortlists, labelled), spelling_alone(support, files), contradicted];
@@ -66,37 +67,38 @@ fn shifted(file: &Inspection, side: &str) -> Option<Fault> {
     Some(Fault { name: "labels", allows: Rating::Failed, description, remedy: RELABEL })
 }
 
-/// Where one language's relatives are near and the other's are not, and nothing ties the words to the result.
+/// Where a language's relatives are not near, and nothing ties the words to the result.
 fn unrelated_labels(files: &[Inspection], support: &Support) -> Option<Fault> {
-    let side = (0..2).find(|&side| {
-        files[side].labels == Labels::Unrelated && files[1 - side].labels == Labels::Matching
-    })?;
+    let (allows, side) = (0..2)
+        .filter_map(|side| match [files[side].labels, files[1 - side].labels] {
+            [Labels::MixedUp, _] => Some((Rating::Failed, side)),
+            [Labels::Unrelated, Labels::Matching] => Some((Rating::Doubtful, side)),
+            _ => None,
+        })
+        .min()?;
     let description = format!(
-        "{} words with the same stem do not have similar vectors, so the words may not belong to their rows",
-        SIDES[side]
+        "{} words with the same stem do not have similar vectors, so the words {} belong to their rows",
+        SIDES[side],
+        if allows == Rating::Failed { "probably do not" } else { "may not" }
     );
     let is_vouched_for = support.by_lookalikes().max(support.by_dictionary()) > Rating::Failed;
-    (!is_vouched_for && support.by_structure() > Rating::Failed).then_some(Fault {
-        name: "labels",
-        allows: Rating::Doubtful,
-        description,
-        remedy: RELABEL,
-    })
+    let fault = Fault { name: "labels", allows, description, remedy: RELABEL };
+    (!is_vouched_for && support.by_structure() > Rating::Failed).then_some(fault)
 }
 
 /// Structure alone also fits an alignment that pairs the right topics and the wrong words.
-fn missed_cognates(found: Tally, support: &Support, labelled: bool) -> Option<Fault> {
+fn missed_cognates(cognates: impl Fn() -> Option<Tally>, support: &Support, labelled: bool) -> Option<Fault> {
     const LEAST_FOUND: f32 = 0.2;
-    if found.share() >= LEAST_FOUND {
-        return None;
-    }
-    let Tally { hits, trials } = found;
-    let missed =
-        format!("only {hits} of {trials} words with a near twin in the other language are translated by it");
+    let missed = || {
+        let Tally { hits, trials } = cognates().filter(|found| found.share() < LEAST_FOUND)?;
+        Some(format!(
+            "only {hits} of {trials} words with a near twin in the other language are translated by it"
+        ))
+    };
     match support.by_structure() {
-        Rating::Good if !labelled => Some(mixed_up(&missed)),
+        Rating::Good if !labelled => Some(mixed_up(&missed()?)),
         Rating::Doubtful => {
-            Some(Fault { name: "cognates", allows: Rating::Failed, description: missed, remedy: None })
+            Some(Fault { name: "cognates", allows: Rating::Failed, description: missed()?, remedy: None })
         }
         _ => None,
     }
@@ -133,7 +135,7 @@ fn spelling_alone(support: &Support, files: &[Inspection]) -> Option<Fault> {
     const ENOUGH_PAIRS: usize = 100;
     let lacks_meaning = |placed: Tally| {
         // Close languages share enough spelling for it to pass for structure, and to translate a dictionary.
-        let overrules = placed.trials >= ENOUGH_PAIRS && placed.share() < LEVELS.meaning.doubtful / 2.0;
+        let overrules = placed.trials >= ENOUGH_PAIRS && placed.share() < LEVELS.least_meaning();
         overrules || support.rating() == Rating::Failed
     };
     let is_found = files.iter().all(|file| file.follows_spelling)

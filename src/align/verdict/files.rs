@@ -1,5 +1,7 @@
 //! What one language's vectors show of their own soundness, before any alignment.
 
+use std::collections::HashMap;
+
 use bstr::ByteSlice;
 
 use super::meaning::pieces;
@@ -16,6 +18,8 @@ use crate::{Context, Result, Space, Vocabulary};
 /// The most rows that a header or special tokens are likely to move the vectors by.
 const MAX_SHIFT: isize = 4;
 const FEWEST_RELATIVES: usize = 50;
+/// With this many, chance stays three standard errors below the level for mixed-up words.
+const AMPLE_RELATIVES: usize = 500;
 /// The share of unrelated pairs that count as near.
 const CHANCE: f32 = 0.05;
 
@@ -27,6 +31,8 @@ pub(super) enum Labels {
     Shifted(isize),
     /// Relatives are no nearer than any two words: the words are mixed up, or made up.
     Unrelated,
+    /// The same beyond doubt, and the words are a real language's.
+    MixedUp,
     Unknown,
 }
 
@@ -100,13 +106,15 @@ fn labels(space: &Space, normalization: &Transform, context: &Context) -> Result
     };
     let are_related = |near: Tally| near.share() > 3.0 * CHANCE + (near.trials as f32).sqrt().recip();
 
-    let mut labels = Labels::Unknown;
+    let (mut labels, mut all) = (Labels::Unknown, Tally { hits: 0, trials: 0 });
     for backwards in [false, true] {
         let mut pairs = relatives(space.words(), words, backwards);
         if pairs.len() < FEWEST_RELATIVES {
             continue;
         }
-        match near(&pairs, 0)? {
+        let found = near(&pairs, 0)?;
+        all = Tally { hits: all.hits + found.hits, trials: all.trials + found.trials };
+        match found {
             found if are_related(found) => labels = Labels::Matching,
             found if labels == Labels::Unknown && found.share() < 2.0 * CHANCE => labels = Labels::Unrelated,
             _ => {}
@@ -129,7 +137,22 @@ fn labels(space: &Space, normalization: &Transform, context: &Context) -> Result
             break;
         }
     }
-    Ok(labels)
+    let is_beyond_doubt = all.trials >= AMPLE_RELATIVES && all.share() < 1.6 * CHANCE;
+    let is_mixed_up = labels == Labels::Unrelated && is_beyond_doubt && are_real(space.words(), words);
+    Ok(if is_mixed_up { Labels::MixedUp } else { labels })
+}
+
+/// Every language has common and rare letters, while codes and made-up words use theirs about evenly.
+fn are_real(words: &Vocabulary, count: usize) -> bool {
+    /// How much more often the letter at the ninth decile occurs than that at the first.
+    const LEAST_SPREAD: usize = 7;
+    let mut counts = HashMap::<char, usize>::new();
+    let letters =
+        words.iter().take(count).flat_map(|word| word.chars()).filter(|letter| letter.is_alphabetic());
+    letters.for_each(|letter| *counts.entry(letter).or_default() += 1);
+    let mut counts: Vec<usize> = counts.into_values().collect();
+    counts.sort_unstable();
+    !counts.is_empty() && counts[9 * counts.len() / 10] >= LEAST_SPREAD * counts[counts.len() / 10]
 }
 
 /// Pairs of rows whose words have the same first half, or last half if `backwards`.

@@ -57,6 +57,13 @@ struct Levels {
     dictionary: Level,
 }
 
+impl Levels {
+    /// Below this, vectors know nothing but spelling.
+    fn least_meaning(&self) -> f32 {
+        self.meaning.doubtful / 2.0
+    }
+}
+
 /// Written by `benches/verdicts.py --fit`.
 static LEVELS: LazyLock<Levels> =
     LazyLock::new(|| serde_json::from_str(include_str!("levels.json")).expect("the levels are valid"));
@@ -156,8 +163,14 @@ impl Support {
 
     /// Look-alikes count only as far as meaning, and not their spelling, brought them together.
     fn by_lookalikes(&self) -> Rating {
-        let by_meaning = self.meaning.map_or(Rating::Good, |placed| LEVELS.meaning.rate(placed.share()));
-        LEVELS.lookalikes.rate(self.lookalikes.excess).min(by_meaning)
+        LEVELS.lookalikes.rate(self.lookalikes.excess).min(self.by_meaning())
+    }
+
+    fn by_meaning(&self) -> Rating {
+        let Some(share) = self.meaning.map(Tally::share) else { return Rating::Good };
+        // On little text this share varies by a fifth between trainings, and the look-alikes hardly at all.
+        let is_backed = self.lookalikes.excess >= LEVELS.lookalikes.good && share >= LEVELS.least_meaning();
+        LEVELS.meaning.rate(share).max(if is_backed { Rating::Doubtful } else { Rating::Failed })
     }
 
     fn has_lookalikes(&self) -> bool {
@@ -165,7 +178,11 @@ impl Support {
     }
 
     fn by_dictionary(&self) -> Rating {
-        self.dictionary.as_ref().map_or(Rating::Failed, |support| LEVELS.dictionary.rate(support.value()))
+        /// A trial on fewer words is weak evidence at best.
+        const ENOUGH_TESTED: usize = 20;
+        let Some(support) = &self.dictionary else { return Rating::Failed };
+        let best = if support.held_out.trials < ENOUGH_TESTED { Rating::Doubtful } else { Rating::Good };
+        LEVELS.dictionary.rate(support.value()).min(best)
     }
 
     fn evidence(&self, problem: &Problem) -> Vec<Evidence> {
@@ -186,7 +203,7 @@ impl Support {
             evidence.push(if self.has_lookalikes() {
                 let found =
                     format!("{:.0}% of the pairs that sound alike are also used alike", 100.0 * share);
-                weigh("meaning", share, LEVELS.meaning.rate(share), &found)
+                weigh("meaning", share, self.by_meaning(), &found)
             } else {
                 weigh("meaning", share, Rating::Failed, "too few pairs sound alike to test their use")
             });
@@ -243,4 +260,28 @@ fn advice(rating: Rating, faults: &[Fault], Problem { options, seeds, .. }: &Pro
         steps.extend(general.into_iter().filter_map(|(applies, step)| applies.then_some(step)));
     }
     format!("What to try: {}.", steps.join("; "))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn strong_look_alikes_make_up_for_a_little_meaning_but_not_for_none() {
+        let rating = |excess: f32, meaning: f32| {
+            let placed = Tally { hits: (1000.0 * meaning * LEVELS.meaning.doubtful) as usize, trials: 1000 };
+            let lookalikes =
+                Lookalikes { found: placed, chance: 0.0, excess: excess * LEVELS.lookalikes.good };
+            Support {
+                structure: 0.0,
+                is_one_to_one: false,
+                lookalikes,
+                meaning: Some(placed),
+                dictionary: None,
+            }
+            .rating()
+        };
+        let ratings = [rating(1.05, 0.8), rating(0.9, 0.8), rating(1.05, 0.3)];
+        assert_eq!(ratings, [Rating::Doubtful, Rating::Failed, Rating::Failed]);
+    }
 }
