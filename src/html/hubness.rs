@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{tally, word};
-use crate::{Context, Match, Result, Space};
+use crate::{Answer, Context, Result, Space};
 
 /// The least number of source words that share a translation, for each bar.
 const BARS: [usize; 6] = [1, 2, 3, 5, 10, 20];
@@ -12,12 +12,12 @@ const COMPARED_WORDS: usize = 10_000;
 const LISTED_HUBS: usize = 8;
 
 /// `lists` are the final translations of the first source words.
-pub(super) fn compare([from, to]: [&Space; 2], lists: &[Vec<Match>], context: &Context) -> Result<Value> {
+pub(super) fn compare([from, to]: [&Space; 2], lists: &[Answer], context: &Context) -> Result<Value> {
     context.report("finding hubs", 0, 0)?;
     let lists = &lists[..lists.len().min(COMPARED_WORDS)];
     let nearest = to.search(from.vectors().top(lists.len()), 1, context)?;
-    let tallies =
-        [tally(nearest.iter().map(|list| list[0].row)), tally(lists.iter().map(|list| list[0].row))];
+    let firsts = lists.iter().filter_map(|list| Some(list.results.first()?.row as u32));
+    let tallies = [tally(nearest.iter().map(|list| list[0].row)), tally(firsts)];
     let shares = tallies.each_ref().map(|counts| {
         let mut shares = [0.0; BARS.len()];
         for &(_, count) in counts {

@@ -13,9 +13,8 @@ use std::path::Path;
 pub use others::{write_comparison_report, write_threshold_report};
 use serde_json::json;
 
-use crate::model::translations::translate;
 use crate::names::Reserved;
-use crate::{Alignment, Context, Lexicon, Result, Side, Space, check_writable, evaluate};
+use crate::{Alignment, Context, Lexicon, Result, ScoredWord, Side, Space, check_writable, evaluate};
 
 /// The most frequent words that a page lists, which keeps it to a few megabytes.
 const LISTED_WORDS: usize = 30_000;
@@ -46,35 +45,32 @@ pub fn write_report(
     let translator = alignment.translator(options.from);
     let spaces @ [from, to] = [translator.from(), translator.to()];
     let evaluation = options.test.as_ref().map(|gold| evaluate(&translator, gold, context)).transpose()?;
-    let rows: Vec<usize> = (0..from.len().min(LISTED_WORDS)).collect();
-    let lists = translate(&translator, &rows, LISTED_TRANSLATIONS, |_| true, context)?;
-    let lists = &lists[..rows.len()];
+    let words: Vec<_> = from.words().iter().take(LISTED_WORDS).collect();
+    context.report("translating", 0, 0)?;
+    let answers = translator.words(&words, LISTED_TRANSLATIONS, context)?;
 
     // A translation is the number of its word in `targets` and its confidence in thousandths.
     let (mut targets, mut numbers) = (Vec::new(), HashMap::new());
-    let mut number = |row: u32| {
-        *numbers.entry(row).or_insert_with(|| {
-            targets.push(word(to, row as usize));
+    let mut entry = |found: &ScoredWord| {
+        let number = *numbers.entry(found.row).or_insert_with(|| {
+            targets.push(found.word.to_string());
             targets.len() - 1
-        })
+        });
+        [number, (1000.0 * found.score).round() as usize]
     };
-    let translations: Vec<Vec<[usize; 2]>> = lists
-        .iter()
-        .map(|list| {
-            list.iter().map(|found| [number(found.row), (1000.0 * found.score).round() as usize]).collect()
-        })
-        .collect();
+    let translations: Vec<Vec<[usize; 2]>> =
+        answers.iter().map(|answer| answer.results.iter().map(&mut entry).collect()).collect();
 
     let data = json!({
         "languages": [from.language().unwrap_or(options.from.name()), to.language().unwrap_or(options.from.other().name())],
         "sizes": spaces.map(Space::len),
         "dimension": from.dimension(),
         "run": alignment.report(),
-        "words": rows.iter().map(|&row| word(from, row)).collect::<Vec<_>>(),
+        "words": words.iter().map(ToString::to_string).collect::<Vec<_>>(),
         "targets": targets,
         "translations": translations,
-        "hubness": hubness::compare(spaces, lists, context)?,
-        "map": map::draw(spaces, rows.len(), options.seed, context)?,
+        "hubness": hubness::compare(spaces, &answers, context)?,
+        "map": map::draw(spaces, words.len(), options.seed, context)?,
         "test": evaluation.map(|evaluation| accuracy::analyze(&evaluation, spaces)),
     });
     let scripts =

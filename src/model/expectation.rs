@@ -13,6 +13,10 @@ const COMMON_WORDS: usize = 2_000;
 const DICTIONARY_WORDS: usize = 40_000;
 /// The share of the safe entries that are right.
 const SAFE_ACCURACY: f32 = 0.9;
+/// An entry that is more likely wrong than right is not safe, however good the others are.
+const LEAST_SAFE: f32 = 0.5;
+/// Among fewer words, some candidate stands out whether or not the translation is there.
+const FEWEST_WORDS: usize = 200;
 
 /// A word of the sample.
 struct Drawn {
@@ -50,6 +54,9 @@ impl Alignment {
     pub(crate) fn state_expectation(&mut self, context: &Context) -> Result<()> {
         let (half, target) = (self.half(Side::Source), self.target().words());
         let words = half.space.len().min(DICTIONARY_WORDS);
+        if words.min(target.len()) < FEWEST_WORDS {
+            return Ok(());
+        }
         // As in a dictionary, the density of the sample falls with the square root of the rank.
         let edge = |step: usize| (words as f64 * (step as f64 / SAMPLE as f64).powi(2)) as usize;
         let stretches = (0..SAMPLE).map(|step| edge(step)..edge(step + 1));
@@ -84,6 +91,7 @@ impl Alignment {
         let Some(overall) = mean(0..words) else { return Ok(()) };
         let [common, rare] = [0..common_words, words / 2..words].map(|ranks| mean(ranks).unwrap_or(overall));
         let (safe_entries, safe_confidence) = safe_entries(sample);
+        let safe_among = (words < half.space.len()).then_some(words);
         let known_entries = half.glossary.as_ref().map_or(0, |glossary| glossary.known_words());
         self.report.verdict.expectation = Some(Expectation {
             overall,
@@ -91,6 +99,7 @@ impl Alignment {
             common_words,
             rare,
             safe_entries,
+            safe_among,
             safe_confidence,
             known_entries,
         });
@@ -102,12 +111,15 @@ impl Alignment {
 fn safe_entries(mut sample: Vec<Drawn>) -> (usize, f32) {
     sample.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
     let (mut words, mut right, mut least) = (0.0, 0.0, 1.0);
-    for word in sample {
-        right += word.weight * word.confidence;
-        if right < SAFE_ACCURACY * (words + word.weight) {
+    // The confidence is shown in hundredths, and must select the entries that were counted.
+    let shown = |word: &Drawn| (100.0 * word.confidence).floor() / 100.0;
+    for group in sample.chunk_by(|a, b| shown(a) == shown(b)) {
+        let weight: f32 = group.iter().map(|word| word.weight).sum();
+        right += group.iter().map(|word| word.weight * word.confidence).sum::<f32>();
+        if right < SAFE_ACCURACY * (words + weight) || shown(&group[0]) < LEAST_SAFE {
             break;
         }
-        (words, least) = (words + word.weight, word.confidence);
+        (words, least) = (words + weight, shown(&group[0]));
     }
     // The sample supports two digits.
     let unit = 10usize.pow((words as usize).max(10).ilog10() - 1);

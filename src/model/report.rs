@@ -59,8 +59,11 @@ pub struct Expectation {
     pub common_words: usize,
     /// Over the rarer half of the vocabulary, or of its first 40,000 words.
     pub rare: f32,
-    /// How many of the most confident entries are together right nine times in ten.
+    /// How many of the most confident entries are together right at least nine times in ten.
     pub safe_entries: usize,
+    /// How many of the most frequent words those were sought among, unless that is all of them.
+    #[serde(default)]
+    pub safe_among: Option<usize>,
     /// The least confidence among those.
     pub safe_confidence: f32,
     /// The words that have a known pair, which come on top of those.
@@ -70,10 +73,10 @@ pub struct Expectation {
 impl fmt::Display for Expectation {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [overall, common, rare] = [self.overall, self.common, self.rare].map(|share| 100.0 * share);
-        write!(
+        writeln!(
             formatter,
             "Expect the first translation to be right for about {overall:.0}% of words: {common:.0}% of the {} most \
-             common, and {rare:.0}% of rare ones.\n",
+             common, and {rare:.0}% of rare ones.",
             self.common_words
         )?;
         match self.safe_entries {
@@ -83,6 +86,9 @@ impl fmt::Display for Expectation {
                 "About {entries} entries are safe to use (nine in ten right): those with a confidence of {:.2} or more",
                 self.safe_confidence
             )?,
+        }
+        if let Some(words) = self.safe_among {
+            write!(formatter, " among the {words} most frequent words")?;
         }
         match self.known_entries {
             0 => write!(formatter, "."),
@@ -101,7 +107,7 @@ pub struct Verdict {
     pub evidence: Vec<Evidence>,
     /// What to try next; empty for a good alignment.
     pub advice: String,
-    /// What to expect of the translations. A failed model has none, nor has one of format version 1.
+    /// What to expect of the translations. A failed or tiny model has none, nor has one of format version 1.
     #[serde(default)]
     pub expectation: Option<Expectation>,
 }

@@ -1,5 +1,7 @@
 //! Ranking one language's words as translations of the other's.
 
+use std::collections::BTreeMap;
+
 use bstr::BStr;
 
 use super::candidates::{Asked, Batch, Features};
@@ -101,18 +103,23 @@ impl<'a> Translator<'a> {
     pub fn words(&self, words: &[impl AsRef<[u8]>], k: usize, context: &Context) -> Result<Vec<Answer<'a>>> {
         self.warn_if_failed(context);
         context.poll()?;
-        let mut answers = self.found_for_words(words, k, context)?;
-        let Some([own, other]) = self.glossaries() else { return Ok(answers) };
-        for (word, answer) in words.iter().map(AsRef::as_ref).zip(&mut answers) {
+        let Some([own, other]) = self.glossaries() else { return self.found_for_words(words, k, context) };
+        let rulings_of = |word: &[u8]| {
             let number = self.from().words().find(word).or_else(|| own.find_further(word));
-            let Some(rulings) =
-                number.map(|number| own.rulings(number)).filter(|rulings| !rulings.is_empty())
-            else {
-                continue;
-            };
-            if let Some(deeper) = depth(rulings, k) {
-                *answer = self.found_for_words(&[word], deeper, context)?.swap_remove(0);
-            }
+            number.map_or(&[][..], |number| own.rulings(number))
+        };
+        let rulings: Vec<&[Ruling]> = words.iter().map(|word| rulings_of(word.as_ref())).collect();
+        if rulings.iter().all(|rulings| rulings.is_empty()) {
+            return self.found_for_words(words, k, context);
+        }
+        let mut answers = Vec::new();
+        for (depth, places) in by_depth(&rulings, k) {
+            let asked: Vec<&[u8]> = places.iter().map(|&place| words[place].as_ref()).collect();
+            answers.extend(places.into_iter().zip(self.found_for_words(&asked, depth, context)?));
+        }
+        answers.sort_by_key(|(place, _)| *place);
+        let mut answers: Vec<Answer> = answers.into_iter().map(|(_, answer)| answer).collect();
+        for (rulings, answer) in rulings.iter().zip(&mut answers).filter(|(rulings, _)| !rulings.is_empty()) {
             let found =
                 answer.results.iter().map(|found| Match { row: found.row as u32, score: found.score });
             let ruled = obey(rulings.iter(), &found.collect::<Vec<_>>());
@@ -139,16 +146,19 @@ impl<'a> Translator<'a> {
     /// Every list has one length. So, by the default retrieval, a pair that must not be offered has a score
     /// of 0: one that the user rejected, or with a word whose vector is all zeros.
     pub fn rows(&self, rows: &[usize], k: usize, context: &Context) -> Result<Ranking> {
-        let mut ranking = self.found(rows, k, context)?;
-        let Some([own, _]) = self.glossaries() else { return Ok(ranking) };
-        for (&row, slots) in
-            rows.iter().zip(ranking.iter_mut()).filter(|(row, _)| !own.rulings(**row).is_empty())
-        {
-            let rulings = own.rulings(row);
-            let deeper = depth(rulings, k).map(|deeper| self.found(&[row], deeper, context)).transpose()?;
-            let listed = rulings.iter().filter(|ruling| (ruling.translation.row as usize) < self.to().len());
-            let ruled = obey(listed, deeper.as_ref().map_or(slots, |deeper| deeper.of(0)));
-            slots.iter_mut().zip(ruled).for_each(|(slot, found)| *slot = found);
+        let is_ruled =
+            |[own, _]: &[&Glossary; 2]| k > 0 && rows.iter().any(|&row| !own.rulings(row).is_empty());
+        let Some([own, _]) = self.glossaries().filter(is_ruled) else { return self.found(rows, k, context) };
+        let rulings: Vec<&[Ruling]> = rows.iter().map(|&row| own.rulings(row)).collect();
+        let mut ranking = Ranking::zeros(rows.len(), k.min(self.to().len()))?;
+        let mut slots: Vec<&mut [Match]> = ranking.iter_mut().collect();
+        for (depth, places) in by_depth(&rulings, k) {
+            let asked: Vec<usize> = places.iter().map(|&place| rows[place]).collect();
+            for (place, found) in places.into_iter().zip(self.found(&asked, depth, context)?.iter()) {
+                let has_row = |ruling: &&Ruling| (ruling.translation.row as usize) < self.to().len();
+                let ruled = obey(rulings[place].iter().filter(has_row), found);
+                slots[place].iter_mut().zip(ruled).for_each(|(slot, found)| *slot = found);
+            }
         }
         self.from().while_unchanged(|| Ok(ranking))
     }
@@ -279,8 +289,14 @@ impl<'a> Translator<'a> {
     }
 }
 
-/// How many of the ranker's candidates are needed to fill `k` places, if rulings may demote some of the first `k`.
-fn depth(rulings: &[Ruling], k: usize) -> Option<usize> {
-    let demoting = rulings.iter().filter(|ruling| ruling.translation.score < KNOWN).count();
-    (demoting > 0).then(|| k.saturating_add(demoting))
+/// The queries' places, by how many of the ranker's candidates they need to fill `k` places once their
+/// rulings have demoted some. There are few depths, since a batch is far faster than its words one by one.
+fn by_depth(rulings: &[&[Ruling]], k: usize) -> BTreeMap<usize, Vec<usize>> {
+    let mut places = BTreeMap::<usize, Vec<usize>>::new();
+    for (place, rulings) in rulings.iter().enumerate() {
+        let demoting = rulings.iter().filter(|ruling| ruling.translation.score < KNOWN).count();
+        let spare = if demoting == 0 { 0 } else { demoting.next_power_of_two() };
+        places.entry(k.saturating_add(spare)).or_default().push(place);
+    }
+    places
 }

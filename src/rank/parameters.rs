@@ -1,4 +1,4 @@
-//! What weighs the evidence. `benches/ranker.py` fits the files in `parameters/`, and a model stores its own copy.
+//! What weighs the evidence. `benches/fit_ranker.py` fits the files in `parameters/`, and a model stores its own copy.
 
 use std::collections::BTreeMap;
 

@@ -121,3 +121,34 @@ fn a_vector_of_zeros_has_no_translation_and_is_none() {
     let found = model.translator(Side::Source).vectors(MatrixView::new(&[0.0; 16], 16).unwrap(), 1, &context);
     assert_eq!(found.unwrap().of(0)[0].score, 0.0);
 }
+
+#[test]
+fn a_batch_answers_as_its_words_do_however_many_pairs_each_has() {
+    let doubts = (200..230).flat_map(|row| (0..row % 7).map(move |other| (row, other)));
+    let doubts = doubts.map(|(row, other)| entry(word(0, row), word(1, row + other), 0.1 * other as f32));
+    let [model, _] = models(doubts);
+    let (translator, rows): (_, Vec<usize>) = (model.translator(Side::Source), (190..240).rev().collect());
+    let words: Vec<String> = rows.iter().map(|&row| word(0, row)).collect();
+    let by_row = translator.rows(&rows, 3, &Context::new()).unwrap();
+    for (place, answer) in translator.words(&words, 3, &Context::new()).unwrap().iter().enumerate() {
+        let alone: Vec<usize> =
+            translator.word(&words[place], 3).unwrap().iter().map(|one| one.row).collect();
+        assert!(answer.results.iter().map(|one| one.row).eq(alone.clone()), "{place}");
+        assert!(by_row.of(place).iter().map(|one| one.row as usize).eq(alone), "{place}");
+    }
+}
+
+#[test]
+fn a_report_shows_known_phrases_and_words_with_no_translation() {
+    let ([source, target], context) = (pair(300, 16, 0.1), Context::new());
+    let (mut vectors, mut known) = (source.vectors().to_matrix().unwrap(), dictionary(0..100));
+    vectors.row_mut(200).fill(0.0);
+    known.entries.push(entry(word(0, 201), "pomme de terre", 1.0));
+    let model = align(&synthetic::space(0, vectors), &target, &supervised(known), &context).unwrap();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    palama::write_report(&model, file.path(), &Default::default(), &context).unwrap();
+    let data = crate::report::data(&std::fs::read_to_string(file.path()).unwrap());
+    assert!(data["translations"][200].as_array().unwrap().is_empty());
+    let first = &data["translations"][201][0];
+    assert!(data["targets"][first[0].as_u64().unwrap() as usize] == "pomme de terre" && first[1] == 1000);
+}

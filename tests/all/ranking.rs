@@ -77,6 +77,27 @@ fn confidence_and_the_verdict_agree_with_accuracy() {
     assert!(expected.common > expected.rare && expected.overall > 0.6, "{expected:?}");
     assert!(expected.safe_entries > 300 && expected.known_entries > 30, "{expected:?}");
     assert!(alignment.verdict().to_string().contains("safe to use"));
+
+    let mut selection = palama::Selection::default();
+    selection.min_confidence = expected.safe_confidence;
+    let exported = alignment.lexicon(&selection, &Context::new()).unwrap().entries;
+    let ratio =
+        exported.iter().filter(|entry| entry.score < 1.0).count() as f32 / expected.safe_entries as f32;
+    assert!(expected.safe_confidence >= 0.5 && (0.85..1.2).contains(&ratio), "{ratio} for {expected:?}");
+}
+
+#[test]
+fn a_long_run_of_a_rare_letter_spoils_no_confidence() {
+    let [source, target] = [0, 1].map(|side| {
+        let name = |row: usize| if row == 500 { "x".repeat(15 + side) } else { synthetic::word(side, row) };
+        let words = palama::Vocabulary::new((0..3_000).map(name)).unwrap();
+        palama::Space::new(words, pair(3_000, 16, 0.1)[side].vectors().to_matrix().unwrap()).unwrap()
+    });
+    let alignment = align(&source, &target, &supervised(dictionary(0..300)), &Context::new()).unwrap();
+    let features = alignment.translator(Side::Source).features(&[500, 501], &Context::new()).unwrap();
+    assert!(features.words.iter().flat_map(|(_, values)| values).all(|value| value.is_finite()));
+    let found = &alignment.translate("x".repeat(15), 1).unwrap()[0];
+    assert!(found.row == 500 && found.score > 0.01, "{found:?}");
 }
 
 #[test]

@@ -14,7 +14,8 @@ const translationsOf = (row) =>
   data.translations[row].map(([word, score]) => [data.targets[word], score / 1000]);
 
 function lexiconCells(row) {
-  const [[best, confidence], ...others] = translationsOf(row);
+  // A word whose vector is all zeros has no translation.
+  const [[best, confidence] = ["", 0], ...others] = translationsOf(row);
   const click = () => {
     map.chooseRow(row);
     map.node.scrollIntoView({ block: "nearest" });
@@ -22,7 +23,7 @@ function lexiconCells(row) {
   return [
     html("button", { class: "series-0", click }, html("bdi", {}, words[row])),
     html("bdi", { class: "series-1" }, best),
-    [html("meter", { value: confidence, "aria-hidden": true }), percent(confidence)],
+    [html("meter", { value: confidence, "aria-hidden": true }), confidence === 1 ? "known" : percent(confidence)],
     html(
       "span",
       { class: "words faint" },
@@ -35,7 +36,7 @@ function verdictSection() {
   const { rating, evidence, advice, expectation } = run.verdict;
   const figure = (value, name) =>
     html("div", {}, html("b", {}, value), html("span", { class: "faint" }, name));
-  const confident = data.translations.filter(([[, score]]) => score >= 500).length;
+  const confident = data.translations.filter(([best]) => best?.[1] >= 500).length;
   const figures = [figure(count(confident), `of ${count(words.length)} words at 50% confidence or more`)];
   if (expectation) {
     const { common, rare, safe_entries } = expectation;

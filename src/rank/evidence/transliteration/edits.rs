@@ -180,6 +180,10 @@ fn count_edits(edits: Edits, word: &[u8], other: &[u8], counts: &mut Counts) -> 
         }
     });
     let total = forward[word.len() + 1][other.len()];
+    // A long run of a rare letter overflows, which would spoil every count.
+    if !total.is_finite() {
+        return 0.0;
+    }
     if total < 0.1 {
         return total;
     }

@@ -83,7 +83,8 @@ impl Evidence for Transliteration {
     fn describe(&self, query: &Query, candidates: &Candidates, out: &mut Rows) {
         let Some(reading) = self.reading(query) else { return };
         let usual = Edits::view(self.edits.of(query.from)).map_or(0.0, Edits::share_of_pairs);
-        let above_chance = |odds: f32| (odds.ln() - UNRELATED).max(0.0);
+        // A long run of a rare letter overflows.
+        let above_chance = |odds: f32| (odds.min(f32::MAX).ln() - UNRELATED).max(0.0);
         let odds = |word: &&crate::rank::Traits| reading.odds(&word.spelling.roman).map(above_chance);
         let odds: Vec<[f32; 2]> = candidates.words.iter().map(odds).collect();
         let (best, length) =
