@@ -50,8 +50,7 @@ fn a_rejected_pair_is_never_offered() {
                 assert!(found.len() == count && found.iter().all(|(found, _)| *found != word(1 - side, row)));
             }
         }
-        let mut selection = Selection::default();
-        selection.k = Some(400);
+        let selection = Selection { k: Some(400), ..Selection::default() };
         let exported = model.lexicon(&selection, &Context::new()).unwrap().entries;
         assert!(!exported.iter().any(|pair| pair.source == word(0, 200) && pair.target == word(1, 200)));
         assert_eq!(model.report().seed_pairs, 99);

@@ -78,8 +78,7 @@ fn confidence_and_the_verdict_agree_with_accuracy() {
     assert!(expected.safe_entries > 300 && expected.known_entries > 30, "{expected:?}");
     assert!(alignment.verdict().to_string().contains("safe to use"));
 
-    let mut selection = palama::Selection::default();
-    selection.min_confidence = expected.safe_confidence;
+    let selection = palama::Selection { min_confidence: expected.safe_confidence, ..Default::default() };
     let exported = alignment.lexicon(&selection, &Context::new()).unwrap().entries;
     let ratio =
         exported.iter().filter(|entry| entry.score < 1.0).count() as f32 / expected.safe_entries as f32;
