@@ -200,6 +200,21 @@ def fit_learning(dumps: list[Dump]) -> dict[str, Any]:
     }
 
 
+def fit_expectation(dumps: list[Dump], ranker: Ranker) -> list[float]:
+    """The slope and the shift, in log-odds, from a model's mean confidence in its own words to its P@1 on a
+    dictionary's. Dictionaries differ in the words that they list, so a far miss costs little more than a near one."""
+    usual = [dump for dump in dumps if not dump.is_alike and dump.language not in SPARSE_GOLD]
+    usual = [dump for dump in usual if "mean_confidence" in dump.measurements]
+    stated = np.array([dump.measurements["mean_confidence"] for dump in usual])
+    accuracy = np.array([ranker.judge(dump)[0] / 100 for dump in usual])
+
+    def loss(line: list[float]) -> float:
+        errors = sigmoid(line[0] * np.log(stated / (1 - stated)) + line[1]) - accuracy
+        return float((5 * errors**2 - np.exp(-((errors / 0.09) ** 4))).sum())
+
+    return min(([slope / 20, shift / 50] for slope in range(16, 37) for shift in range(-25, 36)), key=loss)
+
+
 def write(name: str, parameters: dict[str, Any]) -> None:
     """One line for each feature, so that a change can be read."""
     text = json.dumps(parameters, separators=(",", ":")).replace('],"', '],\n"').replace('":{"', '":{\n"')
@@ -232,7 +247,7 @@ def main() -> None:
         return write("learning", fit_learning(dumps))
     ranker = fit(dumps)
     if arguments.write:
-        write("vectors", ranker.stored())
+        write("vectors", ranker.stored() | {"expectation": fit_expectation(dumps, ranker)})
     report(dumps, ranker, arguments.leave_out)
 
 

@@ -2,6 +2,13 @@
 
 use pulp::{Arch, Simd, WithSimd};
 
+/// Compiles `work`, which must be `#[inline(always)]`, for the best instruction set. The bound makes it an `FnOnce`:
+/// any other closure is called through a shim, which is compiled for the baseline unless it is small.
+#[inline(always)]
+pub(crate) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
+    Arch::new().dispatch(work)
+}
+
 /// The dot product of two vectors of one length.
 #[inline]
 pub(crate) fn dot(a: &[f32], b: &[f32]) -> f32 {
@@ -34,7 +41,7 @@ pub(crate) fn dot(a: &[f32], b: &[f32]) -> f32 {
 /// Adds `factor * addend` to `sum`.
 #[inline]
 pub(crate) fn add_scaled(sum: &mut [f32], factor: f32, addend: &[f32]) {
-    Arch::new().dispatch(
+    vectorised(
         #[inline(always)]
         || sum.iter_mut().zip(addend).for_each(|(sum, value)| *sum += factor * value),
     );
@@ -56,7 +63,7 @@ pub(crate) fn reciprocal(length: f32) -> f32 {
 #[inline]
 pub(crate) fn normalize(vector: &mut [f32]) -> f32 {
     let factor = reciprocal(norm(vector));
-    Arch::new().dispatch(
+    vectorised(
         #[inline(always)]
         || vector.iter_mut().for_each(|value| *value *= factor),
     );

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use pulp::Arch;
 use serde::{Deserialize, Serialize};
 
 use super::weigh;
+use crate::algebra::vectorised;
 
 /// Units are computed this many at a time, in registers.
 const BLOCK: usize = 32;
@@ -65,7 +65,7 @@ impl Perceptron {
                 .zip(features)
                 .fold(self.bias, |sum, (weight, value)| sum + weight * value);
         }
-        Arch::new().dispatch(
+        vectorised(
             #[inline(always)]
             || {
                 let mut total = self.bias;

@@ -99,12 +99,12 @@ fn a_stored_table_gives_what_a_search_does() {
 
     // Damage to the table shows, so the table is what answers.
     let (mut bytes, first) =
-        (std::fs::read(&path).unwrap(), fresh.translator(Side::Source).rows(&[0], 2, context).unwrap());
+        (std::fs::read(&path).unwrap(), fresh.translator(Side::Source).rows(&[500], 2, context).unwrap());
     let at = bstr::ByteSlice::find(&bytes[..], bytemuck::cast_slice::<_, u8>(first.of(0))).unwrap();
     bytes[at + 3] = 0xff;
     std::fs::write(folder.path().join("damaged.plm"), bytes).unwrap();
     let damaged = Alignment::open(folder.path().join("damaged.plm")).unwrap();
-    assert!(matches!(damaged.translate(word(0, 0), 1), Err(palama::Error::Damaged(_))));
+    assert!(matches!(damaged.translate(word(0, 500), 1), Err(palama::Error::Damaged(_))));
 }
 
 #[test]

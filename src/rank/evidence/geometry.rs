@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::{Candidates, Evidence, Kind, Query, Rows, Sides, entry};
-use crate::algebra::{add_scaled, dot};
 use crate::rank::Lesson;
 use crate::similarity::Operand;
 use crate::similarity::csls::NEIGHBORHOOD;
@@ -19,7 +18,6 @@ pub(super) const KIND: Kind = Kind {
         "hubness",
         "own_hubness",
         "place",
-        "centrality",
         "background",
         "spread",
         "mutual",
@@ -64,17 +62,8 @@ impl Evidence for Geometry {
         };
         let nearest = NEIGHBORHOOD.min(candidates.matches.len());
         let own_penalty = (0..nearest).map(cosine).sum::<f32>() / (2 * nearest) as f32;
-
-        // A candidate that is near the other likely ones is a typical member of the right cluster.
-        let (shares, mut centre) = (candidates.shares(), vec![0.0; other.matrix().dimension()]);
-        for (row, share) in candidates.rows().zip(&shares).take(nearest) {
-            add_scaled(&mut centre, share * other.factor(row), other.matrix().row(row));
-        }
-        let total: f32 = shares[..nearest].iter().sum();
         out.fill(candidates.matches.iter().enumerate().map(|(place, found)| {
             let (row, gap) = (found.row as usize, candidates.matches[0].score - found.score);
-            let own_share = if place < nearest { shares[place] } else { 0.0 };
-            let nearness = dot(&centre, other.matrix().row(row)) * other.factor(row) - own_share;
             [
                 unit * (cosine(place) - background),
                 unit * (found.score - own_penalty),
@@ -83,7 +72,6 @@ impl Evidence for Geometry {
                 unit * (other.penalty(row) - usual_penalty),
                 unit * (own_penalty - usual_penalty),
                 (place as f32 + 1.0).recip(),
-                unit * (nearness / (total - own_share).max(1e-2) - cosine(place)),
                 background,
                 unit * spread,
                 mutual,

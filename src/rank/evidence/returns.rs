@@ -1,4 +1,4 @@
-//! The way back: whether a candidate translates as the query, as a near synonym, or is taken by another word.
+//! The way back: whether a candidate translates as the query, or is taken by another word.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use crate::store::StoreWriter;
 
 pub(super) const KIND: Kind = Kind {
     name: "returns",
-    features: &["share", "log_share", "taken", "demand", "round_trip", "analogy", "unlisted", "own_unlisted"],
+    features: &["share", "log_share", "taken", "demand", "analogy", "unlisted", "own_unlisted"],
     fit: |lesson, context| {
         let Some(whole) = lesson.whole else { return Ok(None) };
         let guesses = Sides::fit(context, |side| {
@@ -55,38 +55,35 @@ impl Evidence for Returns {
         let (own, other) = (vectors.own, vectors.other);
         let (guesses, demands) = (self.guesses.of(1 - query.from), self.demands.of(1 - query.from));
         let own_guesses = query.row.and_then(|row| self.guesses.of(query.from).get(row));
-        // The word other than the query that a candidate most likely translates as, and its cosine to the query.
+        // The word other than the query that a candidate most likely translates as.
         let rival = |row: usize| {
             let found = guesses.get(row)?.iter().find(|found| Some(found.row as usize) != query.row)?;
-            let rival = Some(found.row as usize).filter(|&rival| rival < own.rows())?;
-            Some((rival, found.score, vectors.query.similarity(0, &own, rival)))
+            Some((found.row as usize, found.score)).filter(|&(rival, _)| rival < own.rows())
         };
-        let rivals: Vec<_> = candidates.rows().map(rival).collect();
 
         // The mapping errs alike for words that lie together, so the pairs near the query show which way to move it.
-        let (mut shift, mut weights) = (vec![0.0; own.matrix().dimension()], [0.0; ANALOGIES]);
-        for ((row, rival), weight) in candidates.rows().zip(&rivals).zip(&mut weights) {
-            let Some((rival, share, cosine)) = *rival else { continue };
-            *weight = share * (4.0 * (cosine - 1.0)).exp();
-            add_scaled(&mut shift, *weight * other.factor(row), other.matrix().row(row));
-            add_scaled(&mut shift, -*weight * own.factor(rival), own.matrix().row(rival));
+        let mut shift = vec![0.0; own.matrix().dimension()];
+        // Each such pair's weight, and how far it moves the query towards its own candidate.
+        let mut analogies = [[0.0; 2]; ANALOGIES];
+        for (row, analogy) in candidates.rows().zip(&mut analogies) {
+            let Some((rival, share)) = rival(row) else { continue };
+            let weight = share * (4.0 * (vectors.query.similarity(0, &own, rival) - 1.0)).exp();
+            add_scaled(&mut shift, weight * other.factor(row), other.matrix().row(row));
+            add_scaled(&mut shift, -weight * own.factor(rival), own.matrix().row(rival));
+            *analogy = [weight, weight * (1.0 - own.similarity(rival, &other, row))];
         }
-        let total: f32 = weights.iter().sum();
+        let total: f32 = analogies.iter().map(|[weight, _]| weight).sum();
 
-        out.fill(candidates.matches.iter().zip(rivals).enumerate().map(|(place, (found, rival))| {
-            let (row, weight) = (found.row as usize, entry(&weights, place));
+        out.fill(candidates.rows().enumerate().map(|(place, row)| {
             let share = share_of(&entry(guesses, row), query.row);
             let demand = entry(demands, row) - own_guesses.map_or(0.0, |own| share_of(own, Some(row)));
-            let own_part =
-                rival.filter(|_| weight > 0.0).map(|(rival, ..)| 1.0 - own.similarity(rival, &other, row));
-            let moved =
-                dot(&shift, other.matrix().row(row)) * other.factor(row) - weight * own_part.unwrap_or(0.0);
+            let [weight, own_part] = entry(&analogies, place);
+            let moved = dot(&shift, other.matrix().row(row)) * other.factor(row) - own_part;
             [
                 share,
                 (50.0 * share).ln_1p(),
-                rival.map_or(0.0, |(_, share, _)| share),
+                rival(row).map_or(0.0, |(_, share)| share),
                 (10.0 * demand.max(0.0)).ln_1p(),
-                rival.map_or(0.0, |(.., cosine)| cosine - found.score - other.penalty(row)),
                 moved / (total - weight + 0.1),
                 f32::from(row >= guesses.len()),
                 f32::from(own_guesses.is_none()),

@@ -1,8 +1,7 @@
 //! Reading foreign words, letter by letter, as spellings of one word.
 
-use pulp::Arch;
-
 use super::edits::{ADD, DROP, Edits, LETTERS, LONGEST, symbol};
+use crate::algebra::vectorised;
 
 /// For each number of the word's letters, the odds that the foreign letters so far spell those.
 pub(super) type State = [f32; LONGEST + 1];
@@ -90,7 +89,7 @@ impl Reading {
 
     /// The odds that a foreign word spells this one, and that it begins as this one does.
     pub fn odds(&self, foreign: &[u8]) -> [f32; 2] {
-        Arch::new().dispatch(
+        vectorised(
             #[inline(always)]
             || {
                 let (mut state, mut beginning) = (self.start(), 1.0f32);

@@ -1,9 +1,9 @@
 //! A vocabulary as a tree of romanised letters, and a beam search of it for a word's likely spellings.
 
-use pulp::Arch;
-
 use super::edits::{EDGE, LETTERS, LONGEST, symbol};
 use super::reading::{Reading, State};
+use crate::algebra::vectorised;
+use crate::rank::Vectors;
 use crate::similarity::Match;
 
 /// A letter, with [`LAST`] set on the last of its siblings, and the place of its first child. The edge
@@ -14,7 +14,13 @@ const LAST: u32 = 1 << 8;
 /// The words with one romanisation that are kept, most frequent first.
 const HOMOGRAPHS: usize = 3;
 const BEAM: usize = 10;
+/// A beginning is dropped if the best one of its length is this many times as likely.
+const BEAM_RATIO: f32 = 1000.0;
+/// The likeliest spellings, of which those with the nearest vectors are proposed.
+const SPELLINGS: usize = 20;
 const PROPOSALS: usize = 4;
+/// The log-odds that a unit of CSLS is worth in that choice.
+const PER_SIMILARITY: f32 = 20.0;
 /// The least odds of a beginning that is followed up, and of a word that is proposed.
 const LEAST_ODDS: [f32; 2] = [0.3, 30.0];
 
@@ -57,12 +63,12 @@ fn add_children(keys: &[Key], depth: usize, nodes: &mut Vec<Node>) {
     }
 }
 
-/// Adds the rows of the likeliest spellings.
-pub(super) fn search(nodes: &[Node], reading: &Reading, rows: &mut Vec<u32>) {
+/// The likeliest spellings, with their odds.
+fn spellings(nodes: &[Node], reading: &Reading) -> Vec<Match> {
     let mut found: Vec<Match> = Vec::new();
     let mut beam: Vec<(u32, State)> = vec![(0, reading.start())];
     let (mut next, mut order): (Vec<(u32, State)>, Vec<Match>) = (Vec::new(), Vec::new());
-    Arch::new().dispatch(
+    vectorised(
         #[inline(always)]
         || {
             for _ in 0..=LONGEST {
@@ -74,7 +80,7 @@ pub(super) fn search(nodes: &[Node], reading: &Reading, rows: &mut Vec<u32>) {
                             let state = reading.step(state, letter);
                             let score = Reading::partial(&state);
                             if score > least {
-                                least = least.max(score / 1000.0);
+                                least = least.max(score / BEAM_RATIO);
                                 order.push(Match { row: next.len() as u32, score });
                                 next.push((link, state));
                             }
@@ -101,5 +107,20 @@ pub(super) fn search(nodes: &[Node], reading: &Reading, rows: &mut Vec<u32>) {
         },
     );
     Match::sort(&mut found);
+    found.truncate(SPELLINGS);
+    found
+}
+
+/// Adds the rows of the likeliest spellings. Many ordinary words sound like a short name, so the vectors help to choose.
+pub(super) fn search(nodes: &[Node], reading: &Reading, vectors: Option<Vectors>, rows: &mut Vec<u32>) {
+    let mut found = spellings(nodes, reading);
+    if let Some(vectors) = vectors.filter(|_| found.len() > PROPOSALS) {
+        found.retain(|found| (found.row as usize) < vectors.other.rows());
+        for Match { row, score } in &mut found {
+            let similarity = vectors.cosine(*row as usize) - vectors.other.penalty(*row as usize);
+            *score = score.ln() + PER_SIMILARITY * similarity;
+        }
+        Match::sort(&mut found);
+    }
     rows.extend(found.iter().take(PROPOSALS).map(|found| found.row));
 }
