@@ -110,7 +110,9 @@ def dump(run: Run, command: list[str], dictionary: Path, path: Path, tools: Path
     model = path.with_name(f"{run.name}.plm")
     if not path.exists():
         if not model.exists():
-            made = subprocess.run([tools / "palama", "-q", *command, "-o", model], check=False, capture_output=True)
+            made = subprocess.run(
+                [tools / "palama", "-q", *command, "-o", model], check=False, capture_output=True
+            )
             if made.returncode not in (0, 3):
                 raise RuntimeError(made.stderr.decode())
         features = [tools / "examples/features", model, dictionary]

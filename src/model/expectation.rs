@@ -22,7 +22,7 @@ const FEWEST_WORDS: usize = 200;
 struct Drawn {
     row: usize,
     confidence: f32,
-    /// The words that it stands for.
+    /// The words that it stands for, less those of the user's dictionary.
     weight: f32,
 }
 
@@ -50,7 +50,7 @@ impl Alignment {
         Ok(())
     }
 
-    /// Adds to the verdict what to expect of the words that the user's dictionary lacks.
+    /// Adds to the verdict what to expect of the ranker's own translations.
     pub(crate) fn state_expectation(&mut self, context: &Context) -> Result<()> {
         let (half, target) = (self.half(Side::Source), self.target().words());
         let words = half.space.len().min(DICTIONARY_WORDS);
@@ -64,8 +64,8 @@ impl Alignment {
         let is_word = |row: &usize| half.space.words().get(*row).is_some_and(|word| is_alphabetic(word));
         let has_words = (0..words).any(|row| is_word(&row));
         let draw = |stretch: std::ops::Range<usize>| {
-            let mut open = stretch.filter(is_open).filter(|row| !has_words || is_word(row));
-            Some((open.next()?, 1.0 + open.count() as f32))
+            let rows = stretch.filter(|row| !has_words || is_word(row));
+            Some((rows.clone().next()?, rows.filter(is_open).count() as f32))
         };
         let (rows, weights): (Vec<usize>, Vec<f32>) = stretches.filter_map(draw).unzip();
         if rows.is_empty() {
@@ -88,8 +88,14 @@ impl Alignment {
                 drawn.fold((0.0, 0.0), |(sum, count), (word, _)| (sum + word.confidence, count + 1.0));
             (count > 0.0).then(|| sum / count)
         };
-        let Some(overall) = mean(0..words) else { return Ok(()) };
-        let [common, rare] = [0..common_words, words / 2..words].map(|ranks| mean(ranks).unwrap_or(overall));
+        let Some(mean_confidence) = mean(0..words) else { return Ok(()) };
+        let mut parameters = self.ranker.parameters().clone();
+        let [slope, shift] = parameters.expectation.unwrap_or([1.0, 0.0]);
+        // Words that a dictionary lists have a translation among the other language's words, as many others do not.
+        let gain = (slope - 1.0) * logit(mean_confidence) + shift;
+        let [overall, common, rare] = [0..words, 0..common_words, words / 2..words]
+            .map(|ranks| sigmoid(logit(mean(ranks).unwrap_or(mean_confidence)) + gain));
+        parameters.measurements.insert("mean_confidence".into(), mean_confidence);
         let (safe_entries, safe_confidence) = safe_entries(sample);
         let safe_among = (words < half.space.len()).then_some(words);
         let known_entries = half.glossary.as_ref().map_or(0, |glossary| glossary.known_words());
@@ -103,6 +109,7 @@ impl Alignment {
             safe_confidence,
             known_entries,
         });
+        self.ranker = self.ranker.with_parameters(parameters);
         Ok(())
     }
 }
@@ -110,6 +117,7 @@ impl Alignment {
 /// The number of the most confident words that are together right often enough, and their least confidence.
 fn safe_entries(mut sample: Vec<Drawn>) -> (usize, f32) {
     sample.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
+    sample.retain(|word| word.weight > 0.0);
     let (mut words, mut right, mut least) = (0.0, 0.0, 1.0);
     // The confidence is shown in hundredths, and must select the entries that were counted.
     let shown = |word: &Drawn| (100.0 * word.confidence).floor() / 100.0;

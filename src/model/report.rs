@@ -46,8 +46,8 @@ pub struct Evidence {
     pub description: String,
 }
 
-/// How often a model's first translation is likely to be right, for words that the user's dictionary lacks.
-/// The shares are means of its confidence.
+/// How often a model's first translation is likely to be right, for words such as a dictionary lists.
+/// The shares come from its confidence, and owe nothing to the user's known pairs coming first.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Expectation {

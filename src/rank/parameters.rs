@@ -22,6 +22,10 @@ pub(crate) struct Parameters {
     pub flattening: f32,
     /// The highest confidence. It is below 1, which marks the user's own pairs.
     pub ceiling: f32,
+    /// The slope and the shift, in log-odds, from the mean confidence in the model's own words to the accuracy on
+    /// those that a dictionary would list.
+    #[serde(default)]
+    pub expectation: Option<[f32; 2]>,
     /// What is known of the model as a whole, as further features for `confidence`.
     #[serde(default)]
     pub measurements: BTreeMap<String, f32>,

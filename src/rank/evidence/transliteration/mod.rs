@@ -77,7 +77,8 @@ impl Transliteration {
 
 impl Evidence for Transliteration {
     fn propose(&self, query: &Query, rows: &mut Vec<u32>) {
-        self.reading(query).inspect(|reading| tree::search(self.trees.of(1 - query.from), reading, rows));
+        self.reading(query)
+            .inspect(|reading| tree::search(self.trees.of(1 - query.from), reading, query.vectors, rows));
     }
 
     fn describe(&self, query: &Query, candidates: &Candidates, out: &mut Rows) {
