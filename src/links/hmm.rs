@@ -3,9 +3,8 @@
 //! Each word of one sentence picks a word of the other, or none. Near jumps have weights of their own,
 //! and all far ones share one, so a step is a short convolution rather than a product with a matrix.
 
-use pulp::Arch;
-
 use super::grid::{Grid, LANES, Lanes, dot};
+use super::vectorised;
 
 /// The longest jump with a weight of its own.
 pub(super) const REACH: usize = 7;
@@ -62,15 +61,15 @@ impl Chain {
         self.emissions[steps][LANES + 1 + words] = 1.0;
         self.picked.reset(steps + 1, width);
         self.current.reset(1, width);
-        Arch::new().dispatch(
+        vectorised(
             #[inline(always)]
             || self.prepare(words, width),
         );
-        Arch::new().dispatch(
+        vectorised(
             #[inline(always)]
             || self.forward(),
         );
-        Arch::new().dispatch(
+        vectorised(
             #[inline(always)]
             || self.backward(),
         );

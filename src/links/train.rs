@@ -2,8 +2,6 @@
 
 use std::ops::ControlFlow;
 
-use pulp::Arch;
-
 use super::bitext::{Bitext, Pair, pairs};
 use super::counts::{Counts, Link};
 use super::fitted::Constants;
@@ -14,6 +12,7 @@ use super::hmm::Chain;
 use super::odds::{Example, Odds};
 use super::shelf::{Shelf, lists, push_list};
 use super::stems::{self, LEVELS, Level, Stable};
+use super::vectorised;
 use crate::runtime::pipeline;
 use crate::{Context, Result};
 
@@ -49,7 +48,7 @@ impl<'a> Text<'a> {
         let hint = |index: usize| {
             let (block, mut found) = (bitext.block(index)?, Vec::new());
             for pair in pairs(&block) {
-                let alike = Arch::new().dispatch(
+                let alike = vectorised(
                     #[inline(always)]
                     || hints.alike(pair),
                 );
@@ -238,7 +237,7 @@ impl<'a> Model<'a> {
             let [alike, known, counted] = [hinted.next(), hinted.next(), counted.next()]
                 .map(|links| bytemuck::cast_slice(links.unwrap_or_default()));
             self.infer(&Example { words, alike, known, counted }, is_ordered, &mut space);
-            Arch::new().dispatch(
+            vectorised(
                 #[inline(always)]
                 || visit(words, &space),
             );
@@ -253,7 +252,7 @@ impl<'a> Model<'a> {
         if example.words.iter().any(|words| words.is_empty()) {
             return posteriors.iter_mut().for_each(|grid| grid.reset(0, 0));
         }
-        Arch::new().dispatch(
+        vectorised(
             #[inline(always)]
             || {
                 odds.fill(example, &self.levels, &self.counts, constants);

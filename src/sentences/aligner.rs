@@ -67,6 +67,8 @@ impl<'a> WordAligner<'a> {
     /// Writes the links in the Pharaoh format as they are found. `-` is standard output.
     pub fn write(&self, text: &ParallelText, path: impl AsRef<Path>, context: &Context) -> Result<()> {
         let path = path.as_ref();
+        self.model.iter().try_for_each(|(model, _)| model.protect_sources(path, None))?;
+        text.files.iter().try_for_each(|file| file.protect(path, None))?;
         let format = |block: Vec<Linked>| {
             let mut bytes = Vec::new();
             for pair in block {
@@ -121,8 +123,11 @@ impl<'a> WordAligner<'a> {
         let mut priors =
             self.dictionary.map_or(Ok(Vec::new()), |dictionary| known(dictionary, terms, context))?;
         let Some((model, from)) = self.model else { return Ok(priors) };
-        let texts = Text::of_terms(terms, &model.translator(from), context)?;
-        for (side, glossary) in glossary::both(model, from, &texts, context)?.iter().enumerate() {
+        let glossaries = model.source().while_unchanged(|| {
+            let texts = Text::of_terms(terms, &model.translator(from), context)?;
+            glossary::both(model, from, &texts, context)
+        })?;
+        for (side, glossary) in glossaries.iter().enumerate() {
             for (own, found) in
                 glossary.iter().enumerate().flat_map(|(own, list)| list.iter().map(move |found| (own, found)))
             {

@@ -51,7 +51,9 @@ pub fn mine(
 ) -> Result<Vec<SentencePair>> {
     ensure!(min_margin >= 0.0, "the least margin cannot be negative");
     let lines = lines.map(|lines| lines.iter().map(AsRef::as_ref).collect::<Vec<_>>());
-    mine_lines(alignment, from, [&lines[0], &lines[1]], min_margin, context)
+    alignment
+        .source()
+        .while_unchanged(|| mine_lines(alignment, from, [&lines[0], &lines[1]], min_margin, context))
 }
 
 fn mine_lines(

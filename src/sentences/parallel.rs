@@ -7,6 +7,7 @@ use super::steps;
 use crate::error::ensure;
 use crate::formats::parallel::{read_aligned, read_bilingual};
 use crate::links::Bitext;
+use crate::store::Provenance;
 use crate::text::Orthography;
 use crate::{Context, Error, Result};
 
@@ -23,6 +24,8 @@ pub struct ParallelText {
     lengths: Vec<[f32; 2]>,
     /// The name of each source of pairs, as it starts a message, and the index of its first pair.
     parts: Vec<(String, usize)>,
+    /// The files that were read, which no output may replace.
+    pub(super) files: Vec<Provenance>,
 }
 
 impl ParallelText {
@@ -76,6 +79,7 @@ impl ParallelText {
         let (start, names): (_, Vec<_>) =
             (self.len(), paths.iter().map(|path| path.as_ref().display().to_string()).collect());
         self.parts.push((names.join(" and ") + ": ", start));
+        self.files.extend(paths.iter().map(|path| Provenance::new(path.as_ref().metadata().ok(), None)));
         let asked = self.languages.clone();
         let visit = &mut |[source, target]: [&[u8]; 2]| self.push(source, target);
         match paths {

@@ -2,6 +2,8 @@
 
 use std::process::Command;
 
+use palama::sentences::{ParallelText, WordAligner};
+
 /// Runs `align-words` among these files, and gives its links or its complaint.
 fn links(files: &[(&str, &[u8])], arguments: &str) -> Result<String, String> {
     let folder = tempfile::tempdir().unwrap();
@@ -95,4 +97,14 @@ fn a_file_that_cannot_be_paired_is_refused_with_its_line() {
         let refusal = links(&files, arguments).unwrap_err();
         assert!(refusal.contains(cause), "{refusal}");
     }
+}
+
+#[test]
+fn links_never_replace_the_text() {
+    let (file, context) = (tempfile::NamedTempFile::new().unwrap(), palama::Context::new());
+    std::fs::write(&file, "a\tb\n").unwrap();
+    let mut text = ParallelText::new([None; 2]);
+    text.read(&[&file], &context).unwrap();
+    assert!(WordAligner::new().write(&text, &file, &context).is_err());
+    assert_eq!(std::fs::read(&file).unwrap(), b"a\tb\n");
 }
