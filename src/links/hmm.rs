@@ -4,7 +4,7 @@
 //! and all far ones share one, so a step is a short convolution rather than a product with a matrix.
 
 use super::grid::{Grid, LANES, Lanes, dot};
-use super::vectorised;
+use crate::algebra::vectorised;
 
 /// The longest jump with a weight of its own.
 pub(super) const REACH: usize = 7;

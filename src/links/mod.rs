@@ -106,12 +106,6 @@ pub(crate) fn align<T: Send>(
     train::for_blocks(bitext, "linking words", link, take, context)
 }
 
-/// Runs `work` with the processor's widest instructions. The bound makes the closure one that is inlined there.
-#[inline(always)]
-fn vectorised<T>(work: impl FnOnce() -> T) -> T {
-    pulp::Arch::new().dispatch(work)
-}
-
 /// The binary logarithm to within 0.09, the same on every processor.
 #[inline(always)]
 pub(crate) fn log2(value: f32) -> f32 {

@@ -12,7 +12,7 @@ use super::hmm::Chain;
 use super::odds::{Example, Odds};
 use super::shelf::{Shelf, lists, push_list};
 use super::stems::{self, LEVELS, Level, Stable};
-use super::vectorised;
+use crate::algebra::vectorised;
 use crate::runtime::pipeline;
 use crate::{Context, Result};
 
