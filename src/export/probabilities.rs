@@ -1,6 +1,7 @@
 //! The one source of the numbers in the toolkits' tables.
 
 use super::Selection;
+use crate::model::glossary::KNOWN;
 use crate::model::selection::{Chosen, Fits, listed_rows, usable_rows};
 use crate::model::translations::{Lists, merged, translate};
 use crate::{Alignment, Context, Match, Result, Side, Vocabulary};
@@ -94,9 +95,12 @@ fn weigh_by_links(
                 usable[link.row as usize] && (!is_filtered || list.iter().any(|found| found.row == link.row))
             });
             let confidence: f32 = list.iter().map(|found| found.score).sum();
-            weights.extend(
-                list.iter().map(|found| Match { score: RANKED_LINKS * found.score / confidence, ..*found }),
-            );
+            // A known pair outweighs any link, so that no cut drops it.
+            let heaviest = weights.iter().map(|link| link.score).fold(0.0, f32::max);
+            weights.extend(list.iter().map(|found| {
+                let known = if found.score >= KNOWN { heaviest } else { 0.0 };
+                Match { score: known + RANKED_LINKS * found.score / confidence, ..*found }
+            }));
             *list = merged(weights);
             Match::sort(list);
             list.truncate(selection.k.unwrap_or(1));

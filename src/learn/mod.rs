@@ -49,8 +49,12 @@ pub fn learn(text: &ParallelText, options: &LearnOptions, context: &Context) -> 
         block.iter().for_each(|pair| tally.add(pair));
         Ok(())
     };
-    let evidence = aligner.run(text, |block| block, count, context)?;
-    let verdict = verdict::judge(&evidence, tally.copied_share(), &aligner.chance_evidence(text, context)?);
+    let mut evidence = aligner.run(text, |block| block, count, context)?;
+    if tally.repeated_share() > verdict::TOLERATED_REPEATS {
+        evidence = aligner.sample_evidence(text, false, context)?;
+    }
+    let chance = aligner.sample_evidence(text, true, context)?;
+    let verdict = verdict::judge(&evidence, tally.copied_share(), &chance);
     if verdict.rating == Rating::Failed && !options.keep_failed {
         return Err(Error::failed(verdict));
     }
@@ -59,7 +63,10 @@ pub fn learn(text: &ParallelText, options: &LearnOptions, context: &Context) -> 
     let spaces = spaces::build(&tally, mapped.as_ref(), &text.languages, context)?;
     let links = tally.by_row(spaces.each_ref().map(Space::words), mapped.is_some());
     let settings = AlignOptions { dictionary: options.dictionary.clone(), ..AlignOptions::default() };
-    let model = align::finish::from_links(spaces.each_ref(), &links, &settings, verdict, context)?;
+    let mut model = align::finish::from_links(spaces.each_ref(), &links, &settings, verdict, context)?;
+    if let Some(trust) = verdict::trust(tally.different_pairs()).filter(|_| mapped.is_none()) {
+        model.scale_confidence(trust, context)?;
+    }
     Ok(mapped.iter().fold(model, Alignment::with_origins))
 }
 

@@ -1,6 +1,8 @@
 //! What the links of a whole text add up to.
 
-use foldhash::HashMap;
+use std::hash::BuildHasher;
+
+use foldhash::{HashMap, HashSet};
 
 use super::spaces::{DIMENSION, add_random};
 use crate::algebra::add_scaled;
@@ -52,6 +54,8 @@ pub(super) struct Tally<'a> {
     /// The links of each pair of words, and those of them that both directions agree on.
     pairs: HashMap<[u32; 2], [f32; 2]>,
     sentences: u64,
+    /// A hash of each sentence pair.
+    seen: HashSet<u64>,
 }
 
 impl<'a> Tally<'a> {
@@ -60,6 +64,7 @@ impl<'a> Tally<'a> {
             words: [Words::new(source)?, Words::new(target)?],
             pairs: HashMap::default(),
             sentences: 0,
+            seen: HashSet::default(),
         })
     }
 
@@ -70,6 +75,7 @@ impl<'a> Tally<'a> {
         let mut sentence = [0.0; DIMENSION];
         add_random(&mut sentence, 1.0, &self.sentences.to_le_bytes());
         self.sentences += 1;
+        self.seen.insert(foldhash::quality::FixedState::default().hash_one(&pair.words));
         let mut linked = pair.words.each_ref().map(|words| vec![0.0f32; words.len()]);
         for link in &pair.links {
             let places =
@@ -108,6 +114,15 @@ impl<'a> Tally<'a> {
             list.sort_unstable_by(|a, b| weight(b).total_cmp(&weight(a)).then(a.row.cmp(&b.row)));
         }
         lists
+    }
+
+    pub fn different_pairs(&self) -> usize {
+        self.seen.len()
+    }
+
+    /// The share of the sentence pairs that repeat an earlier one.
+    pub fn repeated_share(&self) -> f32 {
+        (self.sentences - self.seen.len() as u64) as f32 / self.sentences.max(1) as f32
     }
 
     /// The share of the links that join a word to itself.

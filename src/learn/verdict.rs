@@ -13,6 +13,15 @@ const GOOD: f32 = 0.7;
 /// Two languages do not spell this share of their linked words the same.
 const COPIED: f32 = 0.9;
 
+/// A pair that is repeated passes whatever it says. With a greater share of repeats, a sample without them is judged.
+pub(super) const TOLERATED_REPEATS: f32 = 0.05;
+
+/// The share of its confidence that a model of very few pairs keeps. Confidence is fitted on no text so short,
+/// and with hardly any rivals every candidate would look certain.
+pub(super) fn trust(pairs: usize) -> Option<f32> {
+    (pairs < TOO_FEW_TO_JUDGE).then(|| (pairs.max(1) as f32 / TOO_FEW_TO_JUDGE as f32).sqrt())
+}
+
 /// `evidence` is that of each pair, and `chance` that of pairs that were mismatched on purpose.
 pub(super) fn judge(evidence: &[f32], copied_share: f32, chance: &[f32]) -> Verdict {
     let mut chance = chance.to_vec();

@@ -1,7 +1,7 @@
 //! Sentence pairs as numbered words, in blocks of like cost.
 
 use bstr::{BString, ByteSlice};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use rand::seq::SliceRandom;
 
 use super::shelf::{Shelf, lists, push_list};
@@ -14,9 +14,11 @@ pub const MAX_SENTENCE_TOKENS: usize = 1000;
 const BLOCK_CELLS: usize = 1 << 15;
 /// The blocks that are enough to measure what chance gives.
 const SAMPLED_BLOCKS: usize = 24;
+/// Fewer bytes than this may be a few long words.
+const TELLING_BYTES: usize = 200;
 
 /// A word in a sentence.
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
 pub(crate) struct Word(u32);
 
@@ -69,6 +71,18 @@ impl Terms {
     /// The number of the term that a word of a dictionary or a model stands for.
     pub fn find(&self, word: &[u8]) -> Option<usize> {
         self.numbers.get(&*self.orthography.fold(word)).map(|&number| number as usize)
+    }
+
+    /// Whether much of the text is in phrases that no segmenter has split into words.
+    pub fn is_unsegmented(&self) -> bool {
+        let (mut in_phrases, mut all) = (0, 0);
+        for term in self.list.iter().filter(|term| term.is_word) {
+            let bytes = term.count * term.spelled.len();
+            in_phrases +=
+                bytes * usize::from(self.orthography.words(&term.spelled).any(|word| word.is_phrase()));
+            all += bytes;
+        }
+        in_phrases > TELLING_BYTES && 5 * in_phrases > 2 * all
     }
 
     fn add(&mut self, spelling: &[u8], is_word: bool) -> Word {
@@ -150,23 +164,23 @@ impl Bitext {
         Ok(())
     }
 
-    /// A sample of the sentences, each with the translation of one that lies far from it.
-    pub(crate) fn mismatched(&self) -> Result<Self> {
-        let mut sample = Vec::new();
+    /// A sample of the pairs, each once: a pair that is repeated explains itself, translation or not.
+    /// If `is_mismatched`, each sentence gets the translation of another.
+    pub(crate) fn sample(&self, is_mismatched: bool) -> Result<Self> {
+        let (mut sample, mut seen) = (Vec::new(), HashSet::default());
         for index in (0..self.blocks()).step_by(self.blocks().div_ceil(SAMPLED_BLOCKS)) {
             let block = self.block(index)?;
             let whole = pairs(&block).filter(|pair| pair.iter().all(|words| !words.is_empty()));
-            sample.extend(whole.map(|pair| pair.map(<[_]>::to_vec)));
+            sample.extend(whole.map(|pair| pair.map(<[_]>::to_vec)).filter(|pair| seen.insert(pair.clone())));
         }
-        // A text that is repeated would otherwise meet its own translation again.
         let mut order: Vec<usize> = (0..sample.len()).collect();
         order.shuffle(&mut crate::random::seeded(0, 0));
         let terms = self.terms.each_ref().map(|terms| Terms { list: terms.list.clone(), ..Terms::default() });
-        let mut mismatched = Self { terms, ..Self::default() };
-        for (&own, &other) in order.iter().zip(order.iter().cycle().skip(1)) {
-            mismatched.push_words([&sample[own][0], &sample[other][1]])?;
+        let mut sampled = Self { terms, ..Self::default() };
+        for (&own, &other) in order.iter().zip(order.iter().cycle().skip(usize::from(is_mismatched))) {
+            sampled.push_words([&sample[own][0], &sample[other][1]])?;
         }
-        Ok(mismatched)
+        Ok(sampled)
     }
 
     pub(super) fn blocks(&self) -> usize {

@@ -1,7 +1,7 @@
 //! What a model that was learned from parallel text knows beyond its ranking.
 
 use super::{Alignment, Side};
-use crate::Match;
+use crate::{Context, Match, Result};
 
 impl Alignment {
     /// Whether the model has the counts of links.
@@ -25,6 +25,18 @@ impl Alignment {
         let partners = counts.partners(from as usize, row).iter().filter(|partner| is_offered(partner.row));
         let linked = partners.map(|partner| Match { row: partner.row, score: partner.links });
         (linked.collect(), counts.usage(from as usize, row).unlinked)
+    }
+
+    /// Scales every confidence but those of the user's pairs, and restates what to expect.
+    pub(crate) fn scale_confidence(&mut self, share: f32, context: &Context) -> Result<()> {
+        let mut parameters = self.ranker.parameters().clone();
+        parameters.ceiling *= share;
+        self.ranker = self.ranker.with_parameters(parameters);
+        if self.report.verdict.expectation.take().is_some() {
+            self.state_expectation(context)
+        } else {
+            Ok(())
+        }
     }
 
     /// Takes over the transforms and subwords of the model whose spaces this one extends, so that it maps

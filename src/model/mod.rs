@@ -2,7 +2,7 @@
 
 mod candidates;
 mod expectation;
-mod glossary;
+pub(crate) mod glossary;
 pub(crate) mod inverted;
 mod links;
 mod mapping;

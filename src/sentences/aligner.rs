@@ -95,6 +95,7 @@ impl<'a> WordAligner<'a> {
         mut take: impl FnMut(T) -> Result<()> + Send,
         context: &Context,
     ) -> Result<Vec<f32>> {
+        text.check_words()?;
         text.check_steps(context)?;
         let (priors, mut evidence) = (self.priors(&text.bitext.terms, context)?, Vec::new());
         let work =
@@ -108,14 +109,19 @@ impl<'a> WordAligner<'a> {
         Ok(evidence)
     }
 
-    /// The evidence for pairs that are mismatched on purpose.
-    pub(crate) fn chance_evidence(&self, text: &ParallelText, context: &Context) -> Result<Vec<f32>> {
+    /// The evidence for a sample of different pairs, as they are or mismatched on purpose.
+    pub(crate) fn sample_evidence(
+        &self,
+        text: &ParallelText,
+        is_mismatched: bool,
+        context: &Context,
+    ) -> Result<Vec<f32>> {
         let (priors, mut evidence) = (self.priors(&text.bitext.terms, &Context::inline())?, Vec::new());
         let take = |block: Vec<Linked>| {
             evidence.extend(block.iter().map(|pair| pair.evidence));
             Ok(())
         };
-        links::align(&text.bitext.mismatched()?, &priors, |block| block, take, context)?;
+        links::align(&text.bitext.sample(is_mismatched)?, &priors, |block| block, take, context)?;
         Ok(evidence)
     }
 

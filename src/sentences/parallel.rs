@@ -1,5 +1,6 @@
 //! Sentences with their translations, and where they came from.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 use std::path::Path;
 
@@ -9,10 +10,12 @@ use crate::formats::parallel::{read_aligned, read_bilingual};
 use crate::links::Bitext;
 use crate::store::Provenance;
 use crate::text::Orthography;
-use crate::{Context, Error, Result};
+use crate::{Context, Error, Result, Side};
 
 /// Text that is out of step for more than one line in this many is refused.
 const TOLERATED_SLIP: usize = 10;
+/// Fewer words than this do not show which language a text is in.
+const TELLING_WORDS: usize = 20;
 
 /// Sentences with their translations. A long text moves to a temporary file, so that memory follows
 /// its vocabulary.
@@ -65,11 +68,13 @@ impl ParallelText {
     /// list are ignored.
     pub fn extend(&mut self, lines: [&[impl AsRef<[u8]>]; 2]) -> Result<()> {
         let (counts, start) = (lines.map(<[_]>::len), self.len());
+        // A few lines cannot show their direction, and should not pay for a pass over the vocabulary.
+        let before = (counts[0] >= TELLING_WORDS).then(|| self.counts());
         self.parts.push((String::new(), start));
         lines[0].iter().zip(lines[1]).try_for_each(|(source, target)| self.push(source, target))?;
         let mut surplus = lines.iter().flat_map(|lines| &lines[counts[0].min(counts[1])..]);
         match surplus.all(|line| line.as_ref().trim_ascii().is_empty()) {
-            true => Ok(()),
+            true => before.map_or(Ok(()), |before| self.check_direction(&before, start)),
             false => Err(self.unequal(counts.map(|count| count as u64), start)),
         }
     }
@@ -81,14 +86,17 @@ impl ParallelText {
         self.parts.push((names.join(" and ") + ": ", start));
         self.files.extend(paths.iter().map(|path| Provenance::new(path.as_ref().metadata().ok(), None)));
         let asked = self.languages.clone();
-        let visit = &mut |[source, target]: [&[u8]; 2]| self.push(source, target);
+        let before = self.counts();
         match paths {
             [path] => {
-                let named =
-                    read_bilingual(path.as_ref(), asked.each_ref().map(Option::as_deref), visit, context)?;
-                self.languages.iter_mut().zip(named).for_each(|(own, named)| *own = own.take().or(named));
+                let visit = &mut |[source, target]: [&[u8]; 2], named: [Option<&str>; 2]| {
+                    self.name_languages(named);
+                    self.push(source, target)
+                };
+                read_bilingual(path.as_ref(), asked.each_ref().map(Option::as_deref), visit, context)?;
             }
             [source, target] => {
+                let visit = &mut |[source, target]: [&[u8]; 2]| self.push(source, target);
                 let counts = read_aligned([source.as_ref(), target.as_ref()], visit, context)?;
                 if counts[0] != counts[1] {
                     return Err(self.unequal(counts, start));
@@ -99,6 +107,58 @@ impl ParallelText {
                     "a parallel text is two line-aligned files, or one with both languages".into(),
                 ));
             }
+        }
+        self.check_direction(&before, start)
+    }
+
+    /// Names the languages that have no name yet. Words that are already split keep their rules.
+    fn name_languages(&mut self, tags: [Option<&str>; 2]) {
+        for ((own, terms), tag) in self.languages.iter_mut().zip(&mut self.bitext.terms).zip(tags) {
+            if own.is_none() && tag.is_some() {
+                *own = tag.map(String::from);
+                if terms.list.is_empty() {
+                    terms.orthography = Orthography::of(tag);
+                }
+            }
+        }
+    }
+
+    /// How often each term has occurred so far.
+    fn counts(&self) -> [Vec<usize>; 2] {
+        self.bitext.terms.each_ref().map(|terms| terms.list.iter().map(|term| term.count).collect())
+    }
+
+    /// Fails if the words from pair `start` on fit the earlier text's other language far better than its own.
+    fn check_direction(&self, before: &[Vec<usize>; 2], start: usize) -> Result<()> {
+        let terms = &self.bitext.terms;
+        let is_swapped = |side: usize| {
+            let (mut own, mut other) = (0, 0);
+            for (number, term) in terms[side].list.iter().enumerate().filter(|(_, term)| term.is_word) {
+                let earlier = before[side].get(number).copied().unwrap_or(0);
+                let opposite = terms[1 - side].find(&term.folded).and_then(|at| before[1 - side].get(at));
+                match earlier.cmp(opposite.unwrap_or(&0)) {
+                    Ordering::Greater => own += term.count - earlier,
+                    Ordering::Less => other += term.count - earlier,
+                    Ordering::Equal => {}
+                }
+            }
+            other > 3 * own + TELLING_WORDS
+        };
+        ensure!(
+            start == 0 || !(0..2).all(is_swapped),
+            "{}its languages are the other way round from those of the text before it; swap its files or columns",
+            self.place(start).0
+        );
+        Ok(())
+    }
+
+    /// Fails if a language that is written without spaces has not been split into words.
+    pub(crate) fn check_words(&self) -> Result<()> {
+        for (terms, side) in self.bitext.terms.iter().zip(Side::ALL) {
+            ensure!(
+                !terms.is_unsegmented(),
+                "the {side} text has no spaces between its words; split it with a word segmenter first"
+            );
         }
         Ok(())
     }

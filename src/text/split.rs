@@ -42,6 +42,13 @@ impl<'a> Token<'a> {
         }
     }
 
+    /// Whether it is a run of Chinese, Thai or the like that is too long for a word.
+    #[inline]
+    pub(crate) fn is_phrase(&self) -> bool {
+        const PHRASE_BYTES: usize = 30;
+        self.class & UNSPACED != 0 && self.text.len() >= PHRASE_BYTES
+    }
+
     /// The form to compare it by; see [`Orthography::fold`].
     pub fn folded(&self) -> Cow<'a, [u8]> {
         self.orthography.fold(self.text)

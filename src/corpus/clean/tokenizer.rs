@@ -4,11 +4,8 @@ use bstr::ByteSlice;
 
 use super::CleanOptions;
 use super::spellings::Spelling;
-use crate::text::characters::{Classes, FOREIGN, UNSPACED, VARIES};
+use crate::text::characters::{Classes, FOREIGN, VARIES};
 use crate::text::{Kind, Orthography};
-
-/// In bytes. A run of Chinese or Thai as long as this is more likely a phrase than a word.
-const PHRASE_LENGTH: usize = 30;
 
 /// A cleaned block, and the counts of what was left out of it.
 #[derive(Default)]
@@ -69,8 +66,7 @@ impl<'a> Tokenizer<'a> {
                         block.spellings.push(Spelling::new(&block.text, start));
                     }
                     block.text.push(b' ');
-                    block.phrases +=
-                        u64::from(token.class & UNSPACED != 0 && token.text.len() >= PHRASE_LENGTH);
+                    block.phrases += u64::from(token.is_phrase());
                     words += 1;
                 }
             }

@@ -1,5 +1,6 @@
 //! A sentence and its translation on each line: between tabs, around fast_align's ` ||| `, or as CSV.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use bstr::ByteSlice;
@@ -69,6 +70,18 @@ fn read_csv(path: &Path, head: &[u8], input: Input, visit: Visit, context: &Cont
     Ok(())
 }
 
+/// Whether a cell is more likely a number, a verse, a key or an address than a sentence.
+fn is_label(cell: &[u8]) -> bool {
+    let tokens: Vec<&[u8]> = cell.fields_with(char::is_whitespace).collect();
+    match tokens[..] {
+        [token] if token.is_ascii() => {
+            token[..token.len() - 1].find_byteset("/._:").is_some() || token.iter().any(u8::is_ascii_digit)
+        }
+        [.., last] if tokens.len() <= 3 => last.last().is_some_and(u8::is_ascii_digit),
+        _ => false,
+    }
+}
+
 struct Table<'a> {
     path: &'a Path,
     columns: [usize; 2],
@@ -78,7 +91,7 @@ struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    /// Chooses the first two columns that are not scores or numbers.
+    /// Chooses the first two columns that are not scores or numbers, nor labels if that leaves two.
     fn new<'t>(
         path: &'a Path,
         sample: impl Iterator<Item = Vec<&'t [u8]>>,
@@ -93,10 +106,18 @@ impl<'a> Table<'a> {
         let texts: Vec<usize> = (0..width)
             .filter(|&column| width == 2 || most(&|row| row.get(column).is_some_and(is_text)))
             .collect();
-        let [source, target, ref others @ ..] = texts[..] else {
+        let has_sentences = |&column: &usize| {
+            let different: HashSet<_> = sample.iter().filter_map(|row| row.get(column)).collect();
+            // A column of languages, speakers or books has few values.
+            let is_varied = different.len() >= sample.len().min(2).max(sample.len() / 10);
+            is_varied && !most(&|row| row.get(column).is_some_and(|cell| is_label(cell)))
+        };
+        let sentences: Vec<usize> = texts.iter().copied().filter(has_sentences).collect();
+        let chosen = if sentences.len() >= 2 { &sentences } else { &texts };
+        let [source, target, ..] = chosen[..] else {
             return Err(Error::format(path, None, NO_COLUMNS));
         };
-        if !others.is_empty() {
+        if texts.len() > 2 {
             context.note(format!(
                 "{}: read columns {} and {} of {width}",
                 path.display(),

@@ -1,10 +1,14 @@
 //! Gettext's message catalogues.
 
+use std::path::Path;
+
 use bstr::ByteSlice;
 
-use super::Visit;
+use super::VisitNamed;
+use crate::formats::Input;
 use crate::formats::lines::Lines;
-use crate::{Context, Result};
+use crate::text::Orthography;
+use crate::{Context, Error, Result};
 
 #[derive(Default)]
 struct Message {
@@ -23,25 +27,50 @@ impl Message {
     }
 
     /// Hands on what is translated. The message with no source is the header, which names the language.
-    fn finish(self, language: &mut Option<String>, visit: Visit) -> Result<()> {
+    fn finish(self, language: &mut Option<String>, visit: VisitNamed) -> Result<()> {
         if let (Some(b""), Some(header)) = (self.field("msgid"), self.field("msgstr")) {
             let tag = header.lines().find_map(|line| line.strip_prefix(b"Language:")).unwrap_or_default();
-            *language = Some(tag.trim_ascii().to_str_lossy().into_owned()).filter(|tag| !tag.is_empty());
+            // A locale's name, such as `sr_RS@latin`, becomes a language tag.
+            let tag = tag.to_str_lossy().trim().split(['@', '.']).next().map(|tag| tag.replace('_', "-"));
+            *language = tag.filter(|tag| Orthography::of(Some(tag)).language().is_some());
             return Ok(());
         }
         for (source, target) in [("msgid", "msgstr"), ("msgid", "msgstr[0]"), ("msgid_plural", "msgstr[1]")] {
             if let (Some(source), Some(target @ [_, ..]), false) =
                 (self.field(source), self.field(target), self.is_fuzzy)
             {
-                visit([&without_mnemonic(source), &without_mnemonic(target)])?;
+                visit([&without_mnemonic(source), &without_mnemonic(target)], [None, language.as_deref()])?;
             }
         }
         Ok(())
     }
 }
 
-/// Hands on the messages that are translated and not fuzzy, and returns the language of the translations.
-pub(super) fn read(mut lines: Lines, visit: Visit, context: &Context) -> Result<Option<String>> {
+/// Hands on the messages that are translated and not fuzzy. The translations come first if theirs is the
+/// source language that is asked for.
+pub(super) fn read(
+    path: &Path,
+    input: Input,
+    asked: [Option<&str>; 2],
+    visit: VisitNamed,
+    context: &Context,
+) -> Result<()> {
+    let code = |tag: Option<&str>| Orthography::of(tag).language();
+    let (mut lines, wanted) = (Lines::new(path, input), asked.map(code));
+    let visit = &mut |[original, translation]: [&[u8]; 2], [_, tag]: [Option<&str>; 2]| match code(tag) {
+        own @ Some(_) if own == wanted[0] && own != wanted[1] => visit([translation, original], [tag, None]),
+        Some(own) if wanted[1].is_some_and(|wanted| wanted != own) => {
+            let wanted = asked[1].unwrap_or_default();
+            Err(Error::format(
+                path,
+                None,
+                format!(
+                    "its header says that it translates into {own}, but the target language is {wanted}; leave it out, or mend the header"
+                ),
+            ))
+        }
+        _ => visit([original, translation], [None, tag]),
+    };
     let (mut message, mut language) = (Message::default(), None);
     while let Some(line) = lines.next(context)?.map(<[u8]>::trim_ascii) {
         if message.is_complete()
@@ -73,7 +102,7 @@ pub(super) fn read(mut lines: Lines, visit: Visit, context: &Context) -> Result<
         }
     }
     message.finish(&mut language, visit)?;
-    lines.finish().map(|_| language)
+    lines.finish().map(drop)
 }
 
 fn unescaped(text: &[u8]) -> Vec<u8> {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use quick_xml::events::{BytesStart, Event};
 
-use super::Visit;
+use super::VisitNamed;
 use crate::formats::Input;
 use crate::text::Orthography;
 use crate::{Context, Error, Result};
@@ -20,12 +20,15 @@ struct Languages {
     seen: Vec<String>,
 }
 
-/// Whether a tag names the language that is asked for: `en` takes `EN-GB`, but `en-US` does not.
+/// Whether a tag names the language that is asked for: `en` and `EN-GB` take each other, but `en-US` takes only `en`.
 fn is_named(asked: &str, tag: &str) -> bool {
     let language = |tag: &str| Orthography::of(Some(tag)).language();
-    let is_general = !asked.contains(['-', '_']) && language(asked).is_some();
+    let is_general = [asked, tag].iter().any(|tag| !tag.contains(['-', '_']));
+    is_same(asked, tag) || is_general && language(asked).is_some() && language(asked) == language(tag)
+}
+
+fn is_same(asked: &str, tag: &str) -> bool {
     asked.replace('_', "-").eq_ignore_ascii_case(&tag.replace('_', "-"))
-        || is_general && language(asked) == language(tag)
 }
 
 impl Languages {
@@ -59,9 +62,9 @@ pub(super) fn read(
     path: &Path,
     input: Input,
     asked: [Option<&str>; 2],
-    visit: Visit,
+    visit: VisitNamed,
     context: &Context,
-) -> Result<[Option<String>; 2]> {
+) -> Result<()> {
     let (meter, mut reader) = (input.meter(), quick_xml::Reader::from_reader(input));
     let mut languages =
         Languages { asked: asked.map(|tag| tag.map(String::from)), original: None, seen: Vec::new() };
@@ -81,6 +84,8 @@ pub(super) fn read(
             Event::Start(tag) | Event::Empty(tag) if tag.local_name().as_ref() == "header" => {
                 languages.original = attribute(&tag, "srclang")
             }
+            // A placeholder may be all that parts two words, as a line break does.
+            Event::Empty(tag) if tag.local_name().as_ref() == "ph" => text.push(' '),
             Event::Start(tag) => match tag.local_name().as_ref() {
                 "tuv" => variants.push((
                     attribute(&tag, "xml:lang").or_else(|| attribute(&tag, "lang")).unwrap_or_default(),
@@ -99,19 +104,25 @@ pub(super) fn read(
                         }
                     }
                     let find = |asked: Option<&str>| {
-                        variants.iter().find(|(tag, _)| asked.is_some_and(|asked| is_named(asked, tag)))
+                        let asked = asked?;
+                        let named = variants.iter().filter(|(tag, _)| is_named(asked, tag));
+                        named.min_by_key(|(tag, _)| !is_same(asked, tag))
                     };
-                    if let [Some((_, source)), Some((_, target))] =
-                        languages.choose().map_err(refuse)?.map(find)
+                    let tags = languages.choose().map_err(refuse)?;
+                    if let [Some(source), Some(target)] = tags.map(find)
+                        && source.0 != target.0
                     {
-                        visit([source.as_bytes(), target.as_bytes()])?;
+                        visit([source.1.as_bytes(), target.1.as_bytes()], tags)?;
                         pairs += 1;
                     }
                     variants.clear();
                     units += 1;
                     meter.report("reading", context)?;
                 }
-                name => codes = codes.saturating_sub(usize::from(CODES.contains(&name))),
+                name => {
+                    codes = codes.saturating_sub(usize::from(CODES.contains(&name)));
+                    text.extend((name == "ph").then_some(' '));
+                }
             },
             Event::Text(content) => text = content.xml10_content().into(),
             Event::CData(content) => text = content.xml10_content().into(),
@@ -137,7 +148,7 @@ pub(super) fn read(
     if pairs == 0 && units > 0 {
         return Err(refuse(format!("no unit has both languages: {}", languages.advice())));
     }
-    Ok(languages.choose().map_err(refuse)?.map(|tag| tag.map(String::from)))
+    Ok(())
 }
 
 fn attribute(tag: &BytesStart, name: &str) -> Option<String> {

@@ -131,3 +131,72 @@ fn every_command_works_on_a_model_of_ten_lines() {
         run(arguments);
     }
 }
+
+#[test]
+fn repeating_shuffled_lines_does_not_pass_them() {
+    let mut text = text(150, Inflection::None);
+    text.lines.iter_mut().for_each(|lines| lines.extend_from_within(..));
+    assert_eq!(learned(&text, &LearnOptions::default()).unwrap().verdict().rating, Rating::Good);
+    text.lines[1].reverse();
+    assert!(matches!(learned(&text, &LearnOptions::default()), Err(Error::AlignmentFailed(_))));
+}
+
+#[test]
+fn one_pair_gives_no_confident_translation() {
+    let text = text(1, Inflection::None);
+    let model = learned(&text, &LearnOptions::default()).unwrap();
+    assert!(text.lines[0][0].split(' ').all(|word| model.translate(word, 1).unwrap()[0].score < 0.2));
+}
+
+#[test]
+fn a_known_pair_leads_its_table_though_the_text_never_links_it() {
+    let dictionary = Some([(word(0, 0), word(1, 9))].into_iter().collect());
+    let model =
+        learned(&text(100, Inflection::None), &LearnOptions { dictionary, ..Default::default() }).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let options = ExportOptions { format: ExportFormat::Moses, ..Default::default() };
+    palama::export(&model, folder.path().join("lex"), &options, &Context::new()).unwrap();
+    let table = std::fs::read_to_string(folder.path().join("lex.f2e")).unwrap();
+    let start = format!("{} {} ", word(1, 9), word(0, 0));
+    let chance: f32 = table.lines().find_map(|line| line.strip_prefix(&start)).unwrap().parse().unwrap();
+    assert!(chance > 0.4, "{chance}");
+}
+
+#[test]
+fn a_catalogue_is_read_by_the_rules_of_its_language_and_in_either_direction() {
+    let (file, context) = (tempfile::NamedTempFile::new().unwrap(), Context::new());
+    let messages = [("", "Language: tr_TR\\n"), ("Light on", "Işık açık"), ("Light off", "Işık kapalı")];
+    std::fs::write(&file, messages.map(|(id, text)| format!("msgid \"{id}\"\nmsgstr \"{text}\"\n")).concat())
+        .unwrap();
+    let model = |languages| {
+        let mut text = palama::sentences::ParallelText::new(languages);
+        text.read(&[&file], &context).and_then(|()| learn(&text, &LearnOptions::default(), &context))
+    };
+    let forward = model([None; 2]).unwrap();
+    assert_eq!(forward.translate("light", 1).unwrap()[0].word, "ışık");
+    assert_eq!(forward.target().language(), Some("tr-TR"));
+    assert_eq!(model([Some("tr"), Some("en")]).unwrap().translate("ışık", 1).unwrap()[0].word, "light");
+    assert!(model([None, Some("de")]).unwrap_err().to_string().contains("translates into tr"));
+}
+
+#[test]
+fn a_second_text_in_the_other_direction_is_refused() {
+    let text = text(100, Inflection::None);
+    let mut parallel = text.parallel();
+    parallel.extend([&text.lines[0], &text.lines[1]]).unwrap();
+    assert!(
+        parallel
+            .extend([&text.lines[1], &text.lines[0]])
+            .unwrap_err()
+            .to_string()
+            .contains("other way round")
+    );
+}
+
+#[test]
+fn unsegmented_text_is_refused() {
+    let mut text = text(20, Inflection::None);
+    text.lines[1].fill("我们今天下午在图书馆里一起学习。".into());
+    text.lines[1][0] = "他们明天上午在学校门口等老师，好吗".into();
+    assert!(learned(&text, &LearnOptions::default()).unwrap_err().to_string().contains("word segmenter"));
+}

@@ -108,3 +108,29 @@ fn links_never_replace_the_text() {
     assert!(WordAligner::new().write(&text, &file, &context).is_err());
     assert_eq!(std::fs::read(&file).unwrap(), b"a\tb\n");
 }
+
+#[test]
+fn columns_of_labels_are_skipped() {
+    let pairs = ["Robert & Martina\tMartina & Robert", "Oslo, 1999.\tOslo, 1999."];
+    for labels in [
+        ["MAT 1:1", "MAT 1:2"],
+        ["en\tde", "en\tde"],
+        ["menu.open", "menu.close"],
+        ["a.org/a\tb.org/a", "a.org/b\tb.org/b"],
+    ] {
+        let table: String =
+            labels.iter().zip(pairs).map(|(label, pair)| format!("{label}\t{pair}\n")).collect();
+        assert_eq!(links(&[("t", table.as_bytes())], "t").as_deref(), Ok(LINKS), "{table}");
+    }
+}
+
+#[test]
+fn a_memory_is_read_whatever_its_regions_and_placeholders() {
+    let tmx = memory(&[
+        unit(&[("en-US", "Robert<ph>&lt;br&gt;</ph>&amp;<ph/>Martina"), ("de", "Martina &amp; Robert")]),
+        unit(&[("en", "Oslo, 1999"), ("de-AT", "Oslo, 1999")]),
+    ]);
+    let files = [("m.tmx", tmx.as_bytes())];
+    assert_eq!(links(&files, "m.tmx").as_deref(), Ok(LINKS));
+    assert!(links(&files, "m.tmx m.tmx").unwrap_err().contains("holds both languages"));
+}
