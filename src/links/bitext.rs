@@ -78,8 +78,11 @@ impl Terms {
         let (mut in_phrases, mut all) = (0, 0);
         for term in self.list.iter().filter(|term| term.is_word) {
             let bytes = term.count * term.spelled.len();
-            in_phrases +=
-                bytes * usize::from(self.orthography.words(&term.spelled).any(|word| word.is_phrase()));
+            // Chinese phrases are short: its words seldom have four characters.
+            let is_han = |letter: &char| ('\u{3400}'..='\u{9fff}').contains(letter);
+            let is_phrase = term.spelled.chars().filter(is_han).count() >= 4
+                || self.orthography.words(&term.spelled).any(|word| word.is_phrase());
+            in_phrases += bytes * usize::from(is_phrase);
             all += bytes;
         }
         in_phrases > TELLING_BYTES && 5 * in_phrases > 2 * all

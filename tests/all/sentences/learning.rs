@@ -137,7 +137,7 @@ fn repeating_shuffled_lines_does_not_pass_them() {
     let mut text = text(150, Inflection::None);
     text.lines.iter_mut().for_each(|lines| lines.extend_from_within(..));
     assert_eq!(learned(&text, &LearnOptions::default()).unwrap().verdict().rating, Rating::Good);
-    text.lines[1].reverse();
+    text.lines[1].rotate_left(70);
     assert!(matches!(learned(&text, &LearnOptions::default()), Err(Error::AlignmentFailed(_))));
 }
 
@@ -196,7 +196,12 @@ fn a_second_text_in_the_other_direction_is_refused() {
 #[test]
 fn unsegmented_text_is_refused() {
     let mut text = text(20, Inflection::None);
-    text.lines[1].fill("我们今天下午在图书馆里一起学习。".into());
-    text.lines[1][0] = "他们明天上午在学校门口等老师，好吗".into();
-    assert!(learned(&text, &LearnOptions::default()).unwrap_err().to_string().contains("word segmenter"));
+    for (line, is_refused) in
+        [("无法打开文件，请再试一次", true), ("ไม่สามารถเปิดแฟ้มได้", true), ("无法 打开 文件", false)]
+    {
+        text.lines[1].fill(line.into());
+        let links = palama::sentences::WordAligner::new().align(&text.parallel(), &Context::new());
+        let refusal = links.err().map(|error| error.to_string());
+        assert_eq!(refusal.is_some_and(|cause| cause.contains("word segmenter")), is_refused, "{line}");
+    }
 }
