@@ -173,7 +173,7 @@ def fit_confidence(
         chance = first * np.exp(-flattening * gaps[:, 1:10]) + 1e-6
         return float(np.log(np.where(right[:, 1:10], chance, 1 - chance)).sum())
 
-    return Ranker(score, confidence, max((step / 20 for step in range(6, 25)), key=likelihood))
+    return Ranker(score, confidence, max((step / 20 for step in range(2, 25)), key=likelihood))
 
 
 def fit(dumps: list[Dump], units: int = 32) -> Ranker:

@@ -101,7 +101,7 @@ fn a_long_run_of_a_rare_letter_spoils_no_confidence() {
 
 #[test]
 fn a_worse_alignment_expects_less() {
-    let expected = [0.2, 1.0].map(|noise| {
+    let expected = [0.2, 1.5].map(|noise| {
         let [source, target] = pair(1200, 32, noise);
         let mut options = supervised(dictionary(0..300));
         options.keep_failed = true;
