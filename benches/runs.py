@@ -153,7 +153,7 @@ def sound_inputs(inputs: Inputs) -> Iterator[Run]:
     for run in (es, zh, inputs.altered(es, "noise-1.0", noised(1.0), None, "target")):
         yield run.using("vecmap", "--method", "vecmap", "--effort", "quick")
     yield inputs.seeded(it, 200).using("classymap", "--method", "classymap")
-    for run, seeds in ((es, [0, 3]), (it, [1])):
+    for run, seeds in ((es, [0]), (it, [1])):
         yield from (run.using(f"muse-{seed}", "-m", "muse", "--seed", str(seed)) for seed in seeds)
 
     for run, strengths in ((es, (1.0, 1.5, 2.0)), (zh, (0.7,))):

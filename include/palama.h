@@ -201,7 +201,7 @@ typedef struct palama_run_options {
     const char *device;
 } palama_run_options;
 
-// How often an alignment's first translation is likely to be right, for words that the user's dictionary lacks.
+// How often an alignment's first translation is likely to be right, for words such as a dictionary lists.
 typedef struct palama_expectation {
     // `sizeof(palama_expectation)`, set by the caller.
     size_t struct_size;

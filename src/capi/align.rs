@@ -58,7 +58,7 @@ pub enum palama_rating {
     PALAMA_RATING_GOOD = 2,
 }
 
-/// How often an alignment's first translation is likely to be right, for words that the user's dictionary lacks.
+/// How often an alignment's first translation is likely to be right, for words such as a dictionary lists.
 #[derive(Zeroable)]
 #[repr(C)]
 pub struct palama_expectation {

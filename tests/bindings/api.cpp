@@ -84,7 +84,7 @@ void alignments_translate(const Space &source, const Space &target, const Langua
     CHECK(model.space(Side::target).word(0) == "𠮷0" &&
           model.transform(Side::target).input_dimension() == dimension);
     CHECK(model.rating() != Rating::failed && !model.verdict().empty() && model.report().front() == '{');
-    CHECK(model.translate("w5")[0].score == 1 && !model.expectation()); // Every word is known.
+    CHECK(model.translate("w5")[0].score == 1 && model.expectation().value().safe_entries == 0); // All known.
     const auto few = Lexicon::of(std::vector(made.words[0].begin(), made.words[0].begin() + 100),
                                  std::vector(made.words[1].begin(), made.words[1].begin() + 100));
     CHECK(Alignment::learn(source, target, {"procrustes", &few}).expectation().value().known_entries == 100);

@@ -1,6 +1,6 @@
 package palama;
 
-/** How often a first translation is likely to be right, for words that the user's dictionary lacks. */
+/** How often a first translation is likely to be right, for words such as a dictionary lists. */
 public final class Expectation {
     private final double[] figures;
 
