@@ -94,7 +94,7 @@ c_examples second.c libsecond.a "${static[@]/#-lpalama/-l:libpalama.a}"
 step "in a plug-in that is unloaded, beside the host's handler for SIGBUS"
 "$CC" -shared -Wl,-u,palama_alignment_open "${static[@]/#-lpalama/-l:libpalama.a}" -o plugin.so
 "$CC" -std=c99 "${strict[@]}" -I"$prefix/include" host.c -ldl -o host
-[[ $(ulimit -c 0 && ./host ./plugin.so en-fr.plm || kill -l $?) == $'handled\nBUS' ]]
+[[ $( (ulimit -c 0 && ./host ./plugin.so en-fr.plm) || kill -l $?) == $'handled\nBUS' ]]
 
 step 'C++ through CMake'
 quietly cmake -S examples/cpp -B cpp -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_CXX_FLAGS="${strict[*]}"
