@@ -53,6 +53,9 @@ test: test-rust test-header test-java test-bindings
 
 test-rust:
 	$(CARGO) test --release --locked --target-dir "$(OUT)" --workspace
+ifneq ($(wildcard ../shared/data/formats),)
+	$(CARGO) test --release --locked --target-dir "$(OUT)" --workspace --test all -- --ignored samples_have
+endif
 
 test-header: cbindgen
 	$(CBINDGEN) | diff -u include/palama.h - || { echo "run 'make header'"; exit 1; }

@@ -45,11 +45,9 @@ fn a_model_that_is_cut_off_lies_or_is_quantised_is_refused() {
 }
 
 #[test]
+#[ignore = "needs gensim's test files; `make test` runs it where they are present"]
 fn samples_have_the_values_that_gensim_composes() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/formats");
-    if !folder.exists() {
-        return eprintln!("skipped: {} is absent", folder.display());
-    }
     // Weighted sums over all words, and over each of two unseen words.
     let samples = [
         ("lee_fasttext_new.bin", [-11_783.549_21, -6.743_222, -6.552_946]),

@@ -21,11 +21,9 @@ const SAMPLES: &[(&str, usize, usize, u64)] = &[
 ];
 
 #[test]
+#[ignore = "needs gensim's test files; `make test` runs it where they are present"]
 fn samples_have_the_values_that_gensim_reads() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/formats");
-    if !folder.exists() {
-        return eprintln!("skipped: {} is absent", folder.display());
-    }
     for &(name, words, dimension, sum) in SAMPLES {
         let space = Space::open(folder.join(name)).unwrap();
         let bits = space.vectors().values().iter().map(|value| u64::from(value.to_bits()));
