@@ -2,6 +2,8 @@
 
 mod aligner;
 mod chance;
+#[allow(dead_code)]
+mod found;
 mod glossary;
 mod mine;
 mod parallel;
@@ -9,6 +11,8 @@ mod steps;
 mod text;
 
 pub use aligner::{WordAligner, align_words};
+#[allow(unused_imports)]
+pub(crate) use found::{Found, Pair, find_pairs};
 pub use mine::{DEFAULT_MARGIN, SentencePair, mine};
 pub use parallel::ParallelText;
 
