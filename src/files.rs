@@ -48,6 +48,16 @@ impl Files {
         self
     }
 
+    /// Adds documents, and all the files in folders of them but for stores.
+    pub fn reads_documents(mut self, paths: impl IntoIterator<Item: AsRef<Path>>) -> Self {
+        for path in paths {
+            let files = formats::documents::files_under(path.as_ref()).into_iter();
+            self.inputs
+                .extend(files.filter(|file| file == path.as_ref() || !formats::has_extension(file, "plm")));
+        }
+        self
+    }
+
     /// Adds outputs, from a list or an `Option`. `-` is standard output.
     pub fn writes(mut self, paths: impl IntoIterator<Item: AsRef<Path>>) -> Self {
         self.outputs.extend(paths.into_iter().map(|path| path.as_ref().to_owned()));

@@ -6,7 +6,7 @@ mod source;
 mod train;
 
 pub use clean::{CleanOptions, CleanReport, clean};
-pub use documents::{Documents, Role, Term};
+pub use documents::{Documents, DocumentsBuilder, Role, Skipped, Summary, Term};
 pub use train::{Model, TrainOptions, train};
 
 pub use crate::text::Scripts;

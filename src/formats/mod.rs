@@ -9,6 +9,7 @@ mod decimal;
 mod detect;
 mod dictionary;
 mod digits;
+pub(crate) mod documents;
 mod fasttext;
 mod input;
 mod lines;

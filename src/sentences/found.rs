@@ -30,7 +30,10 @@ pub(crate) fn find_pairs(
     context: &Context,
 ) -> Result<Found> {
     let Some(model) = model else { return Ok(Found::default()) };
-    let lines = texts.map(|text| (0..text.len()).map(|sentence| text.text(sentence)).collect::<Vec<_>>());
+    let lines = |text: &Documents| (0..text.len()).map(|sentence| text.text(sentence)).collect();
+    let lines: [Result<Vec<_>>; 2] = texts.map(lines);
+    let [source, target] = lines;
+    let lines = [source?, target?];
     let mut mined = mine(model, Side::Source, [&lines[0], &lines[1]], DEFAULT_MARGIN, context)?;
     mined.sort_by_key(|pair| pair.source);
     let pairs: Vec<Pair> = (mined.iter())
