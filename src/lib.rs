@@ -5,6 +5,7 @@ mod align;
 mod capi;
 pub mod compare;
 pub mod corpus;
+pub mod entries;
 mod error;
 mod evaluate;
 mod export;
@@ -43,8 +44,8 @@ pub use html::{ReportOptions, write_comparison_report, write_report, write_thres
 pub use learn::{LearnOptions, learn};
 pub use lexicon::{Entry, Lexicon};
 pub use model::{
-    Alignment, Evidence, Expectation, Features, Rating, Report, Retrieval, Selection, Side, Translator,
-    Verdict,
+    Alignment, Article, Equivalent, Evidence, Example, Expectation, Features, Form, GlossaryOptions,
+    GlossaryOrder, Rating, Report, Retrieval, Selection, Side, Translator, Verdict, WordKind,
 };
 pub use runtime::{Cancellation, Context, Device, Event, Progress, stop_threads};
 pub use similarity::{Match, Ranking, kernel_name};

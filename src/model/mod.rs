@@ -1,5 +1,7 @@
 //! Two spaces in one coordinate system, and translation between them.
 
+mod article;
+mod articles;
 mod candidates;
 mod expectation;
 pub(crate) mod glossary;
@@ -15,6 +17,7 @@ mod translator;
 use std::fmt;
 use std::path::Path;
 
+pub use article::{Article, Equivalent, Example, Form, GlossaryOptions, GlossaryOrder, WordKind};
 pub use candidates::Features;
 pub(crate) use glossary::Glossary;
 pub use report::{Evidence, Expectation, Rating, Report, Verdict};

@@ -12,6 +12,7 @@ const LAYERS: [&[&str]; 5] = [
         "align",
         "compare",
         "corpus",
+        "entries",
         "evaluate",
         "export",
         "files",
