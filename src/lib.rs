@@ -37,7 +37,7 @@ pub use align::{AlignOptions, Effort, Method, Start, align};
 pub use bstr::{BStr, BString};
 pub use error::{Error, Result, VerdictText};
 pub use evaluate::{Band, Evaluation, WordResult, evaluate, testset};
-pub use export::{ExportFormat, ExportOptions, TokenFiles, export};
+pub use export::{ExportFormat, ExportOptions, TokenFiles, export, export_dictionary};
 pub use files::Files;
 pub use formats::{ReadOptions, WriteOptions};
 pub use html::{ReportOptions, write_comparison_report, write_report, write_threshold_report};
@@ -45,7 +45,7 @@ pub use learn::{LearnOptions, learn};
 pub use lexicon::{Entry, Lexicon};
 pub use model::{
     Alignment, Article, Equivalent, Evidence, Example, Expectation, Features, Form, GlossaryOptions,
-    GlossaryOrder, Rating, Report, Retrieval, Selection, Side, Translator, Verdict, WordKind,
+    GlossaryOrder, Pivot, Rating, Report, Retrieval, Selection, Side, Translator, Verdict, WordKind,
 };
 pub use runtime::{Cancellation, Context, Device, Event, Progress, stop_threads};
 pub use similarity::{Match, Ranking, kernel_name};

@@ -3,20 +3,25 @@
 use std::path::PathBuf;
 
 use palama::formats::read_lines;
-use palama::{Access, ExportFormat, ExportOptions, Files, Selection, Side, TokenFiles};
+use palama::{
+    Access, Alignment, ExportFormat, ExportOptions, Files, GlossaryOrder, Selection, Side, TokenFiles,
+};
 
 use super::console::Console;
 use super::failure::{Failure, Outcome};
 
-/// Write a model's translations for a spreadsheet, a glossary or an MT toolkit
+/// Write a model or a dictionary for a spreadsheet, a glossary or an MT toolkit
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   palama export en-si.plm -o lexicon.csv --min-confidence 0.5
-  palama export en-si.plm -o glossary.tbx --words terms.txt -k 3 --source-language en --target-language si
+  palama export en-si.plm -o glossary.xlsx --best 5000
+  palama export glossary.xlsx -o glossary.tbx --source-language en --target-language si
+  palama export en-si.plm --through en-ta.plm -o si-ta.lift
   palama export en-si.plm --format marian -o lex.gz --source-spm en.spm --target-spm si.spm")]
 pub struct Arguments {
-    /// A model from `palama align`
-    model: PathBuf,
+    /// A model, or a dictionary such as a reviewed spreadsheet
+    #[arg(value_name = "MODEL")]
+    input: PathBuf,
     /// The file to write; .gz compresses it
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
@@ -26,7 +31,13 @@ pub struct Arguments {
     /// Translate from the target language to the source language
     #[arg(long)]
     reverse: bool,
-    /// For tbx and tmx, the tag of the language that is translated from [default: the model's]
+    /// Translate on into the other language of a second model, through the one that the two share
+    #[arg(long, value_name = "MODEL")]
+    through: Option<PathBuf>,
+    /// The order of the entries [default: confidence; frequency in a lexicon; a dictionary's own]
+    #[arg(long, value_name = "ORDER", ignore_case = true)]
+    sort: Option<GlossaryOrder>,
+    /// For tbx, tmx and lift, the tag of the language that is translated from [default: the model's]
     #[arg(long, value_name = "TAG")]
     source_language: Option<String>,
     /// The tag of the language that is translated into
@@ -35,6 +46,27 @@ pub struct Arguments {
     /// Translations per word [default: 1; 20 for moses and bicleaner; 50 for marian and vmap]
     #[arg(short, value_name = "N", help_heading = "Filters")]
     k: Option<usize>,
+    /// Keep only the N surest entries
+    #[arg(long, value_name = "N", help_heading = "Filters")]
+    best: Option<usize>,
+    /// Give each inflected form an entry [default in a lexicon]
+    #[arg(long, help_heading = "Filters")]
+    forms: bool,
+    /// Give only headwords an entry [default in xlsx, tbx, tmx and lift]
+    #[arg(long, conflicts_with = "forms", help_heading = "Filters")]
+    headwords: bool,
+    /// Keep names [default in a lexicon, with --words, and from a dictionary]
+    #[arg(long, help_heading = "Filters")]
+    names: bool,
+    /// Leave out names
+    #[arg(long, conflicts_with = "names", help_heading = "Filters")]
+    no_names: bool,
+    /// Keep function words [default as for names]
+    #[arg(long, help_heading = "Filters")]
+    function_words: bool,
+    /// Leave out function words
+    #[arg(long, conflicts_with = "function_words", help_heading = "Filters")]
+    no_function_words: bool,
     /// Keep pairs of at least this confidence
     #[arg(long, value_name = "P", default_value_t = 0.0, help_heading = "Filters")]
     min_confidence: f32,
@@ -67,8 +99,10 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, console: &Console) -> Outcome {
         let files = self.format.files(&self.output);
-        let inputs = Files::new().reads([&self.model]).reads(&self.words);
+        let inputs = Files::new().reads([&self.input]).reads(&self.through).reads(&self.words);
         let context = console.writing_context();
+        let open = |path| super::model::open(path, Access::Verified, console);
+        let choice = |yes: bool, no: bool| (yes || no).then_some(yes);
         let options = ExportOptions {
             format: self.format,
             selection: Selection {
@@ -93,13 +127,24 @@ impl Arguments {
                 },
             ],
             always: self.always,
+            through: self.through.as_deref().map(open).transpose()?,
+            best: self.best,
+            sort: self.sort,
+            forms: choice(self.forms, self.headwords),
+            names: choice(self.names, self.no_names),
+            function_words: choice(self.function_words, self.no_function_words),
             languages: [self.source_language, self.target_language],
             ..Default::default()
         };
         options.check().map_err(|error| Failure::Usage(error.to_string()))?;
         inputs.exports(&self.output, &options)?.check()?;
-        let alignment = super::model::open(&self.model, Access::Verified, console)?;
-        let count = palama::export(&alignment, &self.output, &options, &context)?;
+        let count = if Alignment::is_stored_at(&self.input)
+            || self.input.extension().is_some_and(|end| end == "plm")
+        {
+            palama::export(&open(&self.input)?, &self.output, &options, &context)?
+        } else {
+            palama::export_dictionary(&self.input, &self.output, &options, &context)?
+        };
         // Any further files hold no entries.
         let names: Vec<_> = files.iter().take(2).map(|file| file.display().to_string()).collect();
         console.say(format_args!("wrote {count} entries to {}", names.join(" and ")));

@@ -1,5 +1,9 @@
 //! `palama translate`.
 
+use std::path::PathBuf;
+
+use palama::Pivot;
+
 use super::console::Console;
 use super::failure::Outcome;
 use super::input::quick_access;
@@ -13,12 +17,16 @@ use super::query::Query;
 #[command(mut_arg("k", |k| k.help("Translations per word [default: 1]")))]
 #[command(after_help = "Examples:
   palama translate en-fr.plm bridge house -k 3
-  palama translate en-fr.plm --reverse < french-words.txt")]
+  palama translate en-fr.plm --reverse < french-words.txt
+  palama translate en-fr.plm --through en-pt.plm maison")]
 pub struct Arguments {
     #[command(flatten)]
     model: Model,
     #[command(flatten)]
     query: Query,
+    /// Translate on into the other language of a second model, through the one that the two share
+    #[arg(long, value_name = "MODEL", conflicts_with_all = ["retrieval", "inverse_temperature"])]
+    through: Option<PathBuf>,
 }
 
 impl Arguments {
@@ -26,6 +34,14 @@ impl Arguments {
         self.query.check_files(&self.model.path)?;
         let alignment = self.model.open(quick_access(&self.model.path), console)?;
         let (translator, context) = (self.model.translator(&alignment), console.context());
+        if let Some(path) = &self.through {
+            self.query.check_files(path)?;
+            let second = super::model::open(path, quick_access(path), console)?;
+            let pivot = Pivot::new(&alignment, &second)?;
+            let pivot = if self.model.reverse { pivot.reversed() } else { pivot };
+            let search = |words: &[_], k| pivot.words(words, k, &context);
+            return self.query.answer(pivot.from().words(), 1, console, |_| false, search);
+        }
         self.query.answer(
             translator.from().words(),
             1,

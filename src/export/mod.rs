@@ -1,30 +1,32 @@
-//! An alignment's translations in the files that MT toolkits and glossaries read. See `docs/export.md`.
+//! A model's or a dictionary's translations in the files that MT toolkits and glossaries read. See `docs/export.md`.
 
 mod bitext;
+mod glossary;
 mod probabilities;
 mod sentencepiece;
 mod table;
 mod tokens;
 mod toolkits;
-mod xml;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use crate::model::selection::Selection;
+use glossary::Glossary;
 use tokens::Tokens;
 
 use crate::error::ensure;
+use crate::formats::languages::language_tag;
 use crate::formats::{Sheet, has_extension, without_gz, write_pieces};
 use crate::names::{Reserved, named};
-use crate::{Alignment, Context, Files, Result, Side, WriteOptions, write_atomically};
+use crate::{Alignment, Context, Files, GlossaryOrder, Result, Side, WriteOptions, write_atomically};
 
 const WORDS_PER_PIECE: usize = 512;
 
 named! {
     /// What [`export`] writes.
     pub enum ExportFormat {
-        /// By the name: tbx for .tbx, tmx for .tmx, and else a lexicon.
+        /// By the name: .xlsx, .tbx, .tmx or .lift, and else a lexicon.
         #[default]
         Auto = "auto",
         /// Source, target and confidence, separated by tabs, or as CSV if the name ends in .csv.
@@ -45,6 +47,10 @@ named! {
         Tbx2019 = "tbx-2019",
         /// A TMX translation memory.
         Tmx = "tmx",
+        /// An Excel workbook, with columns for a reviewer's decisions.
+        Xlsx = "xlsx",
+        /// A LIFT lexicon, for FieldWorks and WeSay.
+        Lift = "lift",
         /// The source language's mapped vectors, in the format of the name's extension.
         SourceVectors = "source-vectors",
         /// The target language's mapped vectors.
@@ -71,6 +77,14 @@ impl ExportFormat {
         }
     }
 
+    /// Whether people read it, rather than a toolkit.
+    fn is_dictionary(self) -> bool {
+        matches!(
+            self,
+            Self::Auto | Self::Lexicon | Self::Tbx | Self::Tbx2019 | Self::Tmx | Self::Xlsx | Self::Lift
+        )
+    }
+
     /// The format that `path` gets. Fails if its extension promises another.
     fn for_name(self, path: &Path) -> Result<Self> {
         let plain = without_gz(path);
@@ -78,17 +92,20 @@ impl ExportFormat {
         let format = match self {
             Self::Auto if is("tbx") => Self::Tbx,
             Self::Auto if is("tmx") => Self::Tmx,
+            Self::Auto if is("xlsx") => Self::Xlsx,
+            Self::Auto if is("lift") => Self::Lift,
             Self::Auto => Self::Lexicon,
             given => given,
         };
         let is_text = Sheet::check_name(path).is_ok();
+        let is_open = is_text && !is("csv") && !is("tsv");
         let (own, fits) = match format {
             Self::SourceVectors | Self::TargetVectors => return Ok(format),
             Self::Lexicon => (".tsv or .csv, or choose a format such as tbx or source-vectors", is_text),
-            Self::Tbx | Self::Tbx2019 => {
-                (".tbx", is("tbx") || is("xml") || is_text && !is("csv") && !is("tsv"))
-            }
-            Self::Tmx => (".tmx", is("tmx") || is("xml") || is_text && !is("csv") && !is("tsv")),
+            Self::Tbx | Self::Tbx2019 => (".tbx", is("tbx") || is("xml") || is_open),
+            Self::Tmx => (".tmx", is("tmx") || is("xml") || is_open),
+            Self::Lift => (".lift", is("lift") || is("xml") || is_open),
+            Self::Xlsx => (".xlsx", plain == path && (is("xlsx") || is_open)),
             // Marian reads a name that ends in .bin as its binary format.
             _ => (".txt or .gz, as it is neither binary nor a sheet", is_text && !is("csv")),
         };
@@ -123,8 +140,21 @@ pub struct ExportOptions {
     pub tokens: [TokenFiles; 2],
     /// For `vmap`: how many of the most frequent target words are allowed in every sentence.
     pub always: Option<usize>,
-    /// For `tbx` and `tmx`: the tags of the languages translated from and into, if not the model's own.
+    /// For `tbx`, `tmx` and `lift`: the tags of the languages translated from and into, if not the model's own.
     pub languages: [Option<String>; 2],
+    /// A second model. Words are translated [through](crate::Pivot) the language that the two share.
+    pub through: Option<Alignment>,
+    /// Keep only this many entries: the surest, whatever the order.
+    pub best: Option<usize>,
+    /// The order. By default a model's glossary is by confidence and its lexicon by frequency, and a
+    /// dictionary keeps its own.
+    pub sort: Option<GlossaryOrder>,
+    /// Whether each inflected form is an entry, and not only its headword. By default only in a `lexicon`.
+    pub forms: Option<bool>,
+    /// Whether names are kept. By default they are, except in the glossary of a whole model.
+    pub names: Option<bool>,
+    /// Whether function words are kept, with the same default.
+    pub function_words: Option<bool>,
     #[doc(hidden)]
     pub _reserved: Reserved,
 }
@@ -150,7 +180,7 @@ impl ExportOptions {
             "a Marian shortlist needs the MT model's tokens, because Marian reads out of bounds if the table lacks \
              one; give the source and target vocabularies of its --vocabs, or its two SentencePiece files"
         );
-        self.languages.iter().flatten().try_for_each(|tag| xml::language_tag(tag).map(drop))?;
+        self.languages.iter().flatten().try_for_each(|tag| language_tag(tag).map(drop))?;
         ensure!(
             self.always.is_none() || self.format == Vmap,
             "only a vmap lists words that are always allowed"
@@ -159,8 +189,54 @@ impl ExportOptions {
             !matches!(self.format, SourceVectors | TargetVectors) || self.selection == Selection::default(),
             "vectors are written whole; a direction and filters apply only to translations"
         );
+        ensure!(
+            self.format.is_dictionary() || !self.shapes_entries(),
+            "a second model, an order, the best entries and kinds of words apply only to the formats lexicon, \
+             xlsx, tbx, tmx and lift"
+        );
+        ensure!(self.best != Some(0), "keep at least one entry");
         self.selection.check()
     }
+
+    fn shapes_entries(&self) -> bool {
+        [self.forms, self.names, self.function_words] != [None; 3]
+            || self.through.is_some()
+            || self.best.is_some()
+            || self.sort.is_some()
+    }
+
+    /// Checks all that can be checked before the work, and returns the format that `path` gets.
+    fn prepare(&self, inputs: Files, path: &Path) -> Result<ExportFormat> {
+        self.check()?;
+        let format = self.format.for_name(path)?;
+        inputs.exports(path, self)?.check().map(|()| format)
+    }
+}
+
+/// Writes a dictionary file in another format, without its rejected pairs, and returns the number of pairs.
+///
+/// It reads what [`Lexicon::open`](crate::Lexicon::open) does, and keeps parts of speech, examples and notes.
+pub fn export_dictionary(
+    dictionary: impl AsRef<Path>,
+    path: impl AsRef<Path>,
+    options: &ExportOptions,
+    context: &Context,
+) -> Result<usize> {
+    let (dictionary, path) = (dictionary.as_ref(), path.as_ref());
+    let format = options.prepare(Files::new().reads([dictionary]), path)?;
+    ensure!(
+        format.is_dictionary(),
+        "the format {format} needs a model; a dictionary can become lexicon, xlsx, tbx, tmx or lift"
+    );
+    ensure!(
+        options.through.is_none()
+            && options.forms.is_none()
+            && !options.selection.mutual
+            && options.selection.top.is_none(),
+        "a second model, headwords, and mutual or frequent words need a model, and {} is a dictionary",
+        dictionary.display()
+    );
+    Glossary::of_dictionary(dictionary, options, context)?.save(path, format, options, context)
 }
 
 /// Writes an alignment in another tool's format, and returns the number of pairs, or of vectors.
@@ -173,11 +249,11 @@ pub fn export(
     context: &Context,
 ) -> Result<usize> {
     let path = path.as_ref();
-    options.check()?;
-    let format = options.format.for_name(path)?;
-    Files::new().exports(path, options)?.check()?;
-    format.files(path).iter().try_for_each(|file| alignment.protect_sources(file, None))?;
-    alignment.warn_if_failed(context);
+    let format = options.prepare(Files::new(), path)?;
+    for model in [alignment].into_iter().chain(&options.through) {
+        format.files(path).iter().try_for_each(|file| model.protect_sources(file, None))?;
+        model.warn_if_failed(context);
+    }
     // Without a `k`, a selection has one translation of a word, or all its known ones.
     let k = options.selection.k.or(Some(format.default_k()).filter(|&k| k > 1));
     let selection = Selection { k, ..options.selection.clone() };
@@ -195,13 +271,9 @@ pub fn export(
     match format {
         ExportFormat::SourceVectors => save_vectors(Side::Source),
         ExportFormat::TargetVectors => save_vectors(Side::Target),
-        ExportFormat::Auto | ExportFormat::Lexicon => {
+        ExportFormat::Lexicon if !options.shapes_entries() => {
             let lexicon = alignment.lexicon(&selection, context)?;
             lexicon.write(path, true, context).map(|()| lexicon.entries.len())
-        }
-        ExportFormat::Tbx | ExportFormat::Tbx2019 | ExportFormat::Tmx => {
-            let languages = xml::languages(alignment, &selection, &options.languages, context)?;
-            xml::write(alignment, &selection, format, &languages, path, context)
         }
         ExportFormat::Bicleaner => bitext::write_bicleaner(alignment, &selection, path, context),
         ExportFormat::Hunalign => bitext::write_hunalign(alignment, &selection, path, context),
@@ -211,6 +283,7 @@ pub fn export(
             toolkits::write_vmap(alignment, &selection, tokens()?, always, path, context)
         }
         ExportFormat::Moses => toolkits::write_moses(alignment, &selection, path, context),
+        _ => Glossary::of_model(alignment, format, options, context)?.save(path, format, options, context),
     }
 }
 

@@ -17,7 +17,7 @@ pub const MAX_LINE_LENGTH: usize = 1 << 20;
 /// How many times its size a gzip stream may expand to, beyond its first 64 MiB.
 /// Vectors and text expand 2 to 10 times.
 pub const MAX_EXPANSION: usize = 200;
-const FREE_EXPANSION: usize = 64 << 20;
+pub(super) const FREE_EXPANSION: usize = 64 << 20;
 /// Small enough that a block and what is made of it stay in cache.
 const BLOCK_LENGTH: usize = 1 << 18;
 const BUFFER_LENGTH: usize = 1 << 15;

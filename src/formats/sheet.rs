@@ -39,7 +39,7 @@ impl Sheet {
         Self { is_csv, text: top.unwrap_or_default().into() }
     }
 
-    pub(super) fn is_csv(&self) -> bool {
+    pub(crate) fn is_csv(&self) -> bool {
         self.is_csv
     }
 

@@ -5,14 +5,19 @@ use std::path::{Path, PathBuf};
 use super::names::{self, language_key, parse_pair};
 use super::{DEFAULT_THRESHOLD, Dictionary, Graph, Translation};
 use crate::error::ensure;
-use crate::formats::Pairs;
+use crate::formats::{Pairs, Purpose};
 use crate::{Context, Error, Result};
 
 impl Dictionary {
     /// Reads what [`Lexicon::open`](crate::Lexicon::open) does, and keeps the parts of speech.
     pub fn open(path: impl AsRef<Path>, context: &Context) -> Result<Self> {
+        Self::read(path.as_ref(), [None; 2], context)
+    }
+
+    /// The tags of `languages` choose among those of a TBX file.
+    fn read(path: &Path, languages: [Option<&str>; 2], context: &Context) -> Result<Self> {
         let mut dictionary = Self::default();
-        for (words, pos, confidence) in Pairs::read(path.as_ref(), true, context)?.iter() {
+        for (words, pos, confidence) in Pairs::read(path, Purpose::Graph, languages, context)?.iter() {
             let [source, target] = words.map(String::from_utf8_lossy);
             dictionary.push(Translation { source: &source, target: &target, pos, confidence });
         }
@@ -21,9 +26,10 @@ impl Dictionary {
 
     /// Like [`open`](Self::open), but swaps the columns if the file's name says that it goes from `to` to `from`.
     pub fn open_as(path: impl AsRef<Path>, from: &str, to: &str, context: &Context) -> Result<Self> {
-        let dictionary = Self::open(&path, context)?;
         let named = names::languages(&lower_name(path.as_ref()));
         let is_reversed = named.as_ref().map(keys) == Some([to, from].map(language_key));
+        let tags = if is_reversed { [to, from] } else { [from, to] }.map(language_key);
+        let dictionary = Self::read(path.as_ref(), tags.each_ref().map(|tag| Some(&**tag)), context)?;
         Ok(if is_reversed { dictionary.reversed() } else { dictionary })
     }
 }
@@ -59,7 +65,7 @@ impl Graph {
         }
         ensure!(!files.is_empty(), "every dictionary in {} is hidden", folder.display());
         context.report("reading dictionaries", 0, 0)?;
-        let read = context.map_jobs(files.len(), |index, context| open_noting(&files[index].0, context))?;
+        let read = context.map_jobs(files.len(), |index, context| open_noting(&files[index], context))?;
         let mut dictionaries = Vec::new();
         for ((path, tags), (mut dictionary, notes)) in files.into_iter().zip(read) {
             notes.iter().for_each(|note| context.note(note));
@@ -76,10 +82,14 @@ impl Graph {
 }
 
 /// Opens a dictionary away from the thread that has the observer, and keeps the notes for it.
-fn open_noting(path: &Path, context: &Context) -> Result<(Dictionary, Vec<String>)> {
+fn open_noting(
+    (path, tags): &(PathBuf, [String; 2]),
+    context: &Context,
+) -> Result<(Dictionary, Vec<String>)> {
     let mut notes = Vec::new();
-    let dictionary = Dictionary::open(
+    let dictionary = Dictionary::read(
         path,
+        keys(tags).each_ref().map(|tag| Some(&**tag)),
         &Context::new().with_observer(|event| {
             if let crate::Event::Note(note) = event {
                 notes.push(note.to_owned());

@@ -7,7 +7,7 @@ use isolang::Language;
 use crate::formats::is_dix;
 use crate::{Error, Result};
 
-pub(super) const EXTENSIONS: [&str; 5] = [".tsv", ".csv", ".txt", ".dix", ".metadix"];
+pub(super) const EXTENSIONS: [&str; 7] = [".tsv", ".csv", ".txt", ".xlsx", ".tbx", ".dix", ".metadix"];
 /// What TIAD and ACoLi put before the pair.
 const PREFIXES: [&str; 4] = ["translationset", "transset", "transet", "trans_"];
 

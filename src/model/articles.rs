@@ -13,7 +13,7 @@ use crate::{Context, Result, Space};
 /// The entries made at once, which bounds the memory of a search.
 const BATCH: usize = 1 << 14;
 /// The known translations that an entry lists when no number is asked for.
-const MOST_KNOWN: usize = 24;
+pub(crate) const MOST_KNOWN: usize = 24;
 /// Short words among so many of the most frequent ones are function words.
 const FUNCTION_WORDS: usize = 100;
 const SHORT: usize = 4;
@@ -113,7 +113,7 @@ impl GlossaryOptions {
 }
 
 /// Latin letters sort without their accents, and other scripts in Unicode's order.
-fn collation_key(word: &str) -> (String, String) {
+pub(crate) fn collation_key(word: &str) -> (String, String) {
     let mut key = String::new();
     for letter in word.chars().flat_map(char::to_lowercase) {
         match letter {

@@ -1,13 +1,14 @@
 //! Two spaces in one coordinate system, and translation between them.
 
 mod article;
-mod articles;
+pub(crate) mod articles;
 mod candidates;
 mod expectation;
 pub(crate) mod glossary;
 pub(crate) mod inverted;
 mod links;
 mod mapping;
+mod pivot;
 mod report;
 pub(crate) mod selection;
 mod table;
@@ -20,6 +21,7 @@ use std::path::Path;
 pub use article::{Article, Equivalent, Example, Form, GlossaryOptions, GlossaryOrder, WordKind};
 pub use candidates::Features;
 pub(crate) use glossary::Glossary;
+pub use pivot::Pivot;
 pub use report::{Evidence, Expectation, Rating, Report, Verdict};
 pub use selection::Selection;
 use table::Table;

@@ -16,7 +16,7 @@ use crate::{
 /// No decoder or glossary has a use for more, and memory grows with it.
 const MAX_K: usize = 1000;
 /// The words translated at once, which bounds the memory of a search.
-const BATCH: usize = 1 << 15;
+pub(crate) const BATCH: usize = 1 << 15;
 
 /// Which translations to keep. By default, each source word's known translations, or else its best one.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -155,20 +155,9 @@ impl Selection {
         }
     }
 
-    /// The rows to translate, in order, and the words that have an answer but no row.
-    fn asked<'a>(
-        &'a self,
-        translator: &Translator<'a>,
-        context: &Context,
-    ) -> Result<(Vec<usize>, Vec<&'a BStr>)> {
-        let words = translator.from().words();
-        let end = self.top.unwrap_or(usize::MAX).min(words.len());
-        let Some(listed) = &self.words else {
-            return Ok((
-                (0..end).collect(),
-                translator.further_words().filter(|_| self.top.is_none()).collect(),
-            ));
-        };
+    /// If there is a list of words: the rows of those that `words` has, and the others.
+    pub(crate) fn listed(&self, words: &Vocabulary) -> Option<(Vec<usize>, Vec<&BStr>)> {
+        let listed = self.words.as_ref()?;
         let (mut rows, mut absent) = (Vec::new(), Vec::new());
         for item in listed.iter().map(|item| item.trim_ascii()).filter(|item| !item.is_empty()) {
             let cell = item.split(|byte| b"\t,;".contains(byte)).next().unwrap_or(item);
@@ -178,6 +167,33 @@ impl Selection {
                 None => absent.extend((!cell.is_empty()).then_some(cell.as_bstr())),
             }
         }
+        Some((rows, absent))
+    }
+
+    /// The words to translate, most frequent first.
+    pub(crate) fn asked_words<'a>(
+        &'a self,
+        translator: &Translator<'a>,
+        context: &Context,
+    ) -> Result<Vec<&'a BStr>> {
+        let ((rows, further), words) = (self.asked(translator, context)?, translator.from().words());
+        Ok(rows.into_iter().filter_map(|row| words.get(row)).chain(further).collect())
+    }
+
+    /// The rows to translate, in order, and the words that have an answer but no row.
+    fn asked<'a>(
+        &'a self,
+        translator: &Translator<'a>,
+        context: &Context,
+    ) -> Result<(Vec<usize>, Vec<&'a BStr>)> {
+        let words = translator.from().words();
+        let end = self.top.unwrap_or(usize::MAX).min(words.len());
+        let Some((mut rows, absent)) = self.listed(words) else {
+            return Ok((
+                (0..end).collect(),
+                translator.further_words().filter(|_| self.top.is_none()).collect(),
+            ));
+        };
         let (mut further, mut unknown) = (Vec::new(), Vec::new());
         for (&word, answer) in absent.iter().zip(translator.words(&absent, 1, context)?) {
             if answer.results.is_empty() { &mut unknown } else { &mut further }.push(word);

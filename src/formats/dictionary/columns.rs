@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use bstr::ByteSlice;
 use icu_properties::props::{EnumeratedProperty, Script};
 
+use super::details::Detail;
 use super::header::{self, Label};
 use super::rows::{MAX_COLUMNS, Row};
 use super::{alternatives, score};
@@ -29,7 +30,11 @@ pub(super) enum Role {
     Scores(f32),
     /// Yes or no, which overrules a score.
     Decisions,
+    /// Translations that take the target's place.
+    Corrections,
     Pos,
+    /// Examples and the like, by the header.
+    Detail(Detail),
     Counts,
     Notes,
     /// It is empty in the first rows, so each cell is judged alone.
@@ -78,7 +83,9 @@ impl Columns {
                 _ if index == source || index == target => Role::Ignored,
                 Some(Label::Alternative) => Role::Alternatives,
                 Some(Label::Decision) => Role::Decisions,
-                Some(Label::Pos) => Role::Pos,
+                Some(Label::Correction) => Role::Corrections,
+                Some(Label::Detail(Detail::Pos)) => Role::Pos,
+                Some(Label::Detail(detail)) => Role::Detail(detail),
                 Some(Label::Score | Label::Percentage) if scores.is_some_and(|first| first < index) => {
                     Role::Counts
                 }

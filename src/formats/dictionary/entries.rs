@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use bstr::ByteSlice;
 
 use super::columns::{self, Columns, Role};
-use super::pairs::{Pairs, Remarks};
+use super::details::{Detail, Details};
+use super::pairs::{Pairs, Purpose, Remarks};
 use super::rows::Row;
 use super::{alternatives, score};
 use crate::formats::Pos;
@@ -16,10 +17,19 @@ use crate::text::without_glosses;
 /// Any large dictionary has a few phrases with punctuation. More than one row in this many may be lists.
 const PHRASES_ONE_IN: usize = 500;
 
+/// How a table's cells were saved.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Typing {
+    Plain,
+    /// For spreadsheets, so a cell may have a guard against formulas.
+    Csv,
+    Workbook,
+}
+
 /// The state of reading one table.
 pub(super) struct Table {
     columns: Columns,
-    is_csv: bool,
+    typing: Typing,
     /// The last row above the entries, which recurs in files that were joined.
     heading: Option<(u64, Vec<u8>)>,
     /// Most rows have the tag of the one before.
@@ -35,8 +45,9 @@ pub(super) struct Table {
 }
 
 /// What a row says besides its first two words.
-struct Details<'r> {
+struct Cells<'r> {
     alternatives: Vec<&'r [u8]>,
+    correction: Option<&'r [u8]>,
     pos: Pos,
     score: Option<f32>,
     decision: Option<f32>,
@@ -46,12 +57,12 @@ struct Details<'r> {
 
 impl Table {
     /// The table that starts with `top`.
-    pub fn new(top: &[Row], is_csv: bool) -> Result<Self, (u64, String)> {
+    pub fn new(top: &[Row], typing: Typing) -> Result<Self, (u64, String)> {
         let columns = Columns::find(top)?;
         Ok(Self {
             heading: top[..columns.preamble].last().map(|row| (row.line, row.text.to_vec())),
             columns,
-            is_csv,
+            typing,
             last_tag: (Vec::new(), Pos::Unknown),
             paired: 0,
             skipped: 0,
@@ -76,7 +87,9 @@ impl Table {
             remark("skipped comments", row.text);
             return Ok(());
         }
-        let (Some(source), Some(target)) = (row.cell(self.columns.source), row.cell(self.columns.target))
+        let corrected = || row.cell(self.columns.roles.iter().position(|&role| role == Role::Corrections)?);
+        let (Some(source), Some(target)) =
+            (row.cell(self.columns.source), row.cell(self.columns.target).or_else(corrected))
         else {
             remark("skipped lines that are not pairs", row.text);
             self.skipped += 1;
@@ -91,17 +104,19 @@ impl Table {
         if row.lacks_tab {
             remark("split lines that have no tab at their space", row.text);
         }
-        let details = self.details(row, pairs.is_tagged, &mut remark)?;
-        let score = details.decision.or(details.score);
+        let cells = self.cells(row, pairs.purpose == Purpose::Graph, &mut remark)?;
+        let score = cells.decision.or(cells.correction.map(|_| 0.0)).or(cells.score);
         self.has_scores |= score.is_some_and(|score| score > 0.0);
         self.first_unscored = self.first_unscored.or(score.is_none().then_some(row.line));
         let source = self.word(source)?;
-        for target in [target].into_iter().chain(details.alternatives) {
+        let offered = [target].into_iter().chain(cells.alternatives).map(|target| (target, false));
+        for (target, is_correction) in offered.chain(cells.correction.map(|target| (target, true))) {
+            let is_typed = is_correction || !cells.has_decimals;
             let target = self.word(target)?;
             let words = [&*source, &*target];
             let mut lists = [None, None];
             if words.into_iter().any(alternatives::has_mark) {
-                if !details.has_decimals {
+                if is_typed {
                     lists = [0, 1].map(|side| alternatives::split(words[side], words[1 - side]));
                 }
                 if lists == [None, None] {
@@ -112,7 +127,7 @@ impl Table {
                 }
             }
             // A graph has no vocabulary to say whether an entry is a word as it stands.
-            let drops_glosses = pairs.is_tagged && !details.has_decimals;
+            let drops_glosses = pairs.purpose == Purpose::Graph && is_typed;
             let [sources, targets] = [0, 1].map(|side| lists[side].as_deref().unwrap_or(&words[side..=side]));
             for words in
                 sources.iter().flat_map(|&source| targets.iter().map(move |&target| [source, target]))
@@ -122,17 +137,46 @@ impl Table {
                     remark("left out glosses in brackets", row.text);
                 }
                 let words = [0, 1].map(|side| bare[side].as_deref().map_or(words[side], str::as_bytes));
-                pairs.add(words, details.pos, score.unwrap_or(1.0))?;
+                let place = pairs.add(words, cells.pos, score.filter(|_| !is_correction).unwrap_or(1.0))?;
+                pairs.describe(place, || self.details(row, is_correction))?;
             }
         }
         Ok(())
     }
 
+    /// What a row says of its pair. What it says of the target does not hold for a correction.
+    fn details(&self, row: &Row, is_correction: bool) -> Details {
+        let mut details = Details::default();
+        for (column, &role) in self.columns.roles.iter().enumerate().take(row.cells.len()) {
+            let Some(cell) = row.cell(column) else { continue };
+            let detail =
+                match role {
+                    Role::Detail(
+                        Detail::Forms(1) | Detail::Count(1) | Detail::Example(1) | Detail::Parallel,
+                    ) if is_correction => continue,
+                    Role::Detail(detail) => detail,
+                    Role::Pos if score::plain(cell).or(score::answer(cell)).is_none() => Detail::Pos,
+                    Role::Notes => Detail::Note,
+                    _ => continue,
+                };
+            details.add(detail, &self.unguarded(cell).to_str_lossy());
+        }
+        details
+    }
+
+    fn unguarded<'c>(&self, cell: &'c [u8]) -> &'c [u8] {
+        cell.strip_prefix(b"'").filter(|_| self.typing == Typing::Csv && starts_formula(cell)).unwrap_or(cell)
+    }
+
     fn word<'c>(&self, cell: &'c [u8]) -> Result<Cow<'c, [u8]>, String> {
-        let cell = cell.strip_prefix(b"'").filter(|_| self.is_csv && starts_formula(cell)).unwrap_or(cell);
+        let cell = self.unguarded(cell);
         match memchr::memchr3(b'\t', b'\r', b'\n', cell) {
             None => Ok(cell.into()),
             Some(_) if cell.find_byteset(b"\r\n").is_none() => Ok(cell.replace("\t", " ").into()),
+            Some(_) if self.typing == Typing::Workbook => Err(format!(
+                "{} holds a line break; remove it, or give each translation a row",
+                excerpt(cell)
+            )),
             Some(_) => Err(format!(
                 "a quoted word, {}, holds a line break; close the quote, or give each translation a row",
                 excerpt(cell)
@@ -140,14 +184,15 @@ impl Table {
         }
     }
 
-    fn details<'r>(
+    fn cells<'r>(
         &mut self,
         row: &'r Row,
         is_tagged: bool,
         remark: &mut impl FnMut(&'static str, &[u8]),
-    ) -> Result<Details<'r>, String> {
-        let mut details = Details {
+    ) -> Result<Cells<'r>, String> {
+        let mut cells = Cells {
             alternatives: Vec::new(),
+            correction: None,
             pos: Pos::Unknown,
             score: None,
             decision: None,
@@ -160,27 +205,28 @@ impl Table {
                 format!("{} in column {} is not a score; {remedy}", excerpt(cell), column + 1)
             };
             match role {
-                Role::Ignored => {}
-                Role::Alternatives => details.alternatives.push(cell),
+                Role::Ignored | Role::Detail(_) => {}
+                Role::Corrections => cells.correction = Some(cell),
+                Role::Alternatives => cells.alternatives.push(cell),
                 Role::Counts => remark("ignored numbers that are not scores from 0 to 1", cell),
-                Role::Pos | Role::Unseen if self.pos(cell) != Pos::Unknown => details.pos = self.pos(cell),
+                Role::Pos | Role::Unseen if self.pos(cell) != Pos::Unknown => cells.pos = self.pos(cell),
                 Role::Scores(whole) if score::number(cell).is_some() => {
                     let whole = if cell.ends_with(b"%") { 1.0 } else { whole };
                     let score = score::number(cell).map(|value| value / whole);
-                    details.score =
+                    cells.score =
                         Some(score.filter(|score| (0.0..=1.0).contains(score)).ok_or_else(not_a_score)?);
-                    details.has_decimals = cell.find_byteset(b".e").is_some();
+                    cells.has_decimals = cell.find_byteset(b".e").is_some();
                 }
-                Role::Decisions if score::plain(cell).is_some() => details.decision = score::plain(cell),
+                Role::Decisions if score::plain(cell).is_some() => cells.decision = score::plain(cell),
                 // The scores of rows that were appended to another table stand in any of its columns.
-                _ if score::plain(cell).is_some() => details.score = details.score.or(score::plain(cell)),
+                _ if score::plain(cell).is_some() => cells.score = cells.score.or(score::plain(cell)),
                 Role::Scores(_) | Role::Decisions | Role::Pos | Role::Unseen
                     if score::answer(cell).is_some() =>
                 {
-                    details.decision = score::answer(cell);
-                    self.has_yes |= details.decision == Some(1.0);
+                    cells.decision = score::answer(cell);
+                    self.has_yes |= cells.decision == Some(1.0);
                 }
-                Role::Scores(_) if self.pos(cell) != Pos::Unknown => details.pos = self.pos(cell),
+                Role::Scores(_) if self.pos(cell) != Pos::Unknown => cells.pos = self.pos(cell),
                 Role::Scores(_) | Role::Decisions => return Err(not_a_score()),
                 Role::Pos if is_tagged => {
                     remark("took rows with an unknown part of speech as untagged", cell)
@@ -191,12 +237,12 @@ impl Table {
                         "read further columns as translations (to avoid it, label them note in a header)",
                         cell,
                     );
-                    details.alternatives.push(cell);
+                    cells.alternatives.push(cell);
                 }
                 Role::Words | Role::Unseen | Role::Notes => remark("ignored further cells as notes", cell),
             }
         }
-        Ok(details)
+        Ok(cells)
     }
 
     fn pos(&mut self, cell: &[u8]) -> Pos {

@@ -3,10 +3,11 @@
 use bstr::ByteSlice;
 use isolang::Language;
 
+use super::details::Detail;
 use super::rows::Row;
 
 /// How many rows may stand above the entries.
-const MAX_PREAMBLE: usize = 10;
+pub(super) const MAX_PREAMBLE: usize = 10;
 
 /// What a header says of a column.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,7 +20,9 @@ pub(super) enum Label {
     Percentage,
     /// A reviewer's yes or no.
     Decision,
-    Pos,
+    /// A reviewer's translation, in place of the target.
+    Correction,
+    Detail(Detail),
     /// Known to hold neither words nor scores.
     Other,
     Unknown,
@@ -38,11 +41,8 @@ const MEANINGS: [(Label, &str); 6] = [
     (Label::Score, "score scores confidence conf probability prob p weight similarity cosine"),
     (Label::Percentage, "percent percentage pct"),
     (Label::Decision, "decision accept accepted approved correct keep ok valid"),
-    (Label::Pos, "pos upos partofspeech wordclass"),
-    (
-        Label::Other,
-        "note notes comment comments example definition id no number # row rank count frequency freq",
-    ),
+    (Label::Correction, "correction corrections corrected correctedtranslation"),
+    (Label::Other, "id no number # row rank"),
 ];
 
 /// How many of the first rows are title and header, and the header's labels if there is one.
@@ -101,7 +101,8 @@ fn labels(row: &Row, is_first: bool) -> Result<Option<Vec<Label>>, String> {
     let Some((source, target)) = sides else { return Ok(None) };
     let label = |(column, key): (usize, &String)| {
         let meaning = MEANINGS.iter().find(|(_, labels)| place(labels, stem(key)).is_some());
-        match meaning.map_or(Label::Unknown, |&(label, _)| label) {
+        let detail = Detail::labelled(stem(key)).map_or(Label::Unknown, Label::Detail);
+        match meaning.map_or(detail, |&(label, _)| label) {
             _ if column == source => Label::Source,
             _ if column == target => Label::Target,
             Label::Score | Label::Unknown if row.cells[column].contains(&b'%') => Label::Percentage,

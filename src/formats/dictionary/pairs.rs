@@ -5,6 +5,7 @@ use std::path::Path;
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
+use super::details::Details;
 use crate::Context;
 use crate::formats::detect::excerpt;
 use crate::formats::{MAX_WORD_LENGTH, Pos};
@@ -13,37 +14,85 @@ use crate::formats::{MAX_WORD_LENGTH, Pos};
 pub(super) const MAX_SIZE: usize = 1 << 30;
 const MAX_PAIRS: usize = 20_000_000;
 
+/// What a dictionary is read for.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Purpose {
+    /// Parts of speech do not matter.
+    #[default]
+    Lexicon,
+    /// A pair with another part of speech is another pair, and glosses in brackets are dropped.
+    Graph,
+    /// Such a pair is another one too, and [`Details`] are kept.
+    Glossary,
+}
+
 /// Pairs in the order of their first lines, each with the score of its last.
 #[derive(Default)]
 pub(crate) struct Pairs {
-    /// Whether a pair with another part of speech is another pair.
-    pub(super) is_tagged: bool,
+    pub(super) purpose: Purpose,
+    /// The tags of the two languages, if the file has them.
+    pub languages: [Option<String>; 2],
     text: Vec<u8>,
     /// Where the source starts in the text, where the target starts, and where it ends.
     rows: Vec<([u32; 3], Pos, f32)>,
     /// By a hash that is too long to collide.
     places: HashMap<[u64; 2], u32>,
+    /// By row, where there are any.
+    details: HashMap<usize, Details>,
+    /// The bytes of all the words and details that were given, repeats included.
+    size: usize,
 }
 
 impl Pairs {
-    pub(super) fn add(&mut self, [source, target]: [&[u8]; 2], pos: Pos, score: f32) -> Result<(), String> {
+    pub(super) fn new(purpose: Purpose) -> Self {
+        Self { purpose, ..Self::default() }
+    }
+
+    /// Returns the pair's row.
+    pub(super) fn add(
+        &mut self,
+        [source, target]: [&[u8]; 2],
+        pos: Pos,
+        score: f32,
+    ) -> Result<usize, String> {
         if source.len().max(target.len()) > MAX_WORD_LENGTH {
             return Err(format!("a word is longer than {MAX_WORD_LENGTH} bytes"));
         }
         let (start, next) = (self.text.len(), self.rows.len());
         self.text.extend_from_slice(source);
         self.text.extend_from_slice(target);
-        let seed = (source.len() as u64) << 8 | if self.is_tagged { pos as u64 } else { 0 };
+        let seed = (source.len() as u64) << 8 | if self.purpose == Purpose::Lexicon { 0 } else { pos as u64 };
         let key = bytemuck::cast(xxh3_128_with_seed(&self.text[start..], seed));
-        if let Some(row) = self.rows.get_mut(*self.places.entry(key).or_insert(next as u32) as usize) {
+        let place = *self.places.entry(key).or_insert(next as u32) as usize;
+        self.spend(source.len() + target.len())?;
+        if let Some(row) = self.rows.get_mut(place) {
             row.2 = score;
             self.text.truncate(start);
-        } else if next < MAX_PAIRS && self.text.len() <= MAX_SIZE {
-            self.rows.push(([start, start + source.len(), self.text.len()].map(|at| at as u32), pos, score));
         } else {
+            self.rows.push(([start, start + source.len(), self.text.len()].map(|at| at as u32), pos, score));
+        }
+        Ok(place)
+    }
+
+    /// Gives a row its details, if those are wanted and there are any.
+    pub(super) fn describe(&mut self, row: usize, details: impl FnOnce() -> Details) -> Result<(), String> {
+        let wanted = (self.purpose == Purpose::Glossary).then(details);
+        let Some(details) = wanted.filter(|details| details.size() > 0) else { return Ok(()) };
+        self.spend(details.size())?;
+        self.details.insert(row, details);
+        Ok(())
+    }
+
+    fn spend(&mut self, size: usize) -> Result<(), String> {
+        self.size += size;
+        if self.size > MAX_SIZE || self.places.len() > MAX_PAIRS {
             return Err(format!("a dictionary holds at most {MAX_PAIRS} pairs and {MAX_SIZE} bytes"));
         }
         Ok(())
+    }
+
+    pub fn details(&self, row: usize) -> Option<&Details> {
+        self.details.get(&row)
     }
 
     /// The two words, the part of speech and the score of each pair.

@@ -5,22 +5,26 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use super::entries::Table;
-use super::pairs::{MAX_SIZE, Pairs, Remarks};
+use super::entries::{Table, Typing};
+use super::pairs::{MAX_SIZE, Pairs, Purpose, Remarks};
 use super::rows::{Dialect, Row, Rows, SAMPLE};
-use super::{dix, transset};
-use crate::formats::detect::{excerpt, has_control};
+use super::{dix, tbx, transset, workbook};
+use crate::formats::detect::{excerpt, has_control, mistaken_file};
 use crate::formats::input::long_line;
-use crate::formats::{MAX_LINE_LENGTH, open_plain_text};
+use crate::formats::xml::has_element;
+use crate::formats::{Input, MAX_LINE_LENGTH, open_text};
 use crate::{Context, Entry, Error, Lexicon, Result};
 
 /// How much text is held at once. A row that starts before the last [`RESERVE`] bytes is whole.
 const WINDOW: usize = 3 * MAX_LINE_LENGTH;
 const RESERVE: usize = MAX_LINE_LENGTH + 2;
+/// How much of a file tells its format.
+const HEAD: usize = 1 << 15;
 
 impl Lexicon {
-    /// Reads a dictionary whose columns are separated by tabs, spaces, commas or semicolons, a TIAD
-    /// translation set or, if its name says so, an Apertium `.dix`. `docs/formats.md` has the rules.
+    /// Reads a dictionary whose columns are separated by tabs, spaces, commas or semicolons, an XLSX
+    /// workbook, TBX, a TIAD translation set or, if its name says so, an Apertium `.dix`. `docs/formats.md` has
+    /// the rules.
     ///
     /// It may be gzipped, and have a title, a header, scores and further columns. A repeated pair is
     /// kept once, with its last score. `-` is standard input.
@@ -30,7 +34,13 @@ impl Lexicon {
 
     /// [`open`](Self::open), telling the context of lines that were left out.
     pub fn open_with(path: impl AsRef<Path>, context: &Context) -> Result<Self> {
-        let pairs = Pairs::read(path.as_ref(), false, context)?;
+        Self::open_for(path, [None; 2], context)
+    }
+
+    /// [`open_with`](Self::open_with), where the tags of the source and the target language choose among
+    /// those of a TBX file.
+    pub fn open_for(path: impl AsRef<Path>, languages: [Option<&str>; 2], context: &Context) -> Result<Self> {
+        let pairs = Pairs::read(path.as_ref(), Purpose::Lexicon, languages, context)?;
         let entry = |([source, target], _, score): ([&[u8]; 2], _, _)| Entry {
             source: source.into(),
             target: target.into(),
@@ -41,12 +51,25 @@ impl Lexicon {
 }
 
 impl Pairs {
-    /// If `is_tagged`, a pair may recur with another part of speech.
-    pub fn read(path: &Path, is_tagged: bool, context: &Context) -> Result<Self> {
-        let (mut pairs, mut remarks) = (Self::default(), Remarks::default());
-        pairs.is_tagged = is_tagged;
-        let read = if dix::is_dix(path) { dix::read } else { read_table };
-        read(path, &mut pairs, &mut remarks, context)?;
+    pub fn read(
+        path: &Path,
+        purpose: Purpose,
+        languages: [Option<&str>; 2],
+        context: &Context,
+    ) -> Result<Self> {
+        let (mut pairs, mut remarks) = (Self::new(purpose), Remarks::default());
+        let (head, input) = open_text(path)?.peek(HEAD).map_err(Error::io(path))?;
+        if dix::is_dix(path) {
+            dix::read(path, input, &mut pairs, &mut remarks, context)?;
+        } else if workbook::is_workbook(path, &head) {
+            workbook::read(path, input, &mut pairs, &mut remarks, context)?;
+        } else if has_element(&head, &tbx::ROOTS) {
+            tbx::read(path, input, languages, &mut pairs, &mut remarks, context)?;
+        } else if let Some(mistake) = mistaken_file(&head) {
+            return Err(Error::format(path, None, mistake));
+        } else {
+            read_table(path, input, &mut pairs, &mut remarks, context)?;
+        }
         if pairs.iter().len() == 0 {
             return Err(Error::format(path, None, "the dictionary has no entries"));
         }
@@ -55,8 +78,14 @@ impl Pairs {
     }
 }
 
-fn read_table(path: &Path, pairs: &mut Pairs, remarks: &mut Remarks, context: &Context) -> Result<()> {
-    let (mut input, mut text, mut size) = (open_plain_text(path)?, Vec::new(), 0);
+fn read_table(
+    path: &Path,
+    mut input: Input,
+    pairs: &mut Pairs,
+    remarks: &mut Remarks,
+    context: &Context,
+) -> Result<()> {
+    let (mut text, mut size) = (Vec::new(), 0);
     let mut fill = |text: &mut Vec<u8>| {
         size +=
             input.by_ref().take((WINDOW - text.len()) as u64).read_to_end(text).map_err(Error::io(path))?;
@@ -73,7 +102,8 @@ fn read_table(path: &Path, pairs: &mut Pairs, remarks: &mut Remarks, context: &C
     let refuse = |(line, message): (u64, String)| Error::format(path, Some(line), message);
     let (dialect, mut line, mut encoding) = (Dialect::of(&text), 1, Encoding::default());
     let top: Vec<Row> = Rows { dialect, rest: &text, reserve, line }.take(SAMPLE).collect();
-    let table = (!transset::is_transset(&top)).then(|| Table::new(&top, dialect.is_csv()));
+    let table = (!transset::is_transset(&top))
+        .then(|| Table::new(&top, if dialect.is_csv() { Typing::Csv } else { Typing::Plain }));
     let mut table = table.transpose().map_err(refuse)?;
     drop(top);
     loop {

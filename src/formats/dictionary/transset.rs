@@ -37,7 +37,7 @@ pub(super) fn read(row: &Row, pairs: &mut Pairs) -> Result<(), String> {
     if words.iter().any(String::is_empty) {
         return Ok(());
     }
-    pairs.add(words.each_ref().map(|word| word.as_bytes()), pos, 1.0)
+    pairs.add(words.each_ref().map(|word| word.as_bytes()), pos, 1.0).map(drop)
 }
 
 fn entry(cells: &[Cow<str>], first_uri: usize) -> Option<([String; 2], Pos)> {

@@ -8,6 +8,8 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
+pub use tmx::Memory;
+
 use super::lines::Lines;
 use super::{has_extension, open_text, without_gz};
 use crate::{Context, Error, Result};
@@ -63,7 +65,7 @@ pub(crate) fn read_bilingual(
     context: &Context,
 ) -> Result<()> {
     let (head, input) = open_text(path)?.peek(HEAD).map_err(Error::io(path))?;
-    if head.trim_ascii_start().starts_with(b"<") && head.contains_str("<tmx") {
+    if super::xml::has_element(&head, &["tmx"]) {
         return tmx::read(path, input, languages, visit, context);
     }
     if let Some(mistake) = super::detect::mistaken_file(&head) {
