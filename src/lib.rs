@@ -1,8 +1,15 @@
 //! Bilingual dictionaries from monolingual word embeddings.
 
+// The command uses only what any program can.
+#[cfg(feature = "cli")]
+extern crate self as palama;
+
 mod algebra;
 mod align;
 mod capi;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 pub mod compare;
 pub mod corpus;
 pub mod entries;

@@ -1,7 +1,5 @@
 //! The `palama` command.
 
-mod cli;
-
 fn main() -> std::process::ExitCode {
-    cli::main()
+    palama::cli::main(std::env::args_os().collect()).into()
 }

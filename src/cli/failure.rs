@@ -1,7 +1,6 @@
 //! How a command ends.
 
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 /// The status of a process that Ctrl-C ended, by the shells' convention.
 pub const INTERRUPTED: u8 = 130;
@@ -23,14 +22,14 @@ pub enum Failure {
     Verdict(String),
 }
 
-pub fn exit_code(outcome: Outcome) -> ExitCode {
-    let Err(failure) = outcome else { return ExitCode::SUCCESS };
+pub fn exit_code(outcome: Outcome) -> u8 {
+    let Err(failure) = outcome else { return 0 };
     let status = match &failure {
         // The reader has all that it wants, as with `| head`.
         Failure::Stream(error) | Failure::Library(palama::Error::Io { source: error, .. })
             if error.kind() == io::ErrorKind::BrokenPipe =>
         {
-            return ExitCode::SUCCESS;
+            return 0;
         }
         Failure::Library(palama::Error::Cancelled) => INTERRUPTED,
         Failure::Library(palama::Error::AlignmentFailed(_)) | Failure::Verdict(_) => 3,
@@ -38,5 +37,5 @@ pub fn exit_code(outcome: Outcome) -> ExitCode {
         Failure::Library(_) | Failure::Stream(_) => 1,
     };
     let _ = writeln!(io::stderr(), "error: {failure}");
-    ExitCode::from(status)
+    status
 }

@@ -24,7 +24,7 @@ mod train;
 mod translate;
 mod vecmap;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use clap::{Parser, Subcommand};
 
@@ -76,8 +76,10 @@ enum Command {
     AlignWords(sentences::AlignWords),
 }
 
-pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+/// Runs the command and returns its exit status. It takes over the process: the binary and the Python
+/// package's script call it.
+pub fn main(arguments: Vec<OsString>) -> u8 {
+    let arguments = Arguments::parse_from(arguments);
     if let Err(error) = arguments.device.check() {
         return failure::exit_code(Err(error.into()));
     }
