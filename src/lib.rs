@@ -43,7 +43,7 @@ pub use algebra::{Matrix, MatrixView};
 pub use align::{AlignOptions, Effort, Method, Start, align};
 pub use bstr::{BStr, BString};
 pub use error::{Error, Result, VerdictText};
-pub use evaluate::{Band, Evaluation, WordResult, evaluate, testset};
+pub use evaluate::{Band, Evaluation, TermResult, WordResult, evaluate, testset};
 pub use export::{ExportFormat, ExportOptions, TokenFiles, export, export_dictionary};
 pub use files::Files;
 pub use formats::{ReadOptions, WriteOptions};
@@ -52,7 +52,8 @@ pub use learn::{LearnOptions, learn};
 pub use lexicon::{Entry, Lexicon};
 pub use model::{
     Alignment, Article, Equivalent, Evidence, Example, Expectation, Features, Form, GlossaryOptions,
-    GlossaryOrder, Pivot, Rating, Report, Retrieval, Selection, Side, Translator, Verdict, WordKind,
+    GlossaryOrder, Holdings, Pivot, Rating, Report, Retrieval, Selection, Side, Translator, Verdict,
+    WordKind,
 };
 pub use runtime::{Cancellation, Context, Device, Event, Progress, stop_threads};
 pub use similarity::{Match, Ranking, kernel_name};

@@ -126,6 +126,7 @@ pub(crate) fn from_links(
         seed_pairs: problem.seeds.len(),
         start: "parallel text".into(),
         curve: Vec::new(),
+        entries: None,
         verdict,
     };
     let unchanged = spaces.map(|space| Transform::identity(space.dimension()));

@@ -150,6 +150,7 @@ pub(crate) fn align_sharing(
         start,
         curve,
         verdict,
+        entries: None,
     };
     mapped.into_alignment(report, &held_out, context)
 }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
-use palama::{Access, Alignment, Files, ReadOptions, Space, Transform};
+use palama::{Access, Alignment, Files, Holdings, ReadOptions, Space, Transform};
 use serde_json::{Value, json};
 
 use super::console::Console;
@@ -81,6 +81,10 @@ fn describe_alignment(alignment: &Alignment) -> (Value, String) {
         fields[name] = describe_space(space).0;
         let tag = space.language().map(|tag| format!(" ({tag})")).unwrap_or_default();
         text += &format!("{name}     {} words{tag}\n", space.len());
+    }
+    if let Some(held @ Holdings { headwords, terms, .. }) = &report.entries {
+        text += &format!("headwords  {} and {}\n", headwords[0], headwords[1]);
+        text += &format!("terms      {} and {}\nquotes     {}\n", terms[0], terms[1], held.quoted());
     }
     fields["dimension"] = dimension.into();
     let (method, start, seed, verdict) = (&report.method, &report.start, report.seed, &report.verdict);

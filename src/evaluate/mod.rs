@@ -1,6 +1,7 @@
 //! Scoring translations against a test dictionary.
 
 mod spread;
+mod terms;
 pub mod testset;
 
 use std::collections::{BTreeMap, HashSet};
@@ -10,11 +11,13 @@ use serde::Serialize;
 pub use spread::Band;
 pub(crate) use spread::interval;
 use spread::precision;
+pub use terms::TermResult;
 
+use crate::error::ensure;
 use crate::formats::{Sheet, has_extension, save_text, without_gz};
 use crate::lexicon::complete;
 use crate::text::fold;
-use crate::{Context, Lexicon, Match, Result, Translator};
+use crate::{Context, Entry, Lexicon, Match, Result, Translator};
 
 /// The ranks that are looked at; a translation further down counts as not found.
 const DEPTH: usize = 10;
@@ -49,6 +52,7 @@ pub struct Evaluation {
     /// The mean reciprocal rank of the first right translation, within the first ten.
     pub mrr: f64,
     /// The share of the dictionary's source words that have a vector, as does one of their translations.
+    /// A term of several words is covered if the model translates it.
     pub coverage: f64,
     /// The number of different source words in the dictionary.
     pub words: usize,
@@ -67,6 +71,9 @@ pub struct Evaluation {
     /// Each covered word's result, most frequent first.
     #[serde(skip)]
     pub results: Vec<WordResult>,
+    /// The results of the covered terms, which count in the shares but not in the bands.
+    #[serde(skip)]
+    pub terms: Vec<TermResult>,
 }
 
 /// The target rows that each source row is paired with.
@@ -80,8 +87,16 @@ pub(crate) fn by_source(pairs: impl Iterator<Item = [usize; 2]>) -> BTreeMap<usi
 /// scored 0 is no right answer.
 pub fn evaluate(translator: &Translator, gold: &Lexicon, context: &Context) -> Result<Evaluation> {
     let gold = &Lexicon { entries: gold.entries.iter().filter(|entry| entry.score > 0.0).cloned().collect() };
-    let located = gold.locate([translator.from().words(), translator.to().words()])?;
-    gold.note_unlocated(&located, "they are not scored", context);
+    let spaces = [translator.from().words(), translator.to().words()];
+    let is_term =
+        |entry: &Entry| entry.row(0, spaces[0]).is_none() && terms::concerns(translator, &entry.source);
+    let located = if gold.entries.iter().any(is_term) {
+        gold.entries.iter().map(|entry| [0, 1].map(|side| entry.row(side, spaces[side]))).collect()
+    } else {
+        let located = gold.locate(spaces)?;
+        gold.note_unlocated(&located, "they are not scored", context);
+        located
+    };
     let covered = by_source(complete(&located));
     let identities =
         located.iter().zip(&gold.entries).map(|(rows, entry)| rows[0].ok_or_else(|| fold(&entry.source)));
@@ -97,10 +112,14 @@ pub fn evaluate(translator: &Translator, gold: &Lexicon, context: &Context) -> R
             .position(|found| gold.iter().any(|&row| word(row) == word(found.row as usize)));
         WordResult { source, gold, best: matches[0], rank: rank.map(|position| position + 1) }
     };
-    let results: Vec<WordResult> = covered.into_iter().zip(ranking.iter()).map(judge).collect();
+    let mut results: Vec<WordResult> = covered.into_iter().zip(ranking.iter()).map(judge).collect();
+    let terms = terms::judge(translator, gold, &mut results, context)?;
     translator.to().words().check_unchanged()?;
 
-    let covered = results.len();
+    let ranks: Vec<_> =
+        results.iter().map(|word| word.rank).chain(terms.iter().map(|term| term.rank)).collect();
+    let covered = ranks.len();
+    ensure!(covered > 0, "coverage is 0: the model has no translation for any of the dictionary's terms");
     let seeds: HashSet<usize> = translator.seeded().iter().map(|&row| row as usize).collect();
     let seeded = results.iter().filter(|result| seeds.contains(&result.source)).count();
     if seeded > 0 {
@@ -108,14 +127,13 @@ pub fn evaluate(translator: &Translator, gold: &Lexicon, context: &Context) -> R
             "{seeded} of the {covered} test words were in the training dictionary, which flatters the scores"
         ));
     }
-    let [p_at_1, p_at_5, p_at_10] = [1, 5, 10].map(|k| precision(&results, k));
-    let ranks = results.iter().filter_map(|result| result.rank);
+    let [p_at_1, p_at_5, p_at_10] = [1, 5, 10].map(|k| precision(&ranks, k));
     Ok(Evaluation {
         p_at_1,
         p_at_1_all: p_at_1 * covered as f64 / words as f64,
         p_at_5,
         p_at_10,
-        mrr: ranks.fold(0.0, |sum, rank| sum + 1.0 / rank as f64) / covered as f64,
+        mrr: ranks.iter().flatten().fold(0.0, |sum, &rank| sum + 1.0 / rank as f64) / covered as f64,
         coverage: covered as f64 / words as f64,
         words,
         covered,
@@ -125,6 +143,7 @@ pub fn evaluate(translator: &Translator, gold: &Lexicon, context: &Context) -> R
         p_at_10_interval: interval(p_at_10, covered),
         bands: spread::bands(&results, translator.from().len()),
         results,
+        terms,
     })
 }
 
@@ -159,6 +178,10 @@ impl Evaluation {
             let offered = translator.offers(&result.best).then(|| target(result.best.row as usize));
             let offered = offered.transpose()?.unwrap_or_default();
             sheet.push(&[word, offered, rank.as_bytes(), &bstr::join(" | ", expected)]);
+        }
+        for term in self.terms.iter().filter(|term| term.rank != Some(1)) {
+            let rank = term.rank.map(|rank| rank.to_string()).unwrap_or_default();
+            sheet.push(&[&term.source[..], &term.best, rank.as_bytes(), &bstr::join(" | ", &term.gold)]);
         }
         save_text(path, &sheet.into_bytes(), context)
     }

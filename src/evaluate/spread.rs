@@ -22,9 +22,8 @@ pub struct Band {
 }
 
 /// The share of words with a right translation among their first `k`.
-pub(super) fn precision(results: &[WordResult], k: usize) -> f64 {
-    results.iter().filter(|result| result.rank.is_some_and(|rank| rank <= k)).count() as f64
-        / results.len() as f64
+pub(super) fn precision(ranks: &[Option<usize>], k: usize) -> f64 {
+    ranks.iter().flatten().filter(|&&rank| rank <= k).count() as f64 / ranks.len() as f64
 }
 
 /// Wilson's 95% interval, which stays sound for few words and for shares near 0 or 1.
@@ -39,7 +38,8 @@ pub(crate) fn interval(share: f64, words: usize) -> [f64; 2] {
 pub(super) fn bands(results: &[WordResult], vocabulary: usize) -> Vec<Band> {
     let band_of = |result: &WordResult| BAND_ENDS.partition_point(|&end| end <= result.source);
     let describe = |results: &[WordResult]| {
-        let (band, p_at_1) = (band_of(&results[0]), precision(results, 1));
+        let ranks: Vec<_> = results.iter().map(|result| result.rank).collect();
+        let (band, p_at_1) = (band_of(&results[0]), precision(&ranks, 1));
         let first = BAND_ENDS[..band].last().map_or(1, |end| end + 1);
         let last = BAND_ENDS.get(band).map_or(vocabulary, |&end| end.min(vocabulary));
         Band {

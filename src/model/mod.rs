@@ -6,14 +6,17 @@ mod candidates;
 mod expectation;
 pub(crate) mod glossary;
 pub(crate) mod inverted;
+pub(crate) mod kinds;
 mod links;
 mod mapping;
 mod pivot;
 mod report;
 pub(crate) mod selection;
 mod table;
+pub(crate) mod terms;
 pub(crate) mod translations;
 mod translator;
+pub(crate) mod wordlist;
 
 use std::fmt;
 use std::path::Path;
@@ -22,10 +25,11 @@ pub use article::{Article, Equivalent, Example, Form, GlossaryOptions, GlossaryO
 pub use candidates::Features;
 pub(crate) use glossary::Glossary;
 pub use pivot::Pivot;
-pub use report::{Evidence, Expectation, Rating, Report, Verdict};
+pub use report::{Evidence, Expectation, Holdings, Rating, Report, Verdict};
 pub use selection::Selection;
 use table::Table;
 pub use translator::{Retrieval, Translator};
+use wordlist::Wordlist;
 
 use crate::names::named;
 use crate::rank::{Parameters, Ranker};
@@ -125,11 +129,24 @@ pub struct Alignment {
     halves: [Half; 2],
     ranker: Ranker,
     report: Report,
+    /// What the text taught about each language's entries.
+    wordlists: Option<[Wordlist; 2]>,
 }
 
 impl Alignment {
     pub(crate) fn new(halves: [Half; 2], ranker: Ranker, report: Report) -> Self {
-        Self { halves, ranker, report }
+        Self { halves, ranker, report, wordlists: None }
+    }
+
+    pub(crate) fn with_wordlists(mut self, wordlists: [Wordlist; 2], holdings: Holdings) -> Self {
+        (self.wordlists, self.report.entries) = (Some(wordlists), Some(holdings));
+        self
+    }
+
+    /// One language's words as a side of a search by CSLS.
+    pub(crate) fn operand(&self, side: Side, context: &Context) -> Result<Operand<'_>> {
+        let half = self.half(side);
+        Ok(half.operand(context)?.penalized(&half.penalties))
     }
 
     fn half(&self, side: Side) -> &Half {
@@ -165,7 +182,15 @@ impl Alignment {
         }
         let report: Report = store.json(SECTION)?;
         let implied = || Parameters::of_version_1(report.verdict.shared_structure());
-        Ok(Self { halves, ranker: Ranker::read(&store, [source.len(), target.len()], implied)?, report })
+        let ranker = Ranker::read(&store, [source.len(), target.len()], implied)?;
+        let list = |side: Side| Wordlist::read(&store, side, &halves[side as usize].space);
+        let wordlists = report.entries.is_some().then(|| Ok([list(Side::Source)?, list(Side::Target)?]));
+        Ok(Self {
+            wordlists: wordlists.map_or(Ok(None), |lists: Result<_>| lists.map(Some))?,
+            halves,
+            ranker,
+            report,
+        })
     }
 
     /// Writes a `.plm` file, replacing any old one atomically.
@@ -182,6 +207,7 @@ impl Alignment {
         context.report("translating frequent words", 0, 0)?;
         for (half, &side) in self.halves.iter().zip(Side::ALL) {
             half.write(&mut store, side, context)?;
+            self.wordlists.iter().try_for_each(|lists| lists[side as usize].write(&mut store, side))?;
             let new = || Table::new(&self.translator(side), self.report.self_learning, context);
             half.table.clone().map_or_else(new, Ok)?.write(&mut store, side.name());
         }

@@ -134,6 +134,33 @@ impl fmt::Display for Verdict {
     }
 }
 
+/// What a model holds for its entries, beside its words.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Holdings {
+    /// The headwords that the source's and the target's words are forms of.
+    pub headwords: [usize; 2],
+    /// The terms and other phrases of each language that it translates.
+    pub terms: [usize; 2],
+    /// The sentences of the text that it quotes as examples.
+    pub examples: usize,
+    /// Their size.
+    pub example_bytes: usize,
+}
+
+impl Holdings {
+    /// The examples in words.
+    pub fn quoted(&self) -> String {
+        match self.examples {
+            0 => "no sentence of the text".into(),
+            count => format!(
+                "{count} sentences of the text as examples ({} kB)",
+                self.example_bytes.div_ceil(1000)
+            ),
+        }
+    }
+}
+
 /// The settings, course and verdict of the run that made an alignment.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -159,4 +186,7 @@ pub struct Report {
     pub curve: Vec<f32>,
     /// Whether to trust the result.
     pub verdict: Verdict,
+    /// What the model took from its text, if it was learned from one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub entries: Option<Holdings>,
 }

@@ -36,9 +36,9 @@ named! {
 pub struct Translator<'a> {
     from: &'a Half,
     to: &'a Half,
-    alignment: &'a Alignment,
-    side: Side,
-    retrieval: Retrieval,
+    pub(super) alignment: &'a Alignment,
+    pub(super) side: Side,
+    pub(super) retrieval: Retrieval,
     inverse_temperature: f32,
 }
 
@@ -67,6 +67,11 @@ impl<'a> Translator<'a> {
     #[must_use]
     pub fn with_inverse_temperature(self, inverse_temperature: f32) -> Self {
         Self { inverse_temperature, ..self }
+    }
+
+    /// The same translator in the other direction.
+    pub(crate) fn reversed(&self) -> Self {
+        Self { from: self.to, to: self.from, side: self.side.other(), ..*self }
     }
 
     /// The language that queries are in.
@@ -99,16 +104,15 @@ impl<'a> Translator<'a> {
     ///
     /// A word outside the vocabulary is composed from subwords, if its language's vectors had them.
     /// A word that has no vector is no error. By the default retrieval the user's known pairs come first,
-    /// even those with a word that has no vector: its row then lies beyond its space.
+    /// even those with a word that has no vector: its row then lies beyond its space. So does that of a term of
+    /// several words, which a model that was learned from text translates too. Any other phrase has no answer.
     pub fn words(&self, words: &[impl AsRef<[u8]>], k: usize, context: &Context) -> Result<Vec<Answer<'a>>> {
         self.warn_if_failed(context);
         context.poll()?;
-        let Some([own, other]) = self.glossaries() else { return self.found_for_words(words, k, context) };
-        let rulings_of = |word: &[u8]| {
-            let number = self.from().words().find(word).or_else(|| own.find_further(word));
-            number.map_or(&[][..], |number| own.rulings(number))
-        };
-        let rulings: Vec<&[Ruling]> = words.iter().map(|word| rulings_of(word.as_ref())).collect();
+        if self.glossaries().is_none() {
+            return self.found_for_words(words, k, context);
+        }
+        let rulings: Vec<&[Ruling]> = words.iter().map(|word| self.rulings(word.as_ref())).collect();
         if rulings.iter().all(|rulings| rulings.is_empty()) {
             return self.found_for_words(words, k, context);
         }
@@ -124,10 +128,7 @@ impl<'a> Translator<'a> {
                 answer.results.iter().map(|found| Match { row: found.row as u32, score: found.score });
             let ruled = obey(rulings.iter(), &found.collect::<Vec<_>>());
             let name = |Match { row, score }: Match| {
-                let row = row as usize;
-                let word =
-                    if row < self.to().len() { self.to().words().word(row) } else { other.further_word(row) };
-                Ok(ScoredWord { word: word?, row, score })
+                Ok(ScoredWord { word: self.numbered(row as usize)?, row: row as usize, score })
             };
             let offered = ruled.into_iter().take(k).filter(|found| found.score > 0.0);
             answer.results = offered.map(name).collect::<Result<_>>()?;
@@ -189,7 +190,7 @@ impl<'a> Translator<'a> {
     }
 
     /// The user's pairs for the query's language and the other. The plain retrieval rules ignore them.
-    fn glossaries(&self) -> Option<[&'a Glossary; 2]> {
+    pub(super) fn glossaries(&self) -> Option<[&'a Glossary; 2]> {
         let both = self.from.glossary.as_ref().zip(self.to.glossary.as_ref());
         both.filter(|_| self.retrieval == Retrieval::Rerank).map(<[_; 2]>::from)
     }
@@ -209,6 +210,7 @@ impl<'a> Translator<'a> {
                 self.rank(mapped.view(), Asked::Unseen(words), k, context)
             },
         )?;
+        self.add_terms(words, k, &mut answers)?;
         for (word, answer) in words.iter().zip(&mut answers) {
             if self.retrieval == Retrieval::Rerank {
                 answer.results.retain(|found| found.score > 0.0);

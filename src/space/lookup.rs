@@ -6,7 +6,7 @@ use bstr::{BStr, ByteSlice};
 use rapidfuzz::distance::osa;
 
 use crate::algebra::MatrixView;
-use crate::space::subwords::Subwords;
+use crate::space::subwords::{Subwords, is_phrase};
 use crate::text::quoted;
 use crate::{Context, Error, Ranking, Result, ScoredWord, Space, Vocabulary};
 
@@ -27,6 +27,8 @@ pub enum Origin {
     Dictionary,
     /// It has no vector, or one of zeros, and so no results.
     Unknown,
+    /// It is a term of several words that the model learned from its text.
+    Term,
 }
 
 /// What a search found for one word.
@@ -88,7 +90,7 @@ impl<'w> Queries<'w> {
             let matches = match origin {
                 Origin::Vocabulary => listed.next(),
                 Origin::Subwords => composed.next(),
-                Origin::Dictionary | Origin::Unknown => None,
+                Origin::Dictionary | Origin::Term | Origin::Unknown => None,
             };
             Ok(Answer { origin, results: to.name(matches.unwrap_or_default())? })
         };
@@ -158,6 +160,12 @@ impl Vocabulary {
             return Error::UnknownWord(format!(
                 "\"{}\" has no vector: its row is all zeros",
                 word.as_ref().as_bstr()
+            ));
+        }
+        if is_phrase(word.as_ref()) {
+            let phrase = word.as_ref().as_bstr();
+            return Error::UnknownWord(format!(
+                "\"{phrase}\" is not in the vocabulary, and is no known term; ask for its words one by one"
             ));
         }
         let near: Vec<String> = self.near_spellings(&word).iter().map(|near| quoted(near)).collect();

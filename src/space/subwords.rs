@@ -140,9 +140,9 @@ impl Subwords {
     }
 
     /// The mean of the known n-grams of a word that has no row, if there are any. The word is taken
-    /// as `clean` spells it if more of it is known so.
+    /// as `clean` spells it if more of it is known so. A phrase has none: its letters say little of its meaning.
     pub fn compose(&self, word: &[u8], orthography: Orthography) -> Option<Vec<f32>> {
-        if word.is_empty() || word.len() > MAX_COMPOSED_LENGTH {
+        if word.is_empty() || word.len() > MAX_COMPOSED_LENGTH || is_phrase(word) {
             return None;
         }
         let (rows, share) = self.rows(word);
@@ -179,6 +179,12 @@ impl Subwords {
         let values = store.vectors(&format!("{name}.vectors"), rows, dimension)?;
         Ok(Some(Self { lengths, index: store.array(&format!("{name}.index"))?, values, dimension }))
     }
+}
+
+/// Whether white space parts a query into several words. A narrow space joins Mongolian endings to their word.
+pub(super) fn is_phrase(query: &[u8]) -> bool {
+    let parts = bstr::ByteSlice::fields_with(query, |letter| letter.is_whitespace() && letter != '\u{202f}');
+    parts.count() > 1
 }
 
 #[cfg(test)]

@@ -1,0 +1,125 @@
+//! Translating terms of several words, and words whose translation is such a term.
+
+use bstr::{BStr, BString};
+
+use super::glossary::Ruling;
+use super::wordlist::Wordlist;
+use super::{Retrieval, Translator};
+use crate::space::{Answer, Origin};
+use crate::text::Orthography;
+use crate::text::characters::UNSPACED;
+use crate::{Match, Result, ScoredWord};
+
+/// No term is longer, so a longer query is not split into words.
+const LONGEST_TERM: usize = 1024;
+
+/// Adds a word to a term, after a space unless its script or an apostrophe does without one.
+pub(crate) fn append_word(term: &mut BString, word: &[u8], orthography: Orthography) {
+    let is_unspaced =
+        |text: &[u8]| orthography.words(text).last().is_some_and(|word| word.class & UNSPACED != 0);
+    let is_joined = term.ends_with(b"'") || word.starts_with(b"'") || is_unspaced(word) && is_unspaced(term);
+    if !term.is_empty() && !is_joined {
+        term.push(b' ');
+    }
+    term.extend_from_slice(word);
+}
+
+/// A term as it is stored, whatever its case, spaces, hyphens and underscores.
+fn normalised(term: &[u8], orthography: Orthography) -> BString {
+    let mut plain = BString::default();
+    for part in term.split(|&byte| byte == b'_').filter(|_| term.len() <= LONGEST_TERM) {
+        orthography.words(part).for_each(|word| append_word(&mut plain, &word.spelled(), orthography));
+    }
+    plain
+}
+
+impl<'a> Translator<'a> {
+    /// What the text taught about the query's language and the other. The plain retrieval rules ignore it.
+    pub(super) fn wordlists(&self) -> Option<[&'a Wordlist; 2]> {
+        let both = self.alignment.wordlists.as_ref().filter(|_| self.retrieval == Retrieval::Rerank)?;
+        Some([self.side, self.side.other()].map(|side| &both[side as usize]))
+    }
+
+    /// The item of a word or term.
+    pub(crate) fn item(&self, word: &[u8]) -> Option<usize> {
+        self.from().words().find(word).or_else(|| {
+            let [own, _] = self.wordlists()?;
+            let plain = || own.terms.find(normalised(word, own.terms.orthography()));
+            Some(own.rows() + own.terms.find(word).or_else(plain)?)
+        })
+    }
+
+    /// Whether a term is among the translations of an item, so that [`rows`](Self::rows) does not give them all.
+    pub(crate) fn has_terms_for(&self, row: usize) -> bool {
+        self.wordlists().is_some_and(|[own, _]| own.items.get(row).is_some_and(|item| item.has_terms != 0))
+    }
+
+    /// The user's pairs for a word or term.
+    pub(super) fn rulings(&self, word: &[u8]) -> &'a [Ruling] {
+        let Some([own, _]) = self.glossaries() else { return &[] };
+        let number = self.from().words().find(word).or_else(|| {
+            let as_learned = || {
+                let [list, _] = self.wordlists()?;
+                let item = self.item(word)?;
+                own.find_further(list.word(self.from(), item).ok()?)
+            };
+            let plain = || own.find_further(&normalised(word, self.from().words().orthography()));
+            own.find_further(word).or_else(plain).or_else(as_learned)
+        });
+        number.map_or(&[], |number| own.rulings(number))
+    }
+
+    /// An item of the other language as a result. Terms are numbered after the words of the user's dictionary,
+    /// unless they are among those.
+    pub(super) fn result(&self, Match { row, score }: Match) -> Result<ScoredWord<'a>> {
+        let (item, further) = (row as usize, self.glossaries().map(|[_, other]| other));
+        let Some([_, list]) = self.wordlists().filter(|_| item >= self.to().len()) else {
+            return Ok(ScoredWord { word: self.to().words().word(item)?, row: item, score });
+        };
+        let word = list.word(self.to(), item)?;
+        let row =
+            further.map_or(item, |other| other.find_further(word).unwrap_or(item + other.further().len()));
+        Ok(ScoredWord { word, row, score })
+    }
+
+    /// The word or term of the other language that has a [`result`](Self::result)'s number.
+    pub(super) fn numbered(&self, row: usize) -> Result<&'a BStr> {
+        let further = self.glossaries().map(|[_, other]| other);
+        let (rows, ruled) = (self.to().len(), further.map_or(0, |other| other.further().len()));
+        match (further, self.wordlists()) {
+            (Some(other), _) if (rows..rows + ruled).contains(&row) => other.further_word(row),
+            (_, Some([_, list])) if row >= rows => list.word(self.to(), row - ruled),
+            _ => self.to().words().word(row),
+        }
+    }
+
+    /// Answers the terms among the `words`, and completes the words that translate as a term.
+    pub(super) fn add_terms(
+        &self,
+        words: &[impl AsRef<[u8]>],
+        k: usize,
+        answers: &mut [Answer<'a>],
+    ) -> Result<()> {
+        let Some([own, other]) = self.wordlists() else { return Ok(()) };
+        for (word, answer) in words.iter().zip(answers) {
+            let Some(number) = self.item(word.as_ref()) else { continue };
+            let item = own.item(number)?;
+            if item.has_terms == 0 {
+                continue;
+            }
+            let mut found = own.translations(item.head as usize);
+            if number >= own.rows() {
+                let results = found.take(k).map(|found| self.result(found)).collect::<Result<_>>()?;
+                *answer = Answer { origin: Origin::Term, results };
+            } else if let Some((term, first)) = found.next().zip(answer.results.first_mut()) {
+                // The term takes the place of a piece of itself that means nothing alone.
+                let (term, piece) = (self.result(term)?, other.item(other.item(first.row)?.head as usize)?);
+                if piece.whole() < 0.5 && term.word.split(|&byte| byte == b' ').any(|part| first.word == part)
+                {
+                    *first = ScoredWord { score: first.score, ..term };
+                }
+            }
+        }
+        Ok(())
+    }
+}
