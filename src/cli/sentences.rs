@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use palama::formats::{Sheet, read_lines, save_text};
-use palama::sentences::{DEFAULT_MARGIN, ParallelText, WordAligner, mine};
+use palama::sentences::{MineOptions, ParallelText, WordAligner, mine_files};
 use palama::{Access, Alignment, Files, Lexicon, Side};
 
 use super::console::Console;
@@ -11,59 +10,84 @@ use super::failure::{Failure, Outcome};
 
 /// Find the sentences of two texts that translate each other
 ///
-/// Prints the margin, the source sentence and the target sentence, parted by tabs, best first.
-/// An OUT that ends in .csv is written for spreadsheets.
+/// Prints the probability of a translation, the source and the target, parted by tabs, likeliest first.
+/// Two plain text files are paired line by line; folders and documents are split into sentences. An OUT that
+/// ends in .tmx is a translation memory, and one that ends in .csv is written for spreadsheets. Without a
+/// model, the search starts from names, numbers, lengths and order.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  palama mine en-si.plm news.en.txt news.si.txt -o pairs.tsv")]
+#[command(
+    override_usage = "palama mine [OPTIONS] [MODEL] <SRC> <TRG>",
+    after_help = "Examples:
+  palama mine en-si.plm news.en.txt news.si.txt -o pairs.tsv
+  palama mine site/en site/sw --source-language en --target-language sw -o memory.tmx"
+)]
 pub struct Mine {
-    /// A model from `palama align`
-    model: PathBuf,
-    /// Text in the source language, a sentence on each line
-    #[arg(value_name = "SRC")]
-    source: PathBuf,
-    /// Text in the target language
-    #[arg(value_name = "TRG")]
-    target: PathBuf,
+    /// A model if there is one, and a file or folder in each language
+    #[arg(value_name = "FILE", required = true, num_args = 2..=3)]
+    files: Vec<PathBuf>,
     /// The file to write [default: standard output]
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
     /// SRC is in the model's target language, and TRG in its source language
     #[arg(long)]
     reverse: bool,
-    /// How far a pair must stand out from its rivals; raise it for cleaner pairs. Below the default,
-    /// pairs that chance explains are kept too
-    #[arg(long, value_name = "M", default_value_t = DEFAULT_MARGIN)]
-    min_margin: f32,
-    /// Print line numbers, counted from 1, in place of the sentences
+    /// The least probability of a pair; raise it for cleaner pairs
+    #[arg(long, value_name = "P", default_value_t = MineOptions::default().min_score)]
+    min_score: f32,
+    /// Split the lines of plain text files into sentences
+    #[arg(long, conflicts_with = "line_numbers")]
+    sentences: bool,
+    /// Print line numbers, counted from 1, in place of the lines
     #[arg(long)]
     line_numbers: bool,
+    /// The source's language tag, such as en [default: the model's]
+    #[arg(long, value_name = "TAG")]
+    source_language: Option<String>,
+    /// The target's language tag
+    #[arg(long, value_name = "TAG")]
+    target_language: Option<String>,
+    #[arg(long, hide = true)]
+    features: bool,
 }
 
 impl Mine {
     pub fn run(self, console: &Console) -> Outcome {
         let output = self.output.as_deref().unwrap_or("-".as_ref());
-        Files::new().reads([&self.model, &self.source, &self.target]).writes([output]).check()?;
-        let context = if self.output.is_some() { console.writing_context() } else { console.context() };
-        let alignment = super::model::open(&self.model, Access::Verified, console)?;
-        let lines = [read_lines(&self.source, &context)?, read_lines(&self.target, &context)?];
-        let from = if self.reverse { Side::Target } else { Side::Source };
-        let pairs = mine(&alignment, from, [&lines[0], &lines[1]], self.min_margin, &context)?;
-        let mut sheet = Sheet::new(self.output.as_deref(), &["margin", "source", "target"]);
-        let cell = |side: usize, index: usize| match self.line_numbers {
-            true => (index + 1).to_string().into(),
-            false => lines[side][index].clone(),
+        let (model, texts) = split_model(&self.files, self.reverse)?;
+        let [source, target] = texts else {
+            return Err(Failure::Usage("name both texts after the model".into()));
         };
-        for pair in &pairs {
-            sheet.push(&[format!("{:.4}", pair.margin).into(), cell(0, pair.source), cell(1, pair.target)]);
-        }
+        Files::new().reads(model).writes([output]).check()?;
+        let context = if self.output.is_some() { console.writing_context() } else { console.context() };
+        let model = model.map(|path| super::model::open(path, Access::Verified, console)).transpose()?;
+        let options = MineOptions {
+            from: if self.reverse { Side::Target } else { Side::Source },
+            min_score: self.min_score,
+            sentences: self.sentences,
+            line_numbers: self.line_numbers,
+            source_language: self.source_language,
+            target_language: self.target_language,
+            features: self.features,
+            ..MineOptions::default()
+        };
+        let mined = mine_files(model.as_ref(), [source, target], output, &options, &context)?;
         console.say(format_args!(
-            "found {} pairs among {} and {} lines",
-            pairs.len(),
-            lines[0].len(),
-            lines[1].len()
+            "found {} pairs among {} and {} sentences; about {:.0} may be false",
+            mined.pairs, mined.sentences[0], mined.sentences[1], mined.expected_false
         ));
-        Ok(save_text(output, &sheet.into_bytes(), &context)?)
+        Ok(())
     }
+}
+
+/// The model, if the first of a command's files is one, and the others.
+fn split_model(files: &[PathBuf], is_reversed: bool) -> Outcome<(Option<&PathBuf>, &[PathBuf])> {
+    let has_model = files.len() == 3
+        || files[0].extension().is_some_and(|name| name == "plm")
+        || Alignment::is_stored_at(&files[0]);
+    if is_reversed && !has_model {
+        return Err(Failure::Usage("--reverse needs a model".into()));
+    }
+    Ok((has_model.then(|| &files[0]), &files[usize::from(has_model)..]))
 }
 
 /// Link the words of sentence pairs, in Pharaoh format
@@ -105,16 +129,11 @@ impl AlignWords {
         let output = self.output.as_deref().unwrap_or("-".as_ref());
         Files::new().reads(self.files.iter().chain(&self.dictionary)).writes([output]).check()?;
         let context = if self.output.is_some() { console.writing_context() } else { console.context() };
-        let has_model = self.files.len() == 3
-            || self.files[0].extension().is_some_and(|name| name == "plm")
-            || Alignment::is_stored_at(&self.files[0]);
-        let (model, texts) = self.files.split_at(usize::from(has_model));
-        if texts.is_empty() || self.reverse && !has_model {
-            let mistake = if has_model { "name the text after the model" } else { "--reverse needs a model" };
-            return Err(Failure::Usage(mistake.into()));
+        let (model, texts) = split_model(&self.files, self.reverse)?;
+        if texts.is_empty() {
+            return Err(Failure::Usage("name the text after the model".into()));
         }
-        let model =
-            model.first().map(|path| super::model::open(path, Access::Verified, console)).transpose()?;
+        let model = model.map(|path| super::model::open(path, Access::Verified, console)).transpose()?;
         let dictionary =
             self.dictionary.as_ref().map(|path| Lexicon::open_with(path, &context)).transpose()?;
         let from = if self.reverse { Side::Target } else { Side::Source };

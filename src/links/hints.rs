@@ -69,11 +69,7 @@ impl<'a> Hints<'a> {
             let is_same_number = !own.roman.is_empty() && own.roman == other.roman;
             return f32::from(is_same_number || terms[0].folded == terms[1].folded);
         }
-        // Short words are often alike by chance.
-        let share = |a: &[u8], b: &[u8], doubt: usize| {
-            (2 * shared_letters(a, b)) as f32 / (a.len() + b.len() + doubt) as f32
-        };
-        (2.0 * share(&own.roman, &other.roman, 2) + share(&own.skeleton, &other.skeleton, 2)) / 3.0
+        likeness(own, other)
     }
 
     /// The words that are known to translate each other, weighted by the chance.
@@ -89,6 +85,13 @@ impl<'a> Hints<'a> {
         }
         links
     }
+}
+
+/// The share of their letters and consonants that two words have in common.
+pub(crate) fn likeness(own: &Spelling, other: &Spelling) -> f32 {
+    // Short words are often alike by chance.
+    let share = |a: &[u8], b: &[u8]| (2 * shared_letters(a, b)) as f32 / (a.len() + b.len() + 2) as f32;
+    (2.0 * share(&own.roman, &other.roman) + share(&own.skeleton, &other.skeleton)) / 3.0
 }
 
 fn shared_letters(a: &[u8], b: &[u8]) -> usize {

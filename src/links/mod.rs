@@ -18,7 +18,7 @@ pub use bitext::MAX_SENTENCE_TOKENS;
 use bitext::Word;
 pub(crate) use bitext::{Bitext, Terms};
 use candidates::Candidates;
-pub(crate) use hints::Prior;
+pub(crate) use hints::{Prior, likeness};
 use train::{Model, Text};
 
 use crate::algebra::sigmoid;

@@ -1,19 +1,17 @@
 //! Mining sentence pairs and aligning their words. See `docs/sentences.md`.
 
 mod aligner;
-mod chance;
-#[allow(dead_code)]
-mod found;
 mod glossary;
 mod mine;
+mod pairing;
 mod parallel;
 mod steps;
 mod text;
 
 pub use aligner::{WordAligner, align_words};
+pub use mine::{MineOptions, Mined, SentencePair, mine, mine_files};
 #[allow(unused_imports)]
-pub(crate) use found::{Found, Pair, find_pairs};
-pub use mine::{DEFAULT_MARGIN, SentencePair, mine};
+pub(crate) use pairing::{Found, Pair, find_pairs};
 pub use parallel::ParallelText;
 
 pub use crate::links::MAX_SENTENCE_TOKENS;

@@ -1,14 +1,13 @@
-//! Sentences as numbered terms, each with the word of a space that stands for it.
-
-use std::collections::HashMap;
+//! The terms of a text, each with the word of a space that stands for it.
 
 use bstr::{BString, ByteSlice};
+use foldhash::HashMap;
 
+use crate::corpus::{Documents, Role};
 use crate::error::ensure;
 use crate::links::Terms;
 use crate::{Context, Result, Translator, Vocabulary};
 
-const LINES_PER_TASK: usize = 1024;
 /// A word with no vector borrows that of its longest beginning, if this many characters or more are
 /// left and at most `MAX_ENDING` are cut.
 const MIN_STEM: usize = 4;
@@ -28,40 +27,54 @@ pub(super) struct Term {
 pub(super) struct Text {
     pub terms: Vec<Term>,
     pub numbers: HashMap<BString, u32>,
-    /// The terms of each sentence.
-    pub items: Vec<Vec<u32>>,
-    /// The number of words in all items.
+    /// The number of words in the text.
     pub length: usize,
 }
 
 impl Text {
-    /// Reads a text in each of a translator's languages.
-    pub fn pair(items: [&[&[u8]]; 2], translator: &Translator, context: &Context) -> Result<[Self; 2]> {
-        let words = [translator.from().words(), translator.to().words()];
-        Self::checked(
-            [Self::new(items[0], words[0], context)?, Self::new(items[1], words[1], context)?],
-            words,
-            context,
-        )
-    }
-
-    /// The terms of a parallel text under their own numbers, with no items.
+    /// The terms of a parallel text in a translator's languages, under their own numbers.
     pub fn of_terms(terms: &[Terms; 2], translator: &Translator, context: &Context) -> Result<[Self; 2]> {
         let words = [translator.from().words(), translator.to().words()];
         let texts = [0, 1].map(|side| {
             let mut text = Self::default();
-            for (number, term) in (0..).zip(&terms[side].list) {
-                let (folded, count) = (term.folded.clone(), if term.is_word { term.count } else { 0 });
-                let row = term
-                    .is_word
-                    .then(|| words[side].find(&term.spelled).or_else(|| stem(&folded, words[side])));
-                text.numbers.insert(folded.clone(), number);
-                text.terms.push(Term { folded, count, row: row.flatten() });
-                text.length += count;
+            for term in &terms[side].list {
+                text.push(
+                    &term.spelled,
+                    term.folded.clone(),
+                    term.is_word.then_some(term.count),
+                    words[side],
+                );
             }
             text
         });
         Self::checked(texts, words, context)
+    }
+
+    /// The same for documents.
+    pub fn of_documents(
+        texts: [&Documents; 2],
+        translator: &Translator,
+        context: &Context,
+    ) -> Result<[Self; 2]> {
+        let words = [translator.from().words(), translator.to().words()];
+        let texts = [0, 1].map(|side| {
+            let mut text = Self::default();
+            for term in texts[side].terms() {
+                let folded = BString::from(&*words[side].orthography().fold(&term.spelled));
+                let is_word = matches!(term.role, Role::Word | Role::Foreign);
+                text.push(&term.spelled, folded, is_word.then_some(term.count as usize), words[side]);
+            }
+            text
+        });
+        Self::checked(texts, words, context)
+    }
+
+    /// Only a word has a `count`.
+    fn push(&mut self, spelled: &[u8], folded: BString, count: Option<usize>, words: &Vocabulary) {
+        let row = count.and_then(|_| words.find(spelled).or_else(|| stem(&folded, words)));
+        self.numbers.entry(folded.clone()).or_insert(self.terms.len() as u32);
+        self.terms.push(Term { folded, count: count.unwrap_or(0), row });
+        self.length += count.unwrap_or(0);
     }
 
     /// Fails if the texts are not in the vocabularies' languages.
@@ -85,44 +98,6 @@ impl Text {
             }
         }
         Ok(texts)
-    }
-
-    fn new(items: &[&[u8]], words: &Vocabulary, context: &Context) -> Result<Self> {
-        let mut text = Self::default();
-        let mut spellings = HashMap::<BString, u32>::new();
-        for (index, block) in items.chunks(LINES_PER_TASK).enumerate() {
-            context.report("splitting words", index * LINES_PER_TASK, items.len())?;
-            for item in block {
-                let mut terms = Vec::new();
-                for word in words.orthography().words(item).map(|word| word.text) {
-                    let term = spellings
-                        .get(word)
-                        .copied()
-                        .unwrap_or_else(|| *spellings.entry(word.into()).or_insert(text.add(word, words)));
-                    text.terms[term as usize].count += 1;
-                    terms.push(term);
-                }
-                text.length += terms.len();
-                text.items.push(terms);
-            }
-        }
-        for term in text.terms.iter_mut().filter(|term| term.row.is_none()) {
-            term.row = stem(&term.folded, words);
-        }
-        Ok(text)
-    }
-
-    /// The term of a new spelling. Its most frequent case stands for it.
-    fn add(&mut self, spelling: &[u8], words: &Vocabulary) -> u32 {
-        let folded = BString::from(&*words.orthography().fold(spelling));
-        let rows = [words.find(spelling), words.find(&folded)];
-        let number = *self.numbers.entry(folded.clone()).or_insert_with(|| {
-            self.terms.push(Term { folded, count: 0, row: None });
-            self.terms.len() as u32 - 1
-        });
-        let term = &mut self.terms[number as usize];
-        term.row = rows.into_iter().chain([term.row]).flatten().min();
-        number
     }
 
     /// How many of the text's words a vocabulary holds.

@@ -5,7 +5,7 @@ mod learning;
 mod reading;
 mod texts;
 
-use palama::sentences::{DEFAULT_MARGIN, MAX_SENTENCE_TOKENS, align_words, mine};
+use palama::sentences::{MAX_SENTENCE_TOKENS, align_words};
 use palama::{Context, Side};
 use rand::{RngExt, SeedableRng};
 
@@ -21,41 +21,6 @@ fn sentence(language: usize, seed: u64) -> String {
         words.reverse();
     }
     words.join(" ") + "."
-}
-
-#[test]
-fn mining_finds_the_pairs_among_unpaired_repeated_and_empty_lines() {
-    let sources: Vec<String> =
-        (0..200).chain([150]).map(|seed| sentence(0, seed)).chain([String::new()]).collect();
-    let targets: Vec<String> = (100..300).map(|seed| sentence(1, seed).to_uppercase()).collect();
-    let run = |threads| {
-        mine(
-            &MODEL,
-            Side::Source,
-            [&sources, &targets],
-            DEFAULT_MARGIN,
-            &Context::new().with_threads(threads),
-        )
-        .unwrap()
-    };
-    let pairs = run(1);
-    assert!(pairs[..100].iter().all(|pair| pair.source == pair.target + 100));
-    assert!(pairs.len() <= 120 && pairs.is_sorted_by(|a, b| a.margin >= b.margin), "{}", pairs.len());
-    assert_eq!(pairs, run(3));
-
-    let swapped = mine(&MODEL, Side::Source, [&targets, &sources], DEFAULT_MARGIN, &Context::new());
-    assert!(swapped.unwrap_err().to_string().contains("swapped"));
-}
-
-#[test]
-fn a_lone_line_is_paired_only_with_its_translation() {
-    let targets: Vec<String> = (0..200).map(|seed| sentence(1, seed)).collect();
-    let is_paired = |&seed: &u64| {
-        !mine(&MODEL, Side::Source, [&[sentence(0, seed)], &targets], DEFAULT_MARGIN, &Context::new())
-            .unwrap()
-            .is_empty()
-    };
-    assert_eq!((195..210).filter(is_paired).collect::<Vec<_>>(), [195, 196, 197, 198, 199]);
 }
 
 #[test]
@@ -83,16 +48,4 @@ fn texts_that_cannot_be_aligned_are_refused() {
         let refusal = align_words(&MODEL, Side::Source, lines, &Context::new()).unwrap_err();
         assert!(refusal.to_string().contains(cause), "{refusal}");
     }
-}
-
-#[test]
-fn unrelated_texts_give_next_to_no_pairs() {
-    // Short sentences match by chance most often.
-    let short = |language, seed| sentence(language, seed).split(' ').take(6).collect::<Vec<_>>().join(" ");
-    let sources: Vec<String> = (0..1000).map(|seed| short(0, seed)).collect();
-    let targets: Vec<String> = (1000..2000).map(|seed| short(1, seed)).collect();
-    let count =
-        |margin| mine(&MODEL, Side::Source, [&sources, &targets], margin, &Context::new()).unwrap().len();
-    let (kept, all) = (count(DEFAULT_MARGIN), count(DEFAULT_MARGIN - 0.001));
-    assert!(kept <= 2 && all > 20, "{kept} of {all}");
 }

@@ -1,0 +1,140 @@
+//! The sentences that hold each rare word or stem, from which candidates are drawn at a fixed cost.
+
+use super::text::Text;
+use super::tune;
+
+/// The entries of the index that one sentence may read.
+const READ: usize = 2500;
+/// The most entries in an index, at four bytes each. Beyond them, the most frequent keys are left out.
+const MOST_ENTRIES: usize = 1 << 25;
+/// A key must be made this many times likelier to be looked up.
+const LEAST_ODDS: f32 = 0.5;
+
+pub(super) struct Index {
+    /// The key under which each is listed: a word that is most of its stem has no list of its own.
+    listed_as: Vec<u32>,
+    starts: Vec<u32>,
+    sentences: Vec<u32>,
+}
+
+impl Index {
+    pub fn new(text: &Text) -> Self {
+        let mut listed_as: Vec<u32> = (0..text.shares.len() as u32).collect();
+        for (term, &stem) in text.stems.iter().enumerate() {
+            if 3.0 * text.shares[term] > text.shares[stem as usize] {
+                listed_as[term] = stem;
+            }
+        }
+        let for_each_entry = |visit: &mut dyn FnMut(usize, u32)| {
+            let mut last = vec![u32::MAX; listed_as.len()];
+            for sentence in text.distinct_sentences() {
+                for term in text.terms(&(sentence..sentence + 1)) {
+                    for key in [listed_as[term as usize], text.stems[term as usize]] {
+                        if std::mem::replace(&mut last[key as usize], sentence as u32) != sentence as u32 {
+                            visit(key as usize, sentence as u32);
+                        }
+                    }
+                }
+            }
+        };
+        let mut counts = vec![0; listed_as.len()];
+        for_each_entry(&mut |key, _| counts[key] += 1);
+        let mut rarest_first: Vec<usize> = (0..counts.len()).collect();
+        rarest_first.sort_by_key(|&key| counts[key]);
+        let mut entries = 0;
+        for key in rarest_first {
+            entries += counts[key];
+            if entries > MOST_ENTRIES || counts[key] > tune("READ", READ as f32) as usize {
+                counts[key] = 0;
+            }
+        }
+        let mut starts = vec![0];
+        counts.iter().for_each(|&count| starts.push(starts[starts.len() - 1] + count as u32));
+        let mut sentences = vec![0; starts[counts.len()] as usize];
+        for_each_entry(&mut |key, sentence| {
+            if counts[key] > 0 {
+                sentences[starts[key + 1] as usize - counts[key]] = sentence;
+                counts[key] -= 1;
+            }
+        });
+        Self { listed_as, starts, sentences }
+    }
+
+    fn list(&self, key: u32) -> &[u32] {
+        &self.sentences[self.starts[key as usize] as usize..self.starts[key as usize + 1] as usize]
+    }
+}
+
+/// What one thread needs to search an index.
+pub(super) struct Searcher<'a> {
+    index: &'a Index,
+    /// Each sentence's votes so far, and its [length](Text::length).
+    votes: Vec<[f32; 2]>,
+    voted: Vec<u32>,
+    keys: Vec<(u32, f32)>,
+    /// For each key, one more than its place in `keys`.
+    places: Vec<u32>,
+    read: usize,
+}
+
+impl<'a> Searcher<'a> {
+    pub fn new(index: &'a Index, text: &Text) -> Self {
+        let votes = (0..text.len()).map(|sentence| [0.0, text.length(&(sentence..sentence + 1))]).collect();
+        let read = tune("READ", READ as f32) as usize;
+        Self {
+            index,
+            votes,
+            voted: vec![0; read + 1],
+            keys: Vec::new(),
+            places: vec![0; index.listed_as.len()],
+            read,
+        }
+    }
+
+    /// The `count` sentences of about this length that hold most of the expected keys.
+    pub fn search(
+        &mut self,
+        expected: impl Iterator<Item = (u32, f32)>,
+        length: f32,
+        count: usize,
+    ) -> Vec<usize> {
+        self.keys.clear();
+        for (key, odds) in expected.filter(|&(_, odds)| odds > LEAST_ODDS) {
+            let key = self.index.listed_as[key as usize];
+            match self.places[key as usize] {
+                0 => {
+                    self.keys.push((key, odds));
+                    self.places[key as usize] = self.keys.len() as u32;
+                }
+                place => self.keys[place as usize - 1].1 += odds,
+            }
+        }
+        // The likeliest keys are also those that find most for each entry read.
+        self.keys.sort_unstable_by_key(|&(key, odds)| u64::from(!odds.to_bits()) << 32 | u64::from(key));
+        let (mut left, mut voted) = (self.read, 0);
+        for &(key, odds) in &self.keys {
+            self.places[key as usize] = 0;
+            let list = self.index.list(key);
+            let Some(rest) = left.checked_sub(list.len()) else { continue };
+            left = rest;
+            let vote = odds.min(200.0).ln_1p();
+            for &sentence in list {
+                let votes = &mut self.votes[sentence as usize][0];
+                self.voted[voted] = sentence;
+                voted += usize::from(*votes == 0.0);
+                *votes += vote;
+            }
+        }
+        let (mut best, mut least) = (Vec::<(f32, usize)>::with_capacity(count + 1), 0.0);
+        for &sentence in &self.voted[..voted] {
+            let [votes, own_length] = &mut self.votes[sentence as usize];
+            let score = std::mem::take(votes) / (1.0 + (*own_length - length).powi(2));
+            if score > least {
+                best.insert(best.partition_point(|other| other.0 >= score), (score, sentence as usize));
+                best.truncate(count);
+                least = if best.len() == count { best[count - 1].0 } else { 0.0 };
+            }
+        }
+        best.into_iter().map(|found| found.1).collect()
+    }
+}

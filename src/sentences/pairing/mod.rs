@@ -1,0 +1,233 @@
+//! Finding the sentences of two texts that translate each other. See `docs/sentences.md`.
+//!
+//! A round proposes pairs by their rare words, follows them along both texts' order, and judges them. The words
+//! of the surest pairs are then linked, so that the next round knows more.
+
+#![allow(dead_code)]
+
+mod chains;
+mod chances;
+mod hints;
+mod index;
+mod judge;
+mod lessons;
+mod round;
+mod scorer;
+mod shape;
+mod table;
+mod text;
+
+use std::ops::Range;
+
+use index::Index;
+pub(crate) use judge::FEATURES;
+use lessons::Lessons;
+use round::Round;
+use shape::{Outline, Shape};
+use table::Table;
+use text::{Break, Span, Text};
+
+use crate::corpus::Documents;
+use crate::{Alignment, Context, Rating, Result, Side};
+
+/// From this probability on, a pair is more likely a translation than not.
+pub(crate) const LIKELY: f32 = 0.5;
+/// The probability from which a pair is learned from.
+const SURE: f32 = 0.7;
+const MOST_ROUNDS: usize = 8;
+/// Another round is worth its time after one that found this many times as much.
+const GROWTH: f32 = 1.1;
+/// The source tokens that the first round searches for. Each later one takes four times as many.
+const FIRST_TOKENS: usize = 600_000;
+/// The pairs of a source and a target token that are linked between two rounds.
+const LINKED_CELLS: usize = 12_000_000;
+/// The source sentences of one task, which ends with a paragraph if one ends soon enough.
+const BLOCK: usize = 400;
+
+pub(crate) fn tune(name: &'static str, value: f32) -> f32 {
+    static ALL: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| {
+        std::env::vars()
+            .filter_map(|(name, value)| Some((name.strip_prefix("T_")?.into(), value.parse().ok()?)))
+            .collect()
+    });
+    ALL.iter().find(|set| set.0 == name).map_or(value, |set| set.1)
+}
+
+fn lap(name: &str) {
+    if tune("LOG", 0.0) > 1.0 {
+        let stat = std::fs::read_to_string("/proc/self/stat").unwrap();
+        let fields: Vec<&str> = stat.split(' ').collect();
+        eprintln!(
+            "  {name}: {} cs, {} MB",
+            fields[13].parse::<u32>().unwrap() + fields[14].parse::<u32>().unwrap(),
+            fields[23].parse::<u32>().unwrap() / 256
+        );
+    }
+}
+
+/// Neighbouring sentences of each text that translate each other.
+#[derive(Clone, Debug)]
+pub(crate) struct Pair {
+    pub sentences: [Range<usize>; 2],
+    pub probability: f32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Found {
+    /// In the source's order. No sentence is in two pairs.
+    pub pairs: Vec<Pair>,
+    /// How many of the pairs are expected to be no translations.
+    pub expected_false: f32,
+    /// The documents, or else paragraphs, of which several sentences were paired with those of one other.
+    pub paired_passages: usize,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Candidate {
+    pub spans: [Span; 2],
+    pub probability: f32,
+    pub features: Option<Box<[f32; FEATURES.len()]>>,
+    /// The logarithm of how much likelier the spans are as translations than as any two.
+    evidence: f32,
+    rivals: judge::Rivals,
+    /// The judge's log-odds, which know nothing of the neighbours.
+    alone: f32,
+}
+
+/// `texts` are in the model's source and target language. Without a model, the texts alone must show the way.
+pub(crate) fn find_pairs(
+    texts: [&Documents; 2],
+    model: Option<&Alignment>,
+    context: &Context,
+) -> Result<Found> {
+    let candidates = candidates(texts, model.map(|model| (model, Side::Source)), false, context)?;
+    let likely = candidates.into_iter().filter(|pair| pair.probability >= LIKELY);
+    let pairs: Vec<Pair> =
+        likely.map(|pair| Pair { sentences: pair.spans, probability: pair.probability }).collect();
+    let expected_false = expected_false(pairs.iter().map(|pair| pair.probability));
+    Ok(Found { paired_passages: paired_passages(texts, &pairs), pairs, expected_false })
+}
+
+/// All that may be pairs, in the source's order. The source is in the model's language that is named with it.
+pub(super) fn candidates(
+    documents: [&Documents; 2],
+    model: Option<(&Alignment, Side)>,
+    keeps_features: bool,
+    context: &Context,
+) -> Result<Vec<Candidate>> {
+    lap("read");
+    context.report("comparing words", 0, 0)?;
+    let mut texts = documents.map(Text::new);
+    if texts.iter().any(|text| text.distinct == 0) {
+        return Ok(Vec::new());
+    }
+    let mut hints = hints::of_spelling(&texts, context)?;
+    texts.iter_mut().for_each(|text| text.spellings = Vec::new());
+    let spelled = hints.len();
+    lap("spelling");
+    if let Some((model, from)) = model.filter(|(model, _)| model.verdict().rating != Rating::Failed) {
+        let translators = [from, from.other()].map(|side| model.translator(side));
+        hints.extend(model.source().while_unchanged(|| hints::of_model(&texts, translators, context))?);
+    }
+    lap("model");
+    let indexes = texts.each_ref().map(Index::new);
+    let outlines = texts.each_ref().map(Outline::of);
+    let blocks = blocks(&texts[0]);
+    lap("index");
+    let (mut shape, mut lessons) = (Shape::guess(&texts), Lessons::default());
+    let (mut tokens, mut before) = (FIRST_TOKENS, 0.0);
+    for count in 1.. {
+        let stride = if count == MOST_ROUNDS { 1 } else { (texts[0].tokens / tokens).max(1) };
+        let sample: Vec<Span> = blocks.iter().step_by(stride).cloned().collect();
+        let searched = sample.iter().map(Span::len).sum::<usize>() as f32 / texts[0].len() as f32;
+        let tables = &Table::both(&texts, &hints, &lessons);
+        lap("table");
+        let outlines = (count == 1).then_some(&outlines);
+        let round = Round {
+            texts: &texts,
+            indexes: &indexes,
+            tables,
+            order: lessons.order(),
+            shape: &shape,
+            outlines,
+            keeps_features,
+        };
+        let mut candidates = round.run(&sample, context)?;
+        candidates.retain(|pair| !is_copy(&texts, &pair.spans));
+        chances::settle(&mut candidates, &texts, &mut shape, searched);
+        candidates
+            .retain(|pair| (0..2).any(|side| pair.spans[side].clone().any(|at| texts[side].is_distinct(at))));
+
+        let is_new = |pair: &Candidate| (0..2).all(|side| texts[side].is_distinct(pair.spans[side].start));
+        let mut sure: Vec<&Candidate> =
+            candidates.iter().filter(|pair| pair.probability >= tune("SURE", SURE) && is_new(pair)).collect();
+        let found = sure.len() as f32 / searched;
+        if tune("LOG", 0.0) > 0.0 {
+            eprintln!(
+                "round {count}: {} candidates, {} sure, {searched:.2} searched, ratio {:.2} follow {:.3?} skip {:.3}",
+                candidates.len(),
+                sure.len(),
+                shape.ratio,
+                shape.following,
+                shape.skipping
+            );
+        }
+        if stride == 1 && (count >= tune("ROUNDS", MOST_ROUNDS as f32) as usize || found <= GROWTH * before) {
+            return Ok(candidates);
+        }
+        sure.sort_by(|a, b| b.probability.total_cmp(&a.probability));
+        shape.learn(&texts, &sure);
+        lessons = Lessons::of(
+            &texts,
+            sure.iter().map(|pair| &pair.spans),
+            &hints[spelled..],
+            LINKED_CELLS,
+            context,
+        )?;
+        lap("lessons");
+        (tokens, before) = (tokens.saturating_mul(4), found);
+    }
+    unreachable!("the last round searches the whole text")
+}
+
+pub(super) fn expected_false(probabilities: impl Iterator<Item = f32>) -> f32 {
+    probabilities.fold(0.0, |sum, probability| sum + f64::from(1.0 - probability)) as f32
+}
+
+fn blocks(text: &Text) -> Vec<Span> {
+    let (mut blocks, mut start) = (Vec::new(), 0);
+    for (end, &kind) in text.breaks.iter().enumerate().skip(1) {
+        let enough = if kind == Break::Sentence { 2 * BLOCK } else { BLOCK };
+        if end - start >= enough || end == text.len() {
+            blocks.push(std::mem::replace(&mut start, end)..end);
+        }
+    }
+    blocks
+}
+
+/// Whether both sides have the same words, as what was left untranslated does.
+fn is_copy(texts: &[Text; 2], spans: &[Span; 2]) -> bool {
+    let words = |side: usize| {
+        let terms =
+            texts[side].terms(&spans[side]).map(move |term| &texts[side].documents.terms()[term as usize]);
+        terms.filter(|term| term.role != crate::corpus::Role::Punctuation).map(|term| &term.spelled)
+    };
+    words(0).eq(words(1))
+}
+
+fn paired_passages(texts: [&Documents; 2], pairs: &[Pair]) -> usize {
+    let has_documents = texts.iter().all(|text| text.documents().len() > 1);
+    let ends = texts.map(|text| {
+        let paragraphs: Vec<usize> = text.paragraphs().map(|paragraph| paragraph.end).collect();
+        let filled = text.documents().filter(|document| !document.is_empty());
+        if has_documents { filled.map(|document| paragraphs[document.end - 1]).collect() } else { paragraphs }
+    });
+    let passages =
+        |pair: &Pair| [0, 1].map(|side| ends[side].partition_point(|&end| end <= pair.sentences[side].start));
+    let mut all: Vec<[usize; 2]> = pairs.iter().map(passages).collect();
+    all.sort_unstable();
+    let mut paired: Vec<usize> =
+        all.chunk_by(|a, b| a == b).filter(|run| run.len() > 1).map(|run| run[0][0]).collect();
+    paired.dedup();
+    paired.len()
+}

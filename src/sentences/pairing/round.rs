@@ -1,0 +1,177 @@
+//! One search for pairs with what is known so far.
+
+use std::sync::Mutex;
+
+use foldhash::HashMap;
+
+use super::chains::Chains;
+use super::index::{Index, Searcher};
+use super::judge::{self, Rivals};
+use super::scorer::{Scorer, View};
+use super::shape::{Outline, Shape};
+use super::table::Table;
+use super::text::{Span, Text};
+use super::{Candidate, tune};
+use crate::runtime::lock;
+use crate::{Context, Result};
+
+/// The sentences that the index proposes for each, and how many of them may start a chain.
+const PROPOSALS: usize = 10;
+const SEEDS: usize = 2;
+/// The rivals after the best one that show what chance gives.
+const RIVALS: usize = 4;
+/// Words are not independent, so their evidence counts for less than Model 1 says.
+const WORD_WEIGHT: f32 = 0.7;
+/// A pair outside any chain needs this much evidence to be judged at all.
+const LEAST_EVIDENCE: f32 = 4.0;
+const CANDIDATES_PER_TASK: usize = 256;
+
+pub(super) struct Round<'a> {
+    pub texts: &'a [Text<'a>; 2],
+    pub indexes: &'a [Index; 2],
+    pub tables: &'a [Table; 2],
+    pub order: [f32; super::lessons::DISTANCES],
+    pub shape: &'a Shape,
+    /// If given, runs of paragraphs with like lengths start chains too.
+    pub outlines: Option<&'a [Outline; 2]>,
+    pub keeps_features: bool,
+}
+
+/// The tools for looking from one side, which are dear to make.
+struct Worker<'a> {
+    side: usize,
+    scorer: Scorer<'a>,
+    searcher: Searcher<'a>,
+}
+
+/// A foreign sentence, the evidence of the words, and that with the lengths'.
+type Proposal = (usize, f32, f32);
+
+impl<'a> Round<'a> {
+    /// The best pairs for the source sentences of `blocks`, in order.
+    pub fn run(&self, blocks: &[Span], context: &Context) -> Result<Vec<Candidate>> {
+        let mut candidates = Vec::new();
+        let workers = Mutex::new(Vec::new());
+        for (done, batch) in blocks.chunks(16 * context.threads()).enumerate() {
+            context.report("pairing sentences", done * 16 * context.threads(), blocks.len())?;
+            let pair =
+                |block: usize| self.with_worker(0, &workers, |worker| self.pair(&batch[block], worker));
+            candidates.extend(context.map(batch.len(), pair)?.into_iter().flatten());
+        }
+        super::lap("pair");
+        context.report("judging pairs", 0, 0)?;
+        let known = [0, 1].map(|side| {
+            let terms = self.tables[side].unexplained.iter().zip(&self.texts[side].shares);
+            terms.map(|(unexplained, share)| (1.0 - unexplained) * share).sum::<f32>()
+        });
+        let workers = Mutex::new(Vec::new());
+        context.for_each(candidates.chunks_mut(CANDIDATES_PER_TASK), |chunk| {
+            self.with_worker(1, &workers, |worker| {
+                chunk.iter_mut().for_each(|pair| self.judge(pair, (known[0] + known[1]) / 2.0, worker));
+            });
+        })?;
+        super::lap("judge");
+        Ok(candidates)
+    }
+
+    fn with_worker<T>(
+        &self,
+        side: usize,
+        idle: &Mutex<Vec<Worker<'a>>>,
+        work: impl FnOnce(&mut Worker<'a>) -> T,
+    ) -> T {
+        let taken = lock(idle).pop();
+        let mut worker = taken.unwrap_or_else(|| {
+            let sides = [side, 1 - side];
+            let (texts, tables) = (sides.map(|side| &self.texts[side]), sides.map(|side| &self.tables[side]));
+            let scorer = Scorer::new(View { texts, tables, order: self.order });
+            Worker { side, scorer, searcher: Searcher::new(&self.indexes[1 - side], texts[1]) }
+        });
+        let result = work(&mut worker);
+        lock(idle).push(worker);
+        result
+    }
+
+    /// The best foreign sentences for a span, best first.
+    fn propose(&self, span: &Span, Worker { side, scorer, searcher }: &mut Worker) -> Vec<Proposal> {
+        scorer.load(span);
+        let length =
+            self.texts[*side].length(span) + if *side == 0 { self.shape.ratio } else { -self.shape.ratio };
+        let found = searcher.search(scorer.expected(), length, tune("K", PROPOSALS as f32) as usize);
+        let score = |other: usize| {
+            let mut spans = [span.clone(), other..other + 1];
+            let words = weigh(scorer.compare(&spans[1]));
+            spans.rotate_left(*side);
+            (other, words, words + self.shape.of_lengths(self.texts, &spans))
+        };
+        let mut proposals: Vec<Proposal> = found.into_iter().map(score).collect();
+        proposals.sort_by(|a, b| b.2.total_cmp(&a.2));
+        proposals
+    }
+
+    fn pair(&self, block: &Span, worker: &mut Worker) -> Vec<Candidate> {
+        let (mut seeds, mut known, mut proposals) = (Vec::new(), HashMap::default(), Vec::new());
+        for sentence in block.clone() {
+            let own = sentence..sentence + 1;
+            let found =
+                if self.texts[0].is_distinct(sentence) { self.propose(&own, worker) } else { Vec::new() };
+            for &(other, words, _) in found.iter().take(SEEDS).filter(|found| found.2 > LEAST_EVIDENCE) {
+                seeds.push([own.clone(), other..other + 1]);
+                known.insert([own.clone(), other..other + 1], words);
+            }
+            proposals.push(found);
+        }
+        if let Some([own, foreign]) = self.outlines {
+            let matches = own.matches(foreign, block, &self.texts[0]);
+            seeds.extend(matches.iter().map(|starts| starts.map(|start| start..start + 1)));
+        }
+        let words = |spans: &[Span; 2]| {
+            worker.scorer.load(&spans[0]);
+            weigh(worker.scorer.compare(&spans[1]))
+        };
+        let mut path =
+            Chains { texts: self.texts, shape: self.shape, block: block.clone(), words, known }.best(seeds);
+        let mut is_free = vec![true; block.len()];
+        path.iter()
+            .flat_map(|pair| pair.0[0].clone())
+            .for_each(|sentence| is_free[sentence - block.start] = false);
+        for ((sentence, found), _) in
+            block.clone().zip(&proposals).zip(is_free).filter(|(_, is_free)| *is_free)
+        {
+            let best = found.first().filter(|best| best.2 > LEAST_EVIDENCE);
+            path.extend(
+                best.map(|&(other, _, evidence)| ([sentence..sentence + 1, other..other + 1], evidence)),
+            );
+        }
+        path.sort_by_key(|pair| pair.0[0].start);
+        let candidate = |(spans, evidence): ([Span; 2], f32)| {
+            let others = spans[0].clone().flat_map(|sentence| &proposals[sentence - block.start]);
+            Candidate { rivals: rivals(others, &spans[1]), spans, evidence, ..Candidate::default() }
+        };
+        path.into_iter().map(candidate).collect()
+    }
+
+    fn judge(&self, pair: &mut Candidate, known: f32, worker: &mut Worker) {
+        let [source, target] = &pair.spans;
+        let rivals = [pair.rivals, rivals(self.propose(target, worker).iter(), source)];
+        let lengths = self.shape.of_lengths(self.texts, &pair.spans);
+        let evidence = weigh(worker.scorer.compare(source)) + lengths;
+        let texts = [&self.texts[1], &self.texts[0]];
+        let features = judge::features(&worker.scorer, texts, known, [evidence, lengths], rivals);
+        pair.alone = judge::log_odds(&features);
+        pair.features = self.keeps_features.then(|| Box::new(features));
+    }
+}
+
+fn weigh([own, foreign]: [f32; 2]) -> f32 {
+    WORD_WEIGHT * (own + foreign) / 2.0
+}
+
+/// Rivals that are missing, or that the evidence speaks against, count as neither likely nor unlikely.
+fn rivals<'a>(proposals: impl Iterator<Item = &'a Proposal>, partner: &Span) -> Rivals {
+    let others = proposals.filter(|found| !partner.contains(&found.0));
+    let mut scores: Vec<f32> = others.map(|found| found.2.max(0.0)).collect();
+    scores.sort_unstable_by(|a, b| b.total_cmp(a));
+    scores.resize(1 + RIVALS, 0.0);
+    [scores[0], scores[1..].iter().sum::<f32>() / RIVALS as f32]
+}
