@@ -30,6 +30,7 @@ mod model;
 mod names;
 mod random;
 mod rank;
+mod revise;
 mod runtime;
 pub mod sentences;
 mod similarity;
@@ -47,7 +48,9 @@ pub use evaluate::{Band, Evaluation, TermResult, WordResult, evaluate, testset};
 pub use export::{ExportFormat, ExportOptions, TokenFiles, export, export_dictionary};
 pub use files::Files;
 pub use formats::{ReadOptions, WriteOptions};
-pub use html::{ReportOptions, write_comparison_report, write_report, write_threshold_report};
+pub use html::{
+    ReportOptions, ReviewOptions, write_comparison_report, write_report, write_review, write_threshold_report,
+};
 pub use learn::{LearnOptions, learn};
 pub use lexicon::{Entry, Lexicon};
 pub use model::{
@@ -55,6 +58,7 @@ pub use model::{
     GlossaryOrder, Holdings, Pivot, Rating, Report, Retrieval, Selection, Side, Translator, Verdict,
     WordKind,
 };
+pub use revise::revise;
 pub use runtime::{Cancellation, Context, Device, Event, Progress, stop_threads};
 pub use similarity::{Match, Ranking, kernel_name};
 pub use space::subwords::NgramLengths;

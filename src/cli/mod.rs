@@ -18,6 +18,7 @@ mod neighbors;
 mod process;
 mod query;
 mod report;
+mod review;
 mod sentences;
 mod testset;
 mod train;
@@ -72,6 +73,8 @@ enum Command {
 
     Export(export::Arguments),
     Report(report::Arguments),
+    Review(review::Review),
+    Revise(review::Revise),
     Mine(sentences::Mine),
     AlignWords(sentences::AlignWords),
 }
@@ -104,6 +107,8 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
 
         Command::Export(command) => command.run(&console),
         Command::Report(command) => command.run(&console),
+        Command::Review(command) => command.run(&console),
+        Command::Revise(command) => command.run(&console),
         Command::Mine(command) => command.run(&console),
         Command::AlignWords(command) => command.run(&console),
     };

@@ -1,24 +1,24 @@
-//! Pages to look at: each is one HTML file that works offline. See `docs/report.md`.
+//! Pages to look at: each is one HTML file that works offline. See `docs/report.md` and `docs/review.md`.
 
 mod accuracy;
+mod cuts;
 mod hubness;
+mod listing;
 mod map;
 mod others;
 mod page;
+mod review;
 mod tsne;
 
-use std::collections::HashMap;
 use std::path::Path;
 
+use listing::Listing;
 pub use others::{write_comparison_report, write_threshold_report};
-use serde_json::json;
+pub use review::{ReviewOptions, write_review};
+use serde_json::{Value, json};
 
 use crate::names::Reserved;
-use crate::{Alignment, Context, Lexicon, Result, ScoredWord, Side, Space, check_writable, evaluate};
-
-/// The most frequent words that a page lists, which keeps it to a few megabytes.
-const LISTED_WORDS: usize = 30_000;
-const LISTED_TRANSLATIONS: usize = 3;
+use crate::{Alignment, Context, Lexicon, Result, Side, Space, check_writable, evaluate};
 
 /// What [`write_report`] shows.
 #[derive(Clone, Debug, Default)]
@@ -43,40 +43,33 @@ pub fn write_report(
     alignment.protect_sources(path.as_ref(), None)?;
     check_writable(path.as_ref())?;
     let translator = alignment.translator(options.from);
-    let spaces @ [from, to] = [translator.from(), translator.to()];
+    let spaces @ [from, _] = [translator.from(), translator.to()];
     let evaluation = options.test.as_ref().map(|gold| evaluate(&translator, gold, context)).transpose()?;
-    let words: Vec<_> = from.words().iter().take(LISTED_WORDS).collect();
-    context.report("translating", 0, 0)?;
-    let answers = translator.words(&words, LISTED_TRANSLATIONS, context)?;
-
-    // A translation is the number of its word in `targets` and its confidence in thousandths.
-    let (mut targets, mut numbers) = (Vec::new(), HashMap::new());
-    let mut entry = |found: &ScoredWord| {
-        let number = *numbers.entry(found.row).or_insert_with(|| {
-            targets.push(found.word.to_string());
-            targets.len() - 1
-        });
-        [number, (1000.0 * found.score).round() as usize]
-    };
-    let translations: Vec<Vec<[usize; 2]>> =
-        answers.iter().map(|answer| answer.results.iter().map(&mut entry).collect()).collect();
-
+    let listing = Listing::new(alignment, options.from, context)?;
     let data = json!({
-        "languages": [from.language().unwrap_or(options.from.name()), to.language().unwrap_or(options.from.other().name())],
+        "languages": languages(alignment, options.from),
         "sizes": spaces.map(Space::len),
         "dimension": from.dimension(),
         "run": alignment.report(),
-        "words": words.iter().map(ToString::to_string).collect::<Vec<_>>(),
-        "targets": targets,
-        "translations": translations,
-        "hubness": hubness::compare(spaces, &answers, context)?,
-        "map": map::draw(spaces, words.len(), options.seed, context)?,
+        "lexicon": listing.data(),
+        "cuts": cuts::table(&listing.answers[0], evaluation.as_ref()),
+        "hubness": hubness::compare(spaces, &listing.answers[0][..listing.rows[0]], context)?,
+        "map": map::draw(spaces, listing.rows, options.seed, context)?,
         "test": evaluation.map(|evaluation| accuracy::analyze(&evaluation, spaces)),
     });
-    let scripts =
-        [include_str!("page/map.js"), include_str!("page/accuracy.js"), include_str!("page/alignment.js")];
+    let scripts = [
+        include_str!("page/map.js"),
+        include_str!("page/lexicon.js"),
+        include_str!("page/accuracy.js"),
+        include_str!("page/alignment.js"),
+    ];
     from.words().check_unchanged()?;
     page::save(path.as_ref(), &scripts, &data)
+}
+
+/// The tags of the language that a page translates from and of the other, where they are known.
+fn languages(alignment: &Alignment, from: Side) -> [Value; 2] {
+    [from, from.other()].map(|side| json!({ "side": side.name(), "tag": alignment.space(side).language() }))
 }
 
 fn word(space: &Space, row: usize) -> String {

@@ -10,9 +10,14 @@ use crate::{Error, Result, write_atomically};
 ///
 /// Users' text reaches the page only through the data, and scripts only ever make text nodes of it.
 pub(super) fn save(path: &Path, scripts: &[&str], data: &Value) -> Result<()> {
+    save_styled(path, "", scripts, data)
+}
+
+/// [`save`] for a page with a `style` of its own, beside the shared one.
+pub(super) fn save_styled(path: &Path, style: &str, scripts: &[&str], data: &Value) -> Result<()> {
     // Only `<` can end a script element or start a comment in it, and in JSON it is always in a string.
     let data = data.to_string().replace('<', "\\u003c");
-    let (style, shared, scripts) =
+    let (shared_style, shared, scripts) =
         (include_str!("page/style.css"), include_str!("page/shared.js"), scripts.concat());
     let page = format!(
         r#"<!doctype html>
@@ -24,10 +29,10 @@ pub(super) fn save(path: &Path, scripts: &[&str], data: &Value) -> Result<()> {
 <link rel="icon" href="data:,">
 <title>palama</title>
 <style>
-{style}</style>
+{shared_style}{style}</style>
 </head>
 <body>
-<main><noscript>This page needs JavaScript. It loads nothing from the network.</noscript></main>
+<main><noscript>This page needs JavaScript: save the file, and open it in a web browser.</noscript></main>
 <script type="application/json" id="data">{data}</script>
 <script type="module">
 {shared}{scripts}</script>

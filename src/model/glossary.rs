@@ -38,12 +38,24 @@ pub(crate) struct Glossary {
 impl Glossary {
     /// Both languages' parts. Of a repeated pair, the last score counts.
     pub fn of(dictionary: &Lexicon, words: [&Vocabulary; 2]) -> Result<[Self; 2]> {
+        Self::extended([None; 2], dictionary, words)
+    }
+
+    /// [`of`](Self::of), followed by the `earlier` pairs that the dictionary does not repeat.
+    pub fn extended(
+        earlier: [Option<&Self>; 2],
+        dictionary: &Lexicon,
+        words: [&Vocabulary; 2],
+    ) -> Result<[Self; 2]> {
         let number = |side: usize| -> Result<(Vocabulary, Vec<u32>)> {
-            let (mut further, mut numbers) = (Vec::new(), HashMap::new());
+            let mut further: Vec<&BStr> =
+                earlier[side].iter().flat_map(|known| known.further.iter()).collect();
+            let folded = further.iter().map(|word| words[side].orthography().fold(word));
+            let mut numbers: HashMap<_, usize> = folded.zip(words[side].len()..).collect();
             let rows = dictionary.entries.iter().map(|entry| {
                 let word = entry.word(side);
                 let new = || {
-                    further.push(word);
+                    further.push(word.as_ref());
                     words[side].len() + further.len() - 1
                 };
                 let known = entry.row(side, words[side]);
@@ -71,6 +83,11 @@ impl Glossary {
                 translation: Match { row: rows[1 - side], score },
             };
             let mut rulings: Vec<Ruling> = pairs.iter().map(ruling).collect();
+            let stands = |ruling: &&Ruling| {
+                let rows = [ruling.word, ruling.translation.row];
+                !places.contains_key(&[rows[side], rows[1 - side]])
+            };
+            rulings.extend(earlier[side].iter().flat_map(|known| known.rulings.iter()).filter(stands));
             rulings.sort_by(|a, b| {
                 a.word.cmp(&b.word).then(b.translation.score.total_cmp(&a.translation.score))
             });
@@ -83,6 +100,12 @@ impl Glossary {
     pub(super) fn rulings(&self, word: usize) -> &[Ruling] {
         let rest = &self.rulings[self.rulings.partition_point(|ruling| (ruling.word as usize) < word)..];
         &rest[..rest.iter().take_while(|ruling| ruling.word as usize == word).count()]
+    }
+
+    /// The score of one pair, by the rows or further numbers of its words.
+    pub(super) fn score(&self, word: usize, translation: usize) -> Option<f32> {
+        let mut translations = self.rulings(word).iter().map(|ruling| ruling.translation);
+        translations.find(|found| found.row as usize == translation).map(|found| found.score)
     }
 
     /// The number of words with a known pair.

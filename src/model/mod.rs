@@ -11,6 +11,7 @@ mod links;
 mod mapping;
 mod pivot;
 mod report;
+mod revision;
 pub(crate) mod selection;
 mod table;
 pub(crate) mod terms;

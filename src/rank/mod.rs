@@ -5,6 +5,7 @@
 mod evidence;
 mod lesson;
 mod parameters;
+mod revision;
 mod word;
 
 use std::sync::Arc;
@@ -13,6 +14,8 @@ use evidence::{Candidates, Evidence, KINDS, Kind, Rows};
 pub(crate) use evidence::{LinkCounts, Partner, Query, Usage, Vectors, rivalry};
 pub(crate) use lesson::{Lesson, Whole};
 pub(crate) use parameters::Parameters;
+pub(crate) use revision::Judged;
+use revision::Revision;
 pub(crate) use word::{Traits, log_rank};
 
 use crate::algebra::sigmoid;
@@ -43,6 +46,8 @@ pub(crate) struct Ranker {
     width: usize,
     score: Perceptron,
     confidence: Perceptron,
+    /// What a reviewer's decisions have taught.
+    revision: Option<Revision>,
 }
 
 impl Ranker {
@@ -53,7 +58,7 @@ impl Ranker {
         names.extend(RANKING_FEATURES.map(String::from));
         names.extend(parameters.measurements.keys().cloned());
         let confidence = Perceptron::new(&parameters.confidence, &names);
-        Self { evidence, parameters: Arc::new(parameters), width, score, confidence }
+        Self { evidence, parameters: Arc::new(parameters), width, score, confidence, revision: None }
     }
 
     /// Fits every kind of evidence for which the lesson has what it needs.
@@ -76,7 +81,16 @@ impl Ranker {
 
     /// The same evidence under other parameters.
     pub fn with_parameters(&self, parameters: Parameters) -> Self {
-        Self::new(self.evidence.clone(), parameters)
+        Self { revision: self.revision.clone(), ..Self::new(self.evidence.clone(), parameters) }
+    }
+
+    pub fn unrevised(&self) -> Self {
+        Self { revision: None, ..self.clone() }
+    }
+
+    /// The source and target row of each pair on which a reviewer has decided.
+    pub fn decided(&self) -> &[[u32; 2]] {
+        self.revision.as_ref().map_or(&[], |revision| &revision.decided)
     }
 
     pub fn links(&self) -> Option<&LinkCounts> {
@@ -115,6 +129,7 @@ impl Ranker {
     pub fn rank(&self, query: &Query, matches: &mut [Match], words: &[&Traits]) {
         let features = self.describe(query, matches, words);
         self.score(&features, matches);
+        self.revision.iter().for_each(|revision| revision.correct(query, words, &features, matches));
         let best = (0..matches.len()).max_by_key(|&place| matches[place].key()).unwrap_or(0);
         Match::sort(matches);
         let first = matches[0].score;
@@ -167,6 +182,7 @@ impl Ranker {
 
     pub fn write<'s>(&'s self, store: &mut StoreWriter<'s>) -> Result<()> {
         self.evidence.iter().for_each(|(_, evidence)| evidence.write(store));
+        self.revision.iter().try_for_each(|revision| revision.write(store))?;
         store.add_json(SECTION, &*self.parameters)
     }
 
@@ -181,7 +197,8 @@ impl Ranker {
         if parameters.evidence.len() > KINDS.len() {
             return Err(store.damaged("its ranker repeats its evidence"));
         }
-        Ok(Self::new(parameters.evidence.iter().map(read).collect::<Result<_>>()?, parameters))
+        let evidence = parameters.evidence.iter().map(read).collect::<Result<_>>()?;
+        Ok(Self { revision: Revision::read(store)?, ..Self::new(evidence, parameters) })
     }
 }
 

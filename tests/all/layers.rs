@@ -19,6 +19,7 @@ const LAYERS: [&[&str]; 5] = [
         "html",
         "infer",
         "learn",
+        "revise",
         "sentences",
         "vecmap",
     ],

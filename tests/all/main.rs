@@ -13,6 +13,7 @@ mod methods;
 mod outputs;
 mod ranking;
 mod report;
+mod revise;
 mod search;
 mod sentences;
 mod store;

@@ -1,34 +1,36 @@
 // The page of an alignment.
 
 const VERDICTS = {
-  good: "The alignment worked: the two languages line up word by word.",
+  good: "The two languages line up word by word.",
   doubtful: "The alignment is doubtful: check a sample before you rely on it.",
   failed: "The alignment failed: its translations cannot be used.",
 };
-const SAMPLES = 8;
-const RESULTS = 12;
+/** The least accuracy of each grade, its colour, and what such a dictionary is good for. */
+const GRADES = [
+  [0.8, "good", "Most entries can be used as they are."],
+  [0.6, "good", "Check the less confident entries before you use them."],
+  [0.4, "doubtful", "This is a draft: only its confident entries can go unchecked."],
+  [0, "doubtful", "Most are wrong, so treat them as suggestions for a person to check."],
+];
 
-const { run, languages, words, test } = data;
+const { run, test } = data;
 const map = wordMap();
-const translationsOf = (row) =>
-  data.translations[row].map(([word, score]) => [data.targets[word], score / 1000]);
 
-function lexiconCells(row) {
-  // A word whose vector is all zeros has no translation.
-  const [[best, confidence] = ["", 0], ...others] = translationsOf(row);
-  const click = () => {
-    map.chooseRow(row);
-    map.node.scrollIntoView({ block: "nearest" });
-  };
+function headline() {
+  const { rating, expectation } = run.verdict;
+  // Words that the model was given would flatter it.
+  const isFair = test && 10 * test.scores.seeded <= test.scores.covered;
+  const accuracy = isFair ? test.scores.p_at_1 : expectation?.overall;
+  if (rating === "failed" || accuracy === undefined) {
+    return html("p", { class: `verdict ${rating}` }, VERDICTS[rating]);
+  }
+  const [, colour, use] = GRADES.find(([least]) => accuracy >= least);
+  const claim = isFair
+    ? `The first translation is right for ${percent(accuracy)} of the test words.`
+    : `Expect about ${percent(accuracy)} of first translations to be right.`;
   return [
-    html("button", { class: "series-0", click }, html("bdi", {}, words[row])),
-    html("bdi", { class: "series-1" }, best),
-    [html("meter", { value: confidence, "aria-hidden": true }), confidence === 1 ? "known" : percent(confidence)],
-    html(
-      "span",
-      { class: "words faint" },
-      others.map(([text]) => html("bdi", {}, text)),
-    ),
+    html("p", { class: `verdict ${rating === "good" ? colour : rating}` }, `${claim} ${use}`),
+    html("p", {}, VERDICTS[rating]),
   ];
 }
 
@@ -36,18 +38,15 @@ function verdictSection() {
   const { rating, evidence, advice, expectation } = run.verdict;
   const figure = (value, name) =>
     html("div", {}, html("b", {}, value), html("span", { class: "faint" }, name));
-  const confident = data.translations.filter(([best]) => best?.[1] >= 500).length;
-  const figures = [figure(count(confident), `of ${count(words.length)} words at 50% confidence or more`)];
+  const figures = [];
   if (expectation) {
-    const { common, rare, safe_entries } = expectation;
     figures.push(
-      figure(percent(common), "of common words expected to be right"),
-      figure(percent(rare), "of rare words expected to be right"),
-      figure(count(safe_entries), "entries safe to use, nine in ten being right"),
+      figure(percent(expectation.common), "of common words expected to be right"),
+      figure(percent(expectation.rare), "of rare words expected to be right"),
     );
   }
+  const { p_at_1, p_at_5, covered, coverage, seeded } = test?.scores ?? {};
   if (test) {
-    const { p_at_1, p_at_5, covered, coverage } = test.scores;
     figures.push(
       figure(percent(p_at_1, 1), `right first, of ${count(covered)} test words`),
       figure(percent(p_at_5, 1), "right within five"),
@@ -56,69 +55,34 @@ function verdictSection() {
   }
   return section(
     `Verdict: ${rating}`,
-    html("p", { class: `verdict ${rating}` }, VERDICTS[rating]),
+    headline(),
+    seeded
+      ? warning(
+          `${count(seeded)} of the ${count(covered)} test words were in the training dictionary, `,
+          "which flatters every test score on this page.",
+        )
+      : [],
     html(
       "ul",
-      {},
+      { class: "faint" },
       evidence.map(({ description }) => html("li", {}, description)),
     ),
-    advice ? html("p", {}, advice) : faint("The verdict uses no test data."),
+    advice ? html("p", {}, advice) : [],
     html("div", { class: "figures" }, figures),
   );
 }
 
-function sampleSection() {
-  // The very first ranks are punctuation and function words.
-  const first = Math.min(100, words.length / 10);
-  const rank = (index) => Math.floor(first * (words.length / first) ** (index / SAMPLES));
-  const rows = [...new Set(Array.from({ length: SAMPLES }, (_, index) => rank(index)))];
-  return section(
-    "Sample translations",
-    faint("From common words to rare ones, chosen by rank alone."),
-    table(
-      [...languages, "Confidence"],
-      rows.map((row) => lexiconCells(row).slice(0, 3)),
+const untestedSection = () =>
+  section(
+    "Accuracy, calibration and errors",
+    faint(
+      "These need a dictionary of right answers, and this page was made without one. To see them, add ",
+      html("code", {}, "--test DICTIONARY"),
+      " to ",
+      html("code", {}, "palama report"),
+      ".",
     ),
   );
-}
-
-function lexiconSection() {
-  const fold = (text) =>
-    text
-      .normalize()
-      .toLowerCase()
-      .replace(/\u200c|\u200d/g, "");
-  const [sources, targets] = [words.map(fold), data.targets.map(fold)];
-  const results = html("div", { id: "results" });
-  const search = (typed) => {
-    const query = fold(typed.trim());
-    const fit = (text) => (text === query ? 3 : text.startsWith(query) ? 2 : Number(text.includes(query)));
-    // A word outranks a translation that fits as well, and a first translation outranks a later one.
-    const merit = (row) => {
-      const fits = data.translations[row].map(([word], place) => fit(targets[word]) * (place ? 0.7 : 0.9));
-      return Math.max(fit(sources[row]), ...fits);
-    };
-    const found = words.map((_, row) => [row, merit(row)]).filter(([, merit]) => merit > 0);
-    const rows = found
-      .sort((a, b) => b[1] - a[1])
-      .slice(0, RESULTS)
-      .map(([row]) => row);
-    results.replaceChildren(
-      table([...languages, "Confidence", "Other candidates"], rows.map(lexiconCells)),
-      faint(`${rows.length} of ${count(found.length)} shown.`),
-    );
-    if (query && rows.length) map.chooseRow(rows[0]);
-  };
-  search("");
-  const placeholder = "Search in either language";
-  const input = (event) => search(event.target.value);
-  return section(
-    "Lexicon",
-    words.length < data.sizes[0] ? faint(`This page holds the ${count(words.length)} commonest words.`) : [],
-    html("input", { type: "search", placeholder, "aria-label": placeholder, input }),
-    results,
-  );
-}
 
 function curveSection() {
   const points = run.curve.map((value, index) => [index + 1, value]);
@@ -169,9 +133,10 @@ function hubnessSection() {
 show(
   `${languages[0]} → ${languages[1]}`,
   `${count(data.sizes[0])} and ${count(data.sizes[1])} words in ${data.dimension} dimensions, aligned by palama`,
-  columns(verdictSection(), sampleSection()),
-  lexiconSection(),
+  verdictSection(),
+  columns(sampleSection(map), cutSection()),
+  lexiconSection(map),
   map.node,
   columns(curveSection(), hubnessSection()),
-  ...(test ? accuracySections(test) : []),
+  ...(test ? accuracySections(test) : [untestedSection()]),
 );

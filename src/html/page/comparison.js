@@ -24,21 +24,27 @@ function heatMap({ pair, winner, cells }) {
   );
 }
 
-const resultCells = (row) => [
-  row.method,
+const resultCells = (row, isBest) => [
+  isBest ? html("b", { class: "best good" }, row.method, " ", html("span", {}, "★\u00a0best")) : row.method,
   row.alphas ? `${row.pipeline} (α ${row.alphas.join(", ")})` : row.pipeline,
   [html("meter", { value: row.p_at_1, "aria-hidden": true }), percent(row.p_at_1, 1)],
   row.p_at_1_interval.map((bound) => percent(bound, 1)).join(" – "),
   `${row.failed} of ${row.runs.length}`,
 ];
-const results = (pair) =>
-  section(
+
+function results(pair) {
+  const rows = data.rows.filter((row) => row.pair === pair);
+  const best = Math.max(...rows.map((row) => row.p_at_1));
+  const isClose = rows.some((row) => row.p_at_1 < best && row.p_at_1_interval[1] >= best);
+  return section(
     pair,
     table(
       ["Method", "Pipeline", "P@1", "95% interval", "Failed"],
-      data.rows.filter((row) => row.pair === pair).map(resultCells),
+      rows.map((row) => resultCells(row, row.p_at_1 === best)),
     ),
+    isClose ? faint("The best result lies within another's interval, so its lead may be chance.") : [],
   );
+}
 
 show(
   "Methods compared",

@@ -18,6 +18,7 @@ const svg = (tag, attributes, ...children) =>
 const percent = (share, digits = 0) => `${(100 * share).toFixed(digits)}%`;
 const count = (number) => number.toLocaleString("en");
 const faint = (...children) => html("p", { class: "faint" }, children);
+const warning = (...children) => html("p", { class: "warning", role: "note" }, children);
 const columns = (...children) => html("div", { class: "columns" }, children);
 const section = (title, ...children) => html("section", {}, html("h2", {}, title), children);
 
@@ -101,3 +102,19 @@ function chart(series, xAxis, yAxis, categories) {
   const legend = series.map(({ name }, index) => html("span", { class: `series-${index % 4}` }, `● ${name}`));
   return [html("div", { class: "words faint" }, legend), picture];
 }
+
+/** What to call one of a page's languages, given as {side, tag}. */
+function languageName({ side, tag }) {
+  try {
+    return tag ? new Intl.DisplayNames("en", { type: "language" }).of(tag.replace("_", "-")) : side;
+  } catch {
+    return tag;
+  }
+}
+
+/** What a word has in common with its other cases and encodings. */
+const fold = (text) =>
+  text
+    .normalize()
+    .toLowerCase()
+    .replace(/\u00ad|\u200b|\u200c|\u200d/g, "");

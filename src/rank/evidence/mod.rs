@@ -10,7 +10,7 @@ mod families;
 mod frequency;
 mod geometry;
 mod links;
-mod odds;
+pub(super) mod odds;
 mod returns;
 mod similarity;
 mod spelling;

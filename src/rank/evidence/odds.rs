@@ -34,7 +34,7 @@ pub(super) fn look_up(table: &[f32], key: u64) -> f32 {
 
 /// The key of one hash from each word. Each `template` gives other keys.
 #[inline]
-pub(super) fn key(template: u64, own: u64, other: u64) -> u64 {
+pub(in crate::rank) fn key(template: u64, own: u64, other: u64) -> u64 {
     (own.rotate_left(23).wrapping_add(template) ^ other).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(36)
 }
 
