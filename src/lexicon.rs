@@ -65,6 +65,13 @@ impl Lexicon {
         self
     }
 
+    /// Whether two vocabularies hold any of the pairs, either way round.
+    pub(crate) fn meets(&self, words: [&Vocabulary; 2]) -> bool {
+        let holds =
+            |entry: &Entry, first: usize| entry.row(0, words[first]).and(entry.row(1, words[1 - first]));
+        self.entries.iter().any(|entry| holds(entry, 0).or_else(|| holds(entry, 1)).is_some())
+    }
+
     /// The source and target row of each entry. Fails if no entry has both, or if the columns are the
     /// wrong way round.
     pub(crate) fn locate(&self, words: [&Vocabulary; 2]) -> Result<Vec<[Option<usize>; 2]>> {

@@ -51,12 +51,12 @@ pub use formats::{ReadOptions, WriteOptions};
 pub use html::{
     ReportOptions, ReviewOptions, write_comparison_report, write_report, write_review, write_threshold_report,
 };
-pub use learn::{LearnOptions, learn};
+pub use learn::{LearnOptions, Texts, learn};
 pub use lexicon::{Entry, Lexicon};
 pub use model::{
     Alignment, Article, Equivalent, Evidence, Example, Expectation, Features, Form, GlossaryOptions,
-    GlossaryOrder, Holdings, Pivot, Rating, Report, Retrieval, Selection, Side, Translator, Verdict,
-    WordKind,
+    GlossaryOrder, Holdings, Pivot, Rating, Report, Retrieval, Selection, Side, TextReport, Translator,
+    Verdict, WordKind,
 };
 pub use revise::revise;
 pub use runtime::{Cancellation, Context, Device, Event, Progress, stop_threads};

@@ -4,7 +4,7 @@ use super::pairs::{self, Pair};
 use super::working::both;
 use super::{AlignOptions, Problem, seeds, verdict};
 use crate::model::{Alignment, BLANK, Glossary, Half, Rating, Report, Verdict};
-use crate::rank::{self, Lesson, LinkCounts, Parameters, Ranker, Traits, Whole};
+use crate::rank::{self, Contexts, Lesson, LinkCounts, Parameters, Ranker, Traits, Whole};
 use crate::similarity::csls::{self, HUBNESS_WORDS, Shortlists};
 use crate::similarity::{self, Index, Operand, Precision};
 use crate::transform::Transform;
@@ -20,7 +20,16 @@ pub(crate) struct Mapped<'a> {
     spaces: [Space<'static>; 2],
     shortlists: Shortlists,
     traits: [Vec<Traits>; 2],
-    links: Option<&'a LinkCounts>,
+    text: Option<FromText<'a>>,
+}
+
+/// What a text says of the rows of two spaces.
+#[derive(Clone, Copy)]
+pub(crate) struct FromText<'a> {
+    pub links: &'a LinkCounts,
+    pub contexts: Option<&'a Contexts>,
+    /// The share of its confidence that the model keeps.
+    pub trust: f32,
 }
 
 impl<'a> Mapped<'a> {
@@ -33,7 +42,7 @@ impl<'a> Mapped<'a> {
         shortlists.rescore(frequent, context)?;
         let spelling = !problem.options.structure_only;
         let traits = both(|side| Traits::of_top(spaces[side].words(), HUBNESS_WORDS, spelling, context))?;
-        Ok(Self { problem, transforms, spaces, shortlists, traits, links: None })
+        Ok(Self { problem, transforms, spaces, shortlists, traits, text: None })
     }
 
     pub fn judge(&self, context: &Context) -> Result<Verdict> {
@@ -69,12 +78,17 @@ impl<'a> Mapped<'a> {
             words: Some(words).filter(|_| !options.structure_only),
             vectors: [0, 1].map(|side| vectors[side].penalized(&penalties[side])),
             guesses: &both(|side| cheap.guess(&lesson, side, GUESSES, context))?,
-            links: self.links,
+            links: self.text.map(|text| text.links),
+            contexts: self.text.and_then(|text| text.contexts),
         };
         let has_failed = report.verdict.rating == Rating::Failed;
         let measured = report.verdict.evidence.iter().map(|evidence| (evidence.name.clone(), evidence.value));
-        let parameters =
-            if self.links.is_some() { Parameters::for_links() } else { Parameters::for_vectors() };
+        let mut parameters = match self.text {
+            None => Parameters::for_vectors(),
+            Some(FromText { contexts: None, .. }) => Parameters::for_links(),
+            Some(_) => Parameters::for_documents(),
+        };
+        parameters.ceiling *= self.text.map_or(1.0, |text| text.trust);
         let parameters = parameters.measured(measured.map(bounded), has_failed);
         let ranker = cheap.extended(&Lesson { whole: Some(whole), ..lesson }, parameters, context)?;
 
@@ -102,35 +116,35 @@ impl<'a> Mapped<'a> {
     }
 }
 
-/// Finishes a model whose spaces were made from the links of a parallel text, and so need no mapping.
-pub(crate) fn from_links(
+/// Finishes a model that was learned from text. Its spaces need no further mapping.
+pub(crate) fn from_text(
     spaces: [&Space; 2],
-    links: &LinkCounts,
+    text: FromText,
     options: &AlignOptions,
+    start: &str,
     verdict: Verdict,
     context: &Context,
 ) -> Result<Alignment> {
     // A short text may well hold none of the user's pairs. They are kept all the same.
-    let mut entries = options.dictionary.iter().flat_map(|known| &known.entries);
-    let has_seeds = entries
-        .any(|pair| spaces[0].words().find(&pair.source).and(spaces[1].words().find(&pair.target)).is_some());
+    let has_seeds = options.dictionary.as_ref().is_some_and(|known| known.meets(spaces.map(Space::words)));
     let seeds = if has_seeds { seeds::locate(spaces, options, context)? } else { Vec::new() };
     let problem = Problem { spaces, options, seeds, opening: None };
     let report = Report {
-        method: "links".into(),
+        method: if text.contexts.is_some() { "documents" } else { "links" }.into(),
         steps: Default::default(),
         seed: options.seed,
         self_learning: true,
         structure_only: false,
         fix_target: false,
         seed_pairs: problem.seeds.len(),
-        start: "parallel text".into(),
+        start: start.into(),
         curve: Vec::new(),
+        text: None,
         entries: None,
         verdict,
     };
     let unchanged = spaces.map(|space| Transform::identity(space.dimension()));
-    Mapped { links: Some(links), ..Mapped::new(&problem, unchanged, context)? }.into_alignment(
+    Mapped { text: Some(text), ..Mapped::new(&problem, unchanged, context)? }.into_alignment(
         report,
         &[],
         context,

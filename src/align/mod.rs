@@ -149,10 +149,24 @@ pub(crate) fn align_sharing(
         seed_pairs: problem.seeds.len() + held_out.len(),
         start,
         curve,
+        text: None,
         verdict,
         entries: None,
     };
     mapped.into_alignment(report, &held_out, context)
+}
+
+/// The default method from pairs of rows that are trusted already, with no verdict and no ranker. Returns each
+/// side's transform, and the spaces under them.
+pub(crate) fn map_from_seeds(
+    spaces: [&Space; 2],
+    seeds: Vec<Pair>,
+    context: &Context,
+) -> Result<([Transform; 2], [Space<'static>; 2])> {
+    let problem = Problem { spaces, options: &AlignOptions::default(), seeds, opening: None };
+    let transforms = auto::learn(&problem, context)?.into_transforms(&problem, context)?;
+    let mapped = both(|side| problem.transformed(side, &transforms[side], context))?;
+    Ok((transforms, mapped))
 }
 
 fn learn(problem: &Problem, context: &Context) -> Result<Learned> {

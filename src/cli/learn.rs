@@ -4,32 +4,46 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use palama::sentences::ParallelText;
-use palama::{Files, LearnOptions, Lexicon};
+use palama::{LearnOptions, Lexicon, Side, Texts};
 
 use super::console::Console;
 use super::failure::Outcome;
 use super::input::InputArguments;
 use super::model::Delivery;
 
-/// Learn to translate from sentences and their translations
+/// Learn to translate from documents in two languages, or from translated sentences
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
+  palama learn english/ sinhala/ -o en-si.plm
+  palama learn news.en.txt news.si.txt --parallel memory.tmx --dictionary known.xlsx -o en-si.plm
   palama learn --parallel bible.en bible.sw -o en-sw.plm
-  palama learn --parallel memory.tmx --parallel messages.po -o en-de.plm --dictionary known.tsv
-  palama learn en.vec fr.vec --parallel corpus.en corpus.fr -o en-fr.plm")]
+  palama learn en.vec sinhala/ --source english/ -o en-si.plm")]
+#[command(group = clap::ArgGroup::new("texts").required(true).multiple(true).args(["inputs", "parallel", "source"]))]
 pub struct Arguments {
-    /// Word vectors of both languages, which add the words that the text lacks
+    /// For each language, a file or a folder of documents (text, HTML, Markdown, DOCX, ODT, subtitles), or its
+    /// word vectors (.vec, .bin, .npy, .plm)
     #[arg(value_names = ["SRC", "TRG"], num_args = 2)]
-    vectors: Vec<PathBuf>,
+    inputs: Vec<PathBuf>,
+    /// More of the source language, like SRC; may be repeated
+    #[arg(long, value_name = "PATH")]
+    source: Vec<PathBuf>,
+    /// More of the target language
+    #[arg(long, value_name = "PATH")]
+    target: Vec<PathBuf>,
     #[command(flatten)]
     parallel: Parallel,
-    /// Where to store the model
+    /// Where to store the model. A run that is stopped goes on from its last finished stage
     #[arg(short, long, value_name = "OUT.plm")]
     output: PathBuf,
     /// Known translations, a source and a target word per line
     #[arg(short, long, value_name = "FILE")]
     dictionary: Option<PathBuf>,
+    /// Quote no sentence of the text in the model
+    #[arg(long)]
+    no_examples: bool,
+    /// The seed of all random choices
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
     /// Store the model even if its verdict is `failed`; the exit status is still 3
     #[arg(long)]
     keep_failed: bool,
@@ -54,8 +68,7 @@ impl clap::Args for Parallel {
         let help = "Two files in which line N translates line N, or one TMX, PO, CSV or two-column file; may be repeated";
         let argument =
             Arg::new("parallel").long("parallel").help(help).value_names(["SRC", "TRG"]).num_args(1..=2);
-        command
-            .arg(argument.required(true).action(ArgAction::Append).value_parser(clap::value_parser!(PathBuf)))
+        command.arg(argument.action(ArgAction::Append).value_parser(clap::value_parser!(PathBuf)))
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -77,23 +90,50 @@ impl clap::FromArgMatches for Parallel {
 impl Arguments {
     pub fn run(self, console: &Console) -> Outcome {
         let (started, context) = (Instant::now(), console.writing_context());
-        let inputs = self.parallel.0.iter().flatten().chain(&self.vectors).chain(&self.dictionary);
-        Files::new().reads(inputs).writes([&self.output]).writes(self.json.then_some("-")).check()?;
+        let mut texts = Texts::new([self.source_language.as_deref(), self.target_language.as_deref()]);
+        for (place, (more, side)) in
+            [(&self.source, Side::Source), (&self.target, Side::Target)].into_iter().enumerate()
+        {
+            for path in self.inputs.get(place).into_iter().chain(more) {
+                texts.add_path(side, path);
+            }
+        }
+        for files in &self.parallel.0 {
+            texts.add_parallel(files);
+        }
+        texts
+            .files()
+            .reads(&self.dictionary)
+            .writes([&self.output])
+            .writes(self.json.then_some("-"))
+            .check()?;
         super::model::check_name(&self.output)?;
-        let dictionary =
-            self.dictionary.as_ref().map(|path| Lexicon::open_with(path, &context)).transpose()?;
-        let vectors =
-            self.vectors.iter().map(|path| self.input.open(path, &context)).collect::<Result<Vec<_>, _>>()?;
-        let vectors = <&[_; 2]>::try_from(&vectors[..]).ok().map(|both| both.each_ref());
-        let tags = [&self.source_language, &self.target_language];
-        let mut text = ParallelText::new(
-            [0, 1].map(|side| tags[side].as_deref().or(vectors.and_then(|both| both[side].language()))),
-        );
-        self.parallel.0.iter().try_for_each(|files| text.read(files, &context))?;
-        let options = LearnOptions { dictionary, vectors, keep_failed: true, ..LearnOptions::default() };
-        let alignment = palama::learn(&text, &options, &context)?;
+        let options = LearnOptions {
+            dictionary: self
+                .dictionary
+                .as_ref()
+                .map(|path| Lexicon::open_with(path, &context))
+                .transpose()?,
+            limit: self.input.options().limit,
+            output: Some(self.output.clone()),
+            keep_failed: self.keep_failed,
+            no_examples: self.no_examples,
+            seed: self.seed,
+            ..LearnOptions::default()
+        };
         let delivery =
             Delivery { output: &self.output, keep_failed: self.keep_failed, json: self.json, started };
-        delivery.hand_over(&alignment, console, &context)
+        match palama::learn(&texts, &options, &context) {
+            Ok(model) => {
+                model.report().text.iter().for_each(|text| console.say(text));
+                delivery.conclude(model.report(), model.verdict(), console)
+            }
+            Err(error) => match error.verdict() {
+                Some(verdict) => {
+                    delivery.conclude(&serde_json::json!({ "verdict": verdict }), verdict, console)
+                }
+                None => Err(error.into()),
+            },
+        }
     }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use palama::{Access, Alignment, Context, Rating, Retrieval, Side, Translator};
+use palama::{Access, Alignment, Context, Rating, Retrieval, Side, Translator, Verdict};
 
 use super::failure::{Failure, Outcome};
 
@@ -38,18 +38,33 @@ pub struct Delivery<'a> {
 impl Delivery<'_> {
     /// Stores the model if its verdict allows, and says what that is.
     pub fn hand_over(&self, alignment: &Alignment, console: &super::Console, context: &Context) -> Outcome {
-        let verdict = alignment.verdict();
-        let stored = verdict.rating != Rating::Failed || self.keep_failed;
-        if stored {
+        if self.stores(alignment.verdict()) {
             alignment.save_with(self.output, context)?;
         }
+        self.conclude(alignment.report(), alignment.verdict(), console)
+    }
+
+    fn stores(&self, verdict: &Verdict) -> bool {
+        verdict.rating != Rating::Failed || self.keep_failed
+    }
+
+    /// Says what became of a model that needs no more storing.
+    pub fn conclude(
+        &self,
+        report: &impl serde::Serialize,
+        verdict: &Verdict,
+        console: &super::Console,
+    ) -> Outcome {
         if self.json {
-            console.print_json(alignment.report())?;
+            console.print_json(report)?;
         }
         match verdict.rating {
             Rating::Failed => {
-                let fate =
-                    if stored { "The model was stored all the same." } else { "No model was written." };
+                let fate = if self.stores(verdict) {
+                    "The model was stored all the same."
+                } else {
+                    "No model was written."
+                };
                 return Err(Failure::Verdict(format!("the alignment failed\n{verdict}\n{fate}")));
             }
             Rating::Good => console.say(verdict),

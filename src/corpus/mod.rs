@@ -7,6 +7,7 @@ mod train;
 
 pub use clean::{CleanOptions, CleanReport, clean};
 pub use documents::{Documents, DocumentsBuilder, Role, Skipped, Summary, Term};
+pub(crate) use train::{Bridge, Course, Trained};
 pub use train::{Model, TrainOptions, train};
 
 pub use crate::text::Scripts;

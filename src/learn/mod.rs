@@ -1,95 +1,109 @@
-//! From translated text to a whole model. See `docs/learn.md`.
+//! From documents and translated text to a whole model. See `docs/learn.md`.
 
+mod assemble;
+mod contexts;
+mod guesses;
+mod job;
+pub(crate) mod lab;
+mod rounds;
 mod spaces;
+mod stages;
+mod summary;
 mod tally;
+mod texts;
 mod verdict;
 
-use crate::align::{self, MIN_WORDS};
-use crate::error::ensure;
-use crate::names::Reserved;
-use crate::sentences::{ParallelText, WordAligner};
-use crate::{AlignOptions, Alignment, Context, Error, Lexicon, Rating, Result, Side, Space};
-use tally::Tally;
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
+use std::path::PathBuf;
 
-/// What [`learn`] may use beside the text.
+use job::{Job, Learned};
+use stages::Stages;
+use texts::Material;
+pub use texts::Texts;
+
+use crate::names::Reserved;
+use crate::{Alignment, Context, Error, Lexicon, Rating, Result, Space, entries};
+
+/// The sentences of the source and of the target that translate each other.
+type Pairs = Vec<[Range<usize>; 2]>;
+
+/// The settings of [`learn`], and what it may use beside the text.
 #[derive(Clone, Debug, Default)]
 pub struct LearnOptions<'a> {
-    /// Known translations. They guide the links, and the model obeys them.
+    /// Known translations. They guide every stage, and the model obeys them.
     pub dictionary: Option<Lexicon>,
-    /// Word vectors of the source and the target language, which add the words that the text lacks.
-    pub vectors: Option<[&'a Space<'a>; 2]>,
-    /// Return the model even if its verdict is `failed`.
+    /// Word vectors of the source and of the target language, in place of those that would be trained.
+    pub vectors: [Option<&'a Space<'a>>; 2],
+    /// Read only this many words from a file of vectors.
+    pub limit: Option<usize>,
+    /// Where to store the model. Finished stages are kept beside it until then, so that a run that is
+    /// stopped goes on from there.
+    pub output: Option<PathBuf>,
+    /// Return and store the model even if its verdict is `failed`.
     pub keep_failed: bool,
+    /// Quote no sentence of the text in the model.
+    pub no_examples: bool,
+    /// The seed of all random choices. Only training on one thread repeats exactly.
+    pub seed: u64,
     #[doc(hidden)]
     pub _reserved: Reserved,
 }
 
-/// Learns to translate from sentences and their translations, however few.
+/// Learns to translate from documents in two languages, from translated sentences, or from both.
 ///
-/// Fails with [`Error::AlignmentFailed`] if they do not translate each other, unless
+/// Fails with [`Error::AlignmentFailed`] if nothing is found that ties the languages together, unless
 /// [`LearnOptions::keep_failed`] is set.
 ///
 /// ```
-/// let mut text = palama::sentences::ParallelText::new([Some("en"), Some("de")]);
-/// text.extend([&["the house", "the book", "a book"], &["das Haus", "das Buch", "ein Buch"]])?;
-/// let model = palama::learn(&text, &Default::default(), &palama::Context::new())?;
+/// let mut texts = palama::Texts::new([Some("en"), Some("de")]);
+/// texts.add_pair("the house", "das Haus").add_pair("the book", "das Buch").add_pair("a book", "ein Buch");
+/// let model = palama::learn(&texts, &Default::default(), &palama::Context::new())?;
 /// assert_eq!(model.translate("book", 1)?[0].word, "buch");
 /// # Ok::<(), palama::Error>(())
 /// ```
-pub fn learn(text: &ParallelText, options: &LearnOptions, context: &Context) -> Result<Alignment> {
-    let terms = &text.bitext.terms;
-    for (terms, side) in terms.iter().zip(Side::ALL) {
-        let words = terms.list.iter().filter(|term| term.is_word).count();
-        ensure!(words >= MIN_WORDS, "the {side} text has {words} different words, too few to learn from");
+pub fn learn(texts: &Texts, options: &LearnOptions, context: &Context) -> Result<Alignment> {
+    let output = options.output.as_deref();
+    texts.files().writes(output).check()?;
+    let material = texts.read(options, context)?;
+    summary::note_reading(&material, context);
+    let stages = Stages::new(output, fingerprint(&material, options));
+    let job = Job { material: &material, options };
+    let Learned { mut model, pairs } = job.run(&stages, context)?;
+    if model.verdict().rating == Rating::Failed && !options.keep_failed {
+        stages.clear();
+        return Err(Error::failed(model.verdict().clone()));
     }
-    let aligner =
-        options.dictionary.iter().fold(WordAligner::new(), |aligner, known| aligner.with_dictionary(known));
-    let mut tally = Tally::new(terms)?;
-    let count = |block: Vec<_>| {
-        block.iter().for_each(|pair| tally.add(pair));
-        Ok(())
-    };
-    let mut evidence = aligner.run(text, |block| block, count, context)?;
-    if tally.repeated_share() > verdict::TOLERATED_REPEATS {
-        evidence = aligner.sample_evidence(text, false, context)?;
+    if material.documents.iter().all(|text| !text.is_empty()) && lab::knob("ENTRIES", 1.0) > 0.0 {
+        let usual = entries::Options::default();
+        let quoting = entries::Options {
+            example_bytes: if options.no_examples { 0 } else { usual.example_bytes },
+            ..usual
+        };
+        model = entries::add(model, job.texts(), &pairs, &quoting, context)?;
     }
-    let chance = aligner.sample_evidence(text, true, context)?;
-    let verdict = verdict::judge(&evidence, tally.copied_share(), &chance);
-    if verdict.rating == Rating::Failed && !options.keep_failed {
-        return Err(Error::failed(verdict));
+    model.report_mut().text = Some(summary::of(&material, &pairs));
+    output.iter().try_for_each(|path| model.save_with(path, context))?;
+    if lab::knob("KEEP", 0.0) == 0.0 {
+        stages.clear();
     }
-
-    let mapped = options.vectors.map(|vectors| map(vectors, &tally, options, context)).transpose()?;
-    let spaces = spaces::build(&tally, mapped.as_ref(), &text.languages, context)?;
-    let links = tally.by_row(spaces.each_ref().map(Space::words), mapped.is_some());
-    let settings = AlignOptions { dictionary: options.dictionary.clone(), ..AlignOptions::default() };
-    let mut model = align::finish::from_links(spaces.each_ref(), &links, &settings, verdict, context)?;
-    if let Some(trust) = verdict::trust(tally.different_pairs()).filter(|_| mapped.is_none()) {
-        model.scale_confidence(trust, context)?;
-    }
-    Ok(mapped.iter().fold(model, Alignment::with_origins))
+    Ok(model)
 }
 
-/// Aligns two sets of vectors, from the surest links and the user's pairs.
-fn map(
-    [source, target]: [&Space; 2],
-    tally: &Tally,
-    options: &LearnOptions,
-    context: &Context,
-) -> Result<Alignment> {
-    let mut seeds = tally.surest_pairs();
-    seeds
-        .entries
-        .retain(|pair| source.words().find(&pair.source).and(target.words().find(&pair.target)).is_some());
-    ensure!(
-        !seeds.entries.is_empty(),
-        "no pair of linked words has vectors; check that the vectors are for the text's languages, in the same order"
-    );
-    seeds.entries.extend(options.dictionary.iter().flat_map(|known| known.entries.clone()));
-    let settings = AlignOptions { dictionary: Some(seeds), keep_failed: true, ..AlignOptions::default() };
-    let mapped = align::align(source, target, &settings, context)?;
-    if mapped.verdict().rating == Rating::Failed {
-        context.note("the two sets of vectors did not align, so trust only the words that the text holds");
+/// Changes with anything that a stage's result depends on.
+fn fingerprint(material: &Material, options: &LearnOptions) -> u64 {
+    let mut hasher = xxhash_rust::xxh3::Xxh3::new();
+    (env!("CARGO_PKG_VERSION"), options.seed, material.pairs.len()).hash(&mut hasher);
+    material.documents.iter().for_each(|text| (text.fingerprint(), text.language()).hash(&mut hasher));
+    for entry in options.dictionary.iter().flat_map(|known| &known.entries) {
+        (&entry.source, &entry.target, entry.score.to_bits()).hash(&mut hasher);
     }
-    Ok(mapped)
+    for space in &material.vectors {
+        let values = space.as_ref().map(|space| bytemuck::cast_slice::<_, u8>(space.vectors().values()));
+        values.hash(&mut hasher);
+    }
+    if lab::knob("KEEP", 0.0) > 0.0 {
+        return 0;
+    }
+    hasher.finish()
 }

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::tally::{Tally, Words};
 use crate::algebra::{add_scaled, normalize};
 use crate::text::spelling::Spelling;
-use crate::{Alignment, Context, Matrix, Result, Side, Space, Vocabulary};
+use crate::{Context, Matrix, Result, Space, Vocabulary};
 
 pub(super) const DIMENSION: usize = 256;
 /// The letters in a piece of a spelling.
@@ -38,23 +38,26 @@ fn spellings(words: &Words, dimension: usize, context: &Context) -> Result<Matri
     })
 }
 
-/// The two spaces. With `given`, they are its spaces followed by the words that those lack.
+/// The two spaces. With `given`, they are its spaces followed by the words that those lack, but for the `foreign` ones.
 pub(super) fn build(
     tally: &Tally,
-    given: Option<&Alignment>,
-    languages: &[Option<String>; 2],
+    given: Option<&[Space; 2]>,
+    foreign: &[foldhash::HashSet<&[u8]>; 2],
+    languages: [Option<&str>; 2],
     context: &Context,
 ) -> Result<[Space<'static>; 2]> {
     context.report("placing words", 0, 0)?;
-    let given = |side: usize| given.map(|model| model.space(Side::ALL[side]));
+    let given = |side: usize| given.map(|spaces| &spaces[side]);
     let dimension = given(0).map_or(DIMENSION, Space::dimension);
     let spellings =
         [spellings(&tally.words[0], dimension, context)?, spellings(&tally.words[1], dimension, context)?];
     let given_row = |side: usize, place: usize| given(side)?.words().find(tally.words[side].spelled(place));
     let space = |side: usize| -> Result<Space<'static>> {
         let (words, partners) = (&tally.words[side], tally.partners(side));
-        let new: Vec<usize> =
-            (0..words.numbers.len()).filter(|&place| given_row(side, place).is_none()).collect();
+        let is_new = |&place: &usize| {
+            given_row(side, place).is_none() && !foreign[side].contains(words.spelled(place))
+        };
+        let new: Vec<usize> = (0..words.numbers.len()).filter(is_new).collect();
         let first = given(side).map_or(0, Space::len);
         let vectors = Matrix::from_fn(first + new.len(), dimension, context, |row, vector| {
             if let Some(space) = given(side).filter(|_| row < first) {
@@ -86,14 +89,15 @@ pub(super) fn build(
         })?;
         let known = given(side).into_iter().flat_map(|space| space.words().iter().map(|word| &**word));
         let vocabulary = Vocabulary::new(known.chain(new.iter().map(|&place| words.spelled(place))))?;
-        let count = |word: &bstr::BStr| {
-            words.find(word).map_or(0, |place| words.terms.list[words.numbers[place]].count as u64)
-        };
-        let counts = vocabulary.iter().map(count).collect();
-        let space = Space::new(vocabulary, vectors)?;
-        // Counts in the text say nothing of the order of given words.
-        let space = if first == 0 { space.with_training(counts, None) } else { space };
-        let language = languages[side].as_deref().or(given(side).and_then(Space::language));
+        // Counts in the linked text say nothing of the order of given words.
+        let counts = given(side).map_or(Some(&[][..]), Space::counts).map(|counts| {
+            let count = |&place: &usize| words.terms.list[words.numbers[place]].count as u64;
+            counts.iter().copied().chain(new.iter().map(count)).collect()
+        });
+        let space = counts
+            .into_iter()
+            .fold(Space::new(vocabulary, vectors)?, |space, counts| space.with_training(counts, None));
+        let language = languages[side].or(given(side).and_then(Space::language));
         Ok(language.into_iter().fold(space, |space, tag| space.with_language(tag)))
     };
     Ok([space(0)?, space(1)?])

@@ -68,7 +68,12 @@ impl<'a> Tally<'a> {
         })
     }
 
-    pub fn add(&mut self, pair: &Linked) {
+    pub fn add_all(&mut self, pairs: &[Linked]) -> Result<()> {
+        pairs.iter().for_each(|pair| self.add(pair));
+        Ok(())
+    }
+
+    fn add(&mut self, pair: &Linked) {
         if pair.words.iter().any(Vec::is_empty) {
             return;
         }

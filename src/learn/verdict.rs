@@ -1,4 +1,4 @@
-//! Judging a parallel text: whether its sentences explain each other better than unrelated ones do.
+//! Judging what was learned from text. It is parallel if its sentences explain each other better than unrelated ones do.
 
 use crate::{Evidence, Rating, Verdict};
 
@@ -18,8 +18,8 @@ pub(super) const TOLERATED_REPEATS: f32 = 0.05;
 
 /// The share of its confidence that a model of very few pairs keeps. Confidence is fitted on no text so short,
 /// and with hardly any rivals every candidate would look certain.
-pub(super) fn trust(pairs: usize) -> Option<f32> {
-    (pairs < TOO_FEW_TO_JUDGE).then(|| (pairs.max(1) as f32 / TOO_FEW_TO_JUDGE as f32).sqrt())
+pub(super) fn trust(pairs: usize) -> f32 {
+    (pairs.clamp(1, TOO_FEW_TO_JUDGE) as f32 / TOO_FEW_TO_JUDGE as f32).sqrt()
 }
 
 /// `evidence` is that of each pair, and `chance` that of pairs that were mismatched on purpose.
@@ -58,4 +58,53 @@ pub(super) fn judge(evidence: &[f32], copied_share: f32, chance: &[f32]) -> Verd
         advice: if advice.is_empty() { String::new() } else { format!("What to try: {advice}.") },
         expectation: None,
     }
+}
+
+/// For documents that are too short for vectors, and hold no translated sentences.
+pub(super) fn unrelated(too_short: &str) -> Verdict {
+    let description = format!("no evidence: no sentences seem to translate each other, and {too_short}");
+    Verdict {
+        rating: Rating::Failed,
+        evidence: vec![Evidence { name: "pairs".into(), value: 0.0, rating: Rating::Failed, description }],
+        advice: "What to try: give more text, or some that is translated.".into(),
+        expectation: None,
+    }
+}
+
+/// The better of the verdicts on some links and on the vectors alone, with the evidence of both.
+pub(super) fn either(linked: Verdict, alone: &Verdict) -> Verdict {
+    let better = if alone.rating > linked.rating { alone } else { &linked };
+    let evidence = linked.evidence.iter().chain(&alone.evidence).cloned().collect();
+    Verdict { evidence, ..better.clone() }
+}
+
+/// The verdict on the first model, and on the `pairs` that were found with it, which hold these `shares` of the texts.
+pub(super) fn with_pairs(first: &Verdict, shares: [f32; 2], pairs: usize, copied_share: f32) -> Verdict {
+    /// So many pairs beyond what chance explains are no accident.
+    const MANY: usize = 1_000;
+    let [source, target] = shares.map(|share| 100.0 * share);
+    let found =
+        format!("{pairs} sentence pairs translate each other, {source:.0}% and {target:.0}% of the texts");
+    let (rating, description) = match pairs {
+        _ if copied_share > COPIED => {
+            (Rating::Failed, "the texts share sentences that are not translated".into())
+        }
+        MANY.. => (Rating::Good, format!("strong evidence: {found}")),
+        TOO_FEW_TO_JUDGE.. => (Rating::Doubtful, format!("weak evidence: {found}")),
+        _ => (Rating::Failed, "no evidence: next to no sentences translate each other".into()),
+    };
+    let mut verdict = Verdict { rating: first.rating.max(rating), expectation: None, ..first.clone() };
+    verdict.evidence.push(Evidence {
+        name: "pairs".into(),
+        value: shares[0].min(shares[1]),
+        rating,
+        description,
+    });
+    verdict.advice = match verdict.rating {
+        Rating::Good => String::new(),
+        _ => "What to try: check a sample of the translations; give more text on the same subjects, some that is \
+              translated, or a dictionary."
+            .into(),
+    };
+    verdict
 }

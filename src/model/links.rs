@@ -1,7 +1,7 @@
-//! What a model that was learned from parallel text knows beyond its ranking.
+//! What a model that was learned from text knows beyond its ranking.
 
 use super::{Alignment, Side};
-use crate::{Context, Match, Result};
+use crate::{Context, Match, Result, Space, Transform};
 
 impl Alignment {
     /// Whether the model has the counts of links.
@@ -27,24 +27,37 @@ impl Alignment {
         (linked.collect(), counts.usage(from as usize, row).unlinked)
     }
 
-    /// Scales every confidence but those of the user's pairs, and restates what to expect.
-    pub(crate) fn scale_confidence(&mut self, share: f32, context: &Context) -> Result<()> {
-        let mut parameters = self.ranker.parameters().clone();
-        parameters.ceiling *= share;
-        self.ranker = self.ranker.with_parameters(parameters);
-        if self.report.verdict.expectation.take().is_some() {
-            self.state_expectation(context)
-        } else {
-            Ok(())
-        }
+    /// The likely translations of some rows, to learn from. A dictionary lists rare senses too, so a known pair
+    /// only gains on the others here, where in an answer it would come first.
+    pub(crate) fn likely(&self, from: Side, rows: &[usize], context: &Context) -> Result<Vec<Vec<Match>>> {
+        const WIDTH: usize = 8;
+        /// What a word's known translations gain together.
+        const GAIN: f32 = 0.5;
+        let found = self.translator(from).found(rows, WIDTH, context)?;
+        let likely = |(found, &row): (&[Match], &usize)| {
+            let rulings = self.half(from).glossary.as_ref().map_or(&[][..], |glossary| glossary.rulings(row));
+            let rulings = rulings.iter().map(|ruling| ruling.translation);
+            let rulings = rulings.filter(|ruled| (ruled.row as usize) < self.space(from.other()).len());
+            let gain = GAIN / rulings.clone().filter(|ruled| ruled.score > 0.0).count().max(1) as f32;
+            let mut list = found.to_vec();
+            for Match { row, score } in rulings {
+                let own =
+                    list.iter().position(|found| found.row == row).map_or(0.0, |at| list.remove(at).score);
+                list.push(Match { row, score: score * (own.sqrt() * (1.0 - gain) + gain) });
+            }
+            list.retain(|found| found.score > 0.0);
+            Match::sort(&mut list);
+            list
+        };
+        Ok(found.iter().zip(rows).map(likely).collect())
     }
 
-    /// Takes over the transforms and subwords of the model whose spaces this one extends, so that it maps
-    /// new vectors and unseen words as that does.
-    pub(crate) fn with_origins(mut self, mapped: &Self) -> Self {
-        for (own, original) in self.halves.iter_mut().zip(&mapped.halves) {
-            (own.transform, own.subwords) = (original.transform.clone(), original.subwords.clone());
-            own.space.provenance = original.space.provenance.clone();
+    /// Takes over what led from the `originals` to the spaces that this model extends, so that it maps new
+    /// vectors and unseen words.
+    pub(crate) fn with_origins(mut self, originals: [&Space; 2], transforms: &[Transform; 2]) -> Self {
+        for ((own, original), transform) in self.halves.iter_mut().zip(originals).zip(transforms) {
+            (own.transform, own.subwords) = (transform.clone(), original.subwords().cloned());
+            own.space.provenance = original.provenance.derived();
         }
         self
     }

@@ -26,7 +26,7 @@ pub use article::{Article, Equivalent, Example, Form, GlossaryOptions, GlossaryO
 pub use candidates::Features;
 pub(crate) use glossary::Glossary;
 pub use pivot::Pivot;
-pub use report::{Evidence, Expectation, Holdings, Rating, Report, Verdict};
+pub use report::{Evidence, Expectation, Holdings, Rating, Report, TextReport, Verdict};
 pub use selection::Selection;
 use table::Table;
 pub use translator::{Retrieval, Translator};
@@ -243,6 +243,10 @@ impl Alignment {
     /// How the alignment was made.
     pub fn report(&self) -> &Report {
         &self.report
+    }
+
+    pub(crate) fn report_mut(&mut self) -> &mut Report {
+        &mut self.report
     }
 
     /// Whether to trust the alignment.

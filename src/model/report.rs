@@ -161,6 +161,34 @@ impl Holdings {
     }
 }
 
+/// The text that a model was learned from. Each pair of counts is for the source and the target.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TextReport {
+    /// Words, outside the sentences that were repeated or in another language.
+    pub words: [u64; 2],
+    /// The sentences that hold them.
+    pub sentences: [u64; 2],
+    /// Documents that were read from files.
+    pub files: [u64; 2],
+    /// Files that were not documents, or could not be read.
+    pub skipped_files: [u64; 2],
+    /// Sentence pairs that were given as parallel text.
+    pub given_pairs: usize,
+    /// Sentence pairs that were found in the documents.
+    pub found_pairs: usize,
+}
+
+impl fmt::Display for TextReport {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { words: [source, target], given_pairs, found_pairs, .. } = self;
+        write!(
+            formatter,
+            "learned from {source} and {target} words; sentence pairs: {given_pairs} given, {found_pairs} found"
+        )
+    }
+}
+
 /// The settings, course and verdict of the run that made an alignment.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -184,6 +212,9 @@ pub struct Report {
     pub start: String,
     /// The learning curve: the method's objective after each iteration.
     pub curve: Vec<f32>,
+    /// The text, if the model was learned from one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<TextReport>,
     /// Whether to trust the result.
     pub verdict: Verdict,
     /// What the model took from its text, if it was learned from one.

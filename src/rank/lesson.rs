@@ -1,6 +1,6 @@
 //! What the evidence of one model is fitted to. None of it is test data.
 
-use super::{LinkCounts, Traits};
+use super::{Contexts, LinkCounts, Traits};
 use crate::Vocabulary;
 use crate::similarity::csls::Shortlists;
 use crate::similarity::{Operand, Ranking};
@@ -30,6 +30,8 @@ pub(crate) struct Whole<'a> {
     pub guesses: &'a [Ranking; 2],
     /// Absent unless the model is learned from parallel text.
     pub links: Option<&'a LinkCounts>,
+    /// Absent unless it is learned from documents.
+    pub contexts: Option<&'a Contexts>,
 }
 
 impl Lesson<'_> {

@@ -11,7 +11,7 @@ mod word;
 use std::sync::Arc;
 
 use evidence::{Candidates, Evidence, KINDS, Kind, Rows};
-pub(crate) use evidence::{LinkCounts, Partner, Query, Usage, Vectors, rivalry};
+pub(crate) use evidence::{Contexts, LinkCounts, Partner, Profile, Query, Usage, VIEWS, Vectors, rivalry};
 pub(crate) use lesson::{Lesson, Whole};
 pub(crate) use parameters::Parameters;
 pub(crate) use revision::Judged;

@@ -51,6 +51,14 @@ impl Parameters {
         Self::built_in(include_str!("parameters/links.json"))
     }
 
+    /// For a model that was learned from documents.
+    pub fn for_documents() -> Self {
+        if let Ok(path) = std::env::var("PARAMS") {
+            return Self::built_in(&std::fs::read_to_string(path).unwrap());
+        }
+        Self::built_in(include_str!("parameters/documents.json"))
+    }
+
     /// What a version 1 model, which stores none, was made with. `structure` is `None` if it failed.
     pub fn of_version_1(structure: Option<f32>) -> Self {
         let measured = [("structure".to_owned(), structure.unwrap_or(0.0).clamp(0.0, 0.8))];

@@ -29,6 +29,8 @@ const LONGEST_ENTRY: usize = 3;
 pub struct WordAligner<'a> {
     model: Option<(&'a Alignment, Side)>,
     dictionary: Option<&'a Lexicon>,
+    /// Whether the dictionary is the library's own, so that the user need not hear of it.
+    is_guessed: bool,
 }
 
 impl<'a> WordAligner<'a> {
@@ -47,6 +49,11 @@ impl<'a> WordAligner<'a> {
     #[must_use]
     pub fn with_dictionary(self, dictionary: &'a Lexicon) -> Self {
         Self { dictionary: Some(dictionary), ..self }
+    }
+
+    /// Starts from translations that were guessed for the documents which the text is part of.
+    pub(crate) fn with_guesses(self, guesses: &'a Lexicon) -> Self {
+        Self { is_guessed: true, ..self.with_dictionary(guesses) }
     }
 
     /// For each pair, the positions of source and target tokens that translate each other, in order.
@@ -87,16 +94,29 @@ impl<'a> WordAligner<'a> {
         })
     }
 
-    /// Hands `take`, in order, what `work` makes of each block of pairs. Returns the evidence for each pair.
+    /// [`link`](Self::link) for a text whose lines must be in step.
     pub(crate) fn run<T: Send>(
+        &self,
+        text: &ParallelText,
+        work: impl Fn(Vec<Linked>) -> T + Sync,
+        take: impl FnMut(T) -> Result<()> + Send,
+        context: &Context,
+    ) -> Result<Vec<f32>> {
+        text.check_words()?;
+        text.check_steps(context)?;
+        let evidence = self.link(text, work, take, context)?;
+        text.note_unrelated(&evidence, context);
+        Ok(evidence)
+    }
+
+    /// Hands `take`, in order, what `work` makes of each block of pairs. Returns the evidence for each pair.
+    pub(crate) fn link<T: Send>(
         &self,
         text: &ParallelText,
         work: impl Fn(Vec<Linked>) -> T + Sync,
         mut take: impl FnMut(T) -> Result<()> + Send,
         context: &Context,
     ) -> Result<Vec<f32>> {
-        text.check_words()?;
-        text.check_steps(context)?;
         let (priors, mut evidence) = (self.priors(&text.bitext.terms, context)?, Vec::new());
         let work =
             |block: Vec<Linked>| (block.iter().map(|pair| pair.evidence).collect::<Vec<_>>(), work(block));
@@ -105,7 +125,6 @@ impl<'a> WordAligner<'a> {
             take(result)
         };
         links::align(&text.bitext, &priors, work, take, context)?;
-        text.note_unrelated(&evidence, context);
         Ok(evidence)
     }
 
@@ -126,8 +145,11 @@ impl<'a> WordAligner<'a> {
     }
 
     fn priors(&self, terms: &[Terms; 2], context: &Context) -> Result<Vec<Prior>> {
-        let mut priors =
-            self.dictionary.map_or(Ok(Vec::new()), |dictionary| known(dictionary, terms, context))?;
+        let mut priors = match self.dictionary {
+            None => Vec::new(),
+            Some(guesses) if self.is_guessed => locate(guesses, terms.each_ref()),
+            Some(dictionary) => known(dictionary, terms, context)?,
+        };
         let Some((model, from)) = self.model else { return Ok(priors) };
         let glossaries = model.source().while_unchanged(|| {
             let texts = Text::of_terms(terms, &model.translator(from), context)?;
@@ -146,29 +168,29 @@ impl<'a> WordAligner<'a> {
 }
 
 /// The entries whose words the text holds. Those of a phrase share its score.
-fn known(dictionary: &Lexicon, terms: &[Terms; 2], context: &Context) -> Result<Vec<Prior>> {
-    let locate = |terms: [&Terms; 2]| {
-        let mut priors = Vec::new();
-        for entry in dictionary.entries.iter().filter(|entry| entry.score > 0.0) {
-            let find = |terms: &Terms, phrase: &[u8]| {
-                terms.orthography.words(phrase).map(|word| terms.find(word.text)).collect()
-            };
-            let found: [Option<Vec<usize>>; 2] =
-                [find(terms[0], &entry.source), find(terms[1], &entry.target)];
-            if let [Some(sources), Some(targets)] = found
-                && sources.len().max(targets.len()) <= LONGEST_ENTRY
-            {
-                let chance = entry.score / (sources.len() * targets.len()) as f32;
-                priors.extend(
-                    sources
-                        .iter()
-                        .flat_map(|&i| targets.iter().map(move |&j| Prior { terms: [i, j], chance })),
-                );
-            }
+fn locate(dictionary: &Lexicon, terms: [&Terms; 2]) -> Vec<Prior> {
+    let mut priors = Vec::new();
+    for entry in dictionary.entries.iter().filter(|entry| entry.score > 0.0) {
+        let find = |terms: &Terms, phrase: &[u8]| {
+            terms.orthography.words(phrase).map(|word| terms.find(word.text)).collect()
+        };
+        let found: [Option<Vec<usize>>; 2] = [find(terms[0], &entry.source), find(terms[1], &entry.target)];
+        if let [Some(sources), Some(targets)] = found
+            && sources.len().max(targets.len()) <= LONGEST_ENTRY
+        {
+            let chance = entry.score / (sources.len() * targets.len()) as f32;
+            priors.extend(
+                sources.iter().flat_map(|&i| targets.iter().map(move |&j| Prior { terms: [i, j], chance })),
+            );
         }
-        priors
-    };
-    let (priors, swapped) = (locate([&terms[0], &terms[1]]), locate([&terms[1], &terms[0]]).len());
+    }
+    priors
+}
+
+/// [`locate`] for a dictionary that may be the wrong one.
+fn known(dictionary: &Lexicon, terms: &[Terms; 2], context: &Context) -> Result<Vec<Prior>> {
+    let priors = locate(dictionary, terms.each_ref());
+    let swapped = locate(dictionary, [&terms[1], &terms[0]]).len();
     ensure!(
         swapped <= 2 * priors.len() + 2,
         "the dictionary's columns look swapped: the text has {} of its pairs as given, and {swapped} the other way round; swap its columns or the two texts",

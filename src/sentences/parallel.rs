@@ -81,6 +81,16 @@ impl ParallelText {
 
     /// Adds two files in which line N translates line N, or one TMX, PO, CSV or two-column file.
     pub fn read(&mut self, paths: &[impl AsRef<Path>], context: &Context) -> Result<()> {
+        self.read_also(paths, &mut |_| Ok(()), context)
+    }
+
+    /// [`read`](Self::read), showing each pair to `also`.
+    pub(crate) fn read_also(
+        &mut self,
+        paths: &[impl AsRef<Path>],
+        also: &mut dyn FnMut([&[u8]; 2]) -> Result<()>,
+        context: &Context,
+    ) -> Result<()> {
         let (start, names): (_, Vec<_>) =
             (self.len(), paths.iter().map(|path| path.as_ref().display().to_string()).collect());
         self.parts.push((names.join(" and ") + ": ", start));
@@ -91,12 +101,12 @@ impl ParallelText {
             [path] => {
                 let visit = &mut |[source, target]: [&[u8]; 2], named: [Option<&str>; 2]| {
                     self.name_languages(named);
-                    self.push(source, target)
+                    self.push(source, target).and_then(|()| also([source, target]))
                 };
                 read_bilingual(path.as_ref(), asked.each_ref().map(Option::as_deref), visit, context)?;
             }
             [source, target] => {
-                let visit = &mut |[source, target]: [&[u8]; 2]| self.push(source, target);
+                let visit = &mut |pair: [&[u8]; 2]| self.push(pair[0], pair[1]).and_then(|()| also(pair));
                 let counts = read_aligned([source.as_ref(), target.as_ref()], visit, context)?;
                 if counts[0] != counts[1] {
                     return Err(self.unequal(counts, start));

@@ -115,7 +115,7 @@ impl Subwords {
         self.index.mapping().map_or(Ok(()), Mapping::check)
     }
 
-    fn table(&self) -> MatrixView<'_> {
+    pub fn table(&self) -> MatrixView<'_> {
         MatrixView::shaped(&self.values, self.dimension)
     }
 

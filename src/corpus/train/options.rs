@@ -68,6 +68,10 @@ impl Default for TrainOptions {
 }
 
 impl TrainOptions {
+    pub(super) fn ngram_lengths(&self) -> Option<NgramLengths> {
+        (self.model == Model::FastText).then_some(self.ngrams)
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         for (what, value, most) in [
             ("the dimension", self.dimension, MAX_DIMENSION),

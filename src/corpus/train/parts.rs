@@ -6,7 +6,10 @@
 use nohash_hasher::IntMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Context, NgramLengths, Result, Vocabulary};
+use super::TrainOptions;
+use crate::algebra::add_scaled;
+use crate::space::subwords::Subwords;
+use crate::{Context, Matrix, NgramLengths, Result, Space, Vocabulary};
 
 /// A row, and how many of a word's n-grams it stands for. The word itself counts as one.
 #[derive(Clone, Copy)]
@@ -15,12 +18,13 @@ pub(super) struct Part {
     pub weight: f32,
 }
 
+#[derive(Clone)]
 pub(super) struct Parts {
     parts: Vec<Part>,
     /// Where each word's parts start, and where the last word's end.
     starts: Vec<usize>,
     /// The hash and the row of each n-gram, in order.
-    pub index: Vec<[u32; 2]>,
+    index: Vec<[u32; 2]>,
     /// The first rows are the words' own.
     pub rows: usize,
 }
@@ -59,6 +63,42 @@ impl Parts {
             starts.push(parts.len());
         }
         Ok(Self { parts, starts, index, rows: words.len() + shared.len() })
+    }
+
+    /// The words of one language and then those of another, which share no row.
+    pub fn joined([first, second]: [&Self; 2]) -> Self {
+        let moved = second.parts.iter().map(|part| Part { row: part.row + first.rows as u32, ..*part });
+        let starts = second.starts[1..].iter().map(|start| start + first.parts.len());
+        Self {
+            parts: first.parts.iter().copied().chain(moved).collect(),
+            starts: first.starts.iter().copied().chain(starts).collect(),
+            index: Vec::new(),
+            rows: first.rows + second.rows,
+        }
+    }
+
+    pub fn words(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    /// Composes each word's vector from the `table` of rows, which the space keeps for unseen words.
+    pub fn into_space(
+        self,
+        table: Matrix,
+        words: Vocabulary,
+        counts: Vec<u64>,
+        options: &TrainOptions,
+        context: &Context,
+    ) -> Result<Space<'static>> {
+        let vectors = Matrix::from_fn(words.len(), options.dimension, context, |word, vector| {
+            let total = total_weight(self.of(word));
+            for part in self.of(word) {
+                add_scaled(vector, part.weight / total, table.row(part.row as usize));
+            }
+        })?;
+        let subwords = (!self.index.is_empty())
+            .then(|| Subwords::new(options.ngrams, self.index, table.into_values(), options.dimension));
+        Ok(Space::new(words, vectors)?.with_training(counts, subwords))
     }
 
     #[inline]

@@ -5,9 +5,9 @@
 
 use pulp::{Simd, WithSimd};
 
-use super::Network;
 use super::kernel::{GROUP, Row, Scores, Targets, add, assign, learn};
 use super::lanes::Lanes;
+use super::network::Network;
 use super::parts::total_weight;
 use super::sampling::Centre;
 

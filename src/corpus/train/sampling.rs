@@ -2,6 +2,7 @@
 
 use rand::{Rng, RngExt};
 
+use super::network::Exercise;
 use super::tokens::{BREAK, Census};
 use crate::random::Random;
 
@@ -9,7 +10,7 @@ use crate::random::Random;
 const NOISE_POWER: f64 = 0.75;
 
 /// A probability as a bound on a random `u32`.
-fn threshold(probability: f64) -> u32 {
+pub(super) fn threshold(probability: f64) -> u32 {
     (probability * f64::from(u32::MAX)) as u32
 }
 
@@ -17,6 +18,25 @@ fn threshold(probability: f64) -> u32 {
 pub(super) struct Centre {
     pub word: u32,
     pub window: [u32; 2],
+}
+
+impl Centre {
+    pub fn new(word: u32) -> Self {
+        Self { word, window: [0; 2] }
+    }
+}
+
+/// Gives each centre from `first` on a window of random width among them. A word that is alone is dropped.
+pub(super) fn end_line(centres: &mut Vec<Centre>, first: usize, window: usize, random: &mut Random) {
+    let end = centres.len();
+    if end == first + 1 {
+        centres.pop();
+    }
+    for (position, centre) in (first..).zip(&mut centres[first..]) {
+        let reach = random.random_range(1..=window as u32) as usize;
+        let bounds = [position.saturating_sub(reach).max(first), (position + reach).min(end - 1)];
+        centre.window = bounds.map(|bound| bound as u32);
+    }
 }
 
 pub(super) struct Sampler {
@@ -37,25 +57,31 @@ impl Sampler {
         Self { keeping: keeping.collect(), noise: alias_table(&census.counts) }
     }
 
-    /// Thins out frequent words, then gives each word a window of random width within its line.
+    /// The rows of the tokens that are left when frequent words are thinned out.
+    pub fn thinned(&self, tokens: &[u32], random: &mut Random) -> impl Iterator<Item = u32> {
+        let entries = tokens.iter().map(|&token| self.keeping[token as usize]);
+        entries.filter(|&[_, threshold]| random.next_u32() < threshold).map(|[word, _]| word)
+    }
+
+    /// The words of each line, thinned out, with their windows.
     pub fn centres(&self, tokens: &[u32], window: usize, random: &mut Random) -> Vec<Centre> {
         let mut centres = Vec::with_capacity(tokens.len());
         for line in tokens.split(|&token| token == BREAK) {
             let first = centres.len();
-            let entries = line.iter().map(|&token| self.keeping[token as usize]);
-            let kept = entries.filter(|&[_, threshold]| random.next_u32() < threshold);
-            centres.extend(kept.map(|[word, _]| Centre { word, window: [0; 2] }));
-            let end = centres.len();
-            if end == first + 1 {
-                centres.pop();
-            }
-            for (position, centre) in (first..).zip(&mut centres[first..]) {
-                let reach = random.random_range(1..=window as u32) as usize;
-                let bounds = [position.saturating_sub(reach).max(first), (position + reach).min(end - 1)];
-                centre.window = bounds.map(|bound| bound as u32);
-            }
+            centres.extend(self.thinned(line, random).map(Centre::new));
+            end_line(&mut centres, first, window, random);
         }
         centres
+    }
+
+    /// Adds to each centre the word that its window predicts, and the negatives.
+    pub fn exercise(&self, centres: Vec<Centre>, negatives: usize, random: &mut Random) -> Exercise {
+        let mut outputs = Vec::with_capacity(centres.len() * (negatives + 1));
+        for centre in &centres {
+            outputs.push(centre.word);
+            outputs.extend((0..negatives).map(|_| self.negative(random)));
+        }
+        (centres, outputs)
     }
 
     #[inline]

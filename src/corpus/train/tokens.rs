@@ -18,7 +18,7 @@ use crate::{Context, Error, MAX_WORDS, Result, Vocabulary};
 /// The token that ends a line.
 pub(super) const BREAK: u32 = u32::MAX;
 /// Few enough that threads finish together, and enough that few windows are cut.
-const TOKENS_PER_CHUNK: u64 = 1 << 13;
+pub(super) const TOKENS_PER_CHUNK: u64 = 1 << 13;
 
 /// The words of the vocabulary, most frequent first.
 pub(super) struct Census {

@@ -4,6 +4,7 @@
 //! a better one gets a new name.
 
 mod affixes;
+mod contexts;
 mod dictionary;
 mod endings;
 mod families;
@@ -21,6 +22,7 @@ mod version1;
 use std::sync::Arc;
 
 use bytemuck::Pod;
+pub(crate) use contexts::{Contexts, Profile, VIEWS};
 pub(crate) use links::{LinkCounts, Partner, Usage};
 pub(crate) use similarity::rivalry;
 
@@ -42,6 +44,7 @@ pub(super) const KINDS: &[Kind] = &[
     families::KIND,
     transliteration::KIND,
     links::KIND,
+    contexts::KIND,
     version1::KIND,
 ];
 

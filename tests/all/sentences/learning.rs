@@ -9,7 +9,7 @@ use super::texts::{Inflection, Text, text};
 use crate::synthetic::{self, word};
 
 fn learned(text: &Text, options: &LearnOptions) -> palama::Result<Alignment> {
-    learn(&text.parallel(), options, &Context::new())
+    learn(&text.texts(), options, &Context::new())
 }
 
 /// How many of these rows get their true translation first.
@@ -32,7 +32,7 @@ fn a_stored_model_translates_into_base_forms() {
 
 #[test]
 fn the_model_is_the_same_at_any_thread_count() {
-    let text = text(400, Inflection::None).parallel();
+    let text = text(400, Inflection::None).texts();
     let stored = |threads| {
         let (context, file) = (Context::new().with_threads(threads), tempfile::NamedTempFile::new().unwrap());
         learn(&text, &LearnOptions::default(), &context).unwrap().save_with(&file, &context).unwrap();
@@ -58,7 +58,8 @@ fn vectors_add_the_words_that_the_text_lacks() {
         lines.iter_mut().step_by(20).for_each(|line| line.push_str(word));
     }
     let model =
-        learned(&text, &LearnOptions { vectors: Some([&source, &target]), ..Default::default() }).unwrap();
+        learned(&text, &LearnOptions { vectors: [Some(&source), Some(&target)], ..Default::default() })
+            .unwrap();
     assert!(right(&model, 400..580) > 160, "{}", right(&model, 400..580));
     assert_eq!(model.translate("unheard", 1).unwrap()[0].word, "unerhört");
     let mapped =
@@ -169,8 +170,8 @@ fn a_catalogue_is_read_by_the_rules_of_its_language_and_in_either_direction() {
     std::fs::write(&file, messages.map(|(id, text)| format!("msgid \"{id}\"\nmsgstr \"{text}\"\n")).concat())
         .unwrap();
     let model = |languages| {
-        let mut text = palama::sentences::ParallelText::new(languages);
-        text.read(&[&file], &context).and_then(|()| learn(&text, &LearnOptions::default(), &context))
+        let mut text = palama::Texts::new(languages);
+        learn(text.add_parallel(&[&file]), &LearnOptions::default(), &context)
     };
     let forward = model([None; 2]).unwrap();
     assert_eq!(forward.translate("light", 1).unwrap()[0].word, "ışık");

@@ -49,6 +49,14 @@ impl Text {
         text
     }
 
+    pub fn texts(&self) -> palama::Texts {
+        let mut texts = palama::Texts::default();
+        for (source, target) in self.lines[0].iter().zip(&self.lines[1]) {
+            texts.add_pair(source, target);
+        }
+        texts
+    }
+
     /// One less the alignment error rate.
     pub fn accuracy(&self, found: &[Vec<[usize; 2]>]) -> f32 {
         let right = |(found, gold): (&Vec<[usize; 2]>, &Vec<[usize; 2]>)| {

@@ -1,0 +1,268 @@
+//! The loop: train, align, find translated sentences, link their words, and train again with what is known.
+
+use serde::{Deserialize, Serialize};
+
+use super::assemble::{Mapping, Parts, parallel_text};
+use super::guesses::Guesses;
+use super::lab::knob;
+use super::stages::Stages;
+use super::tally::Tally;
+use super::{Job, Learned, Pairs, verdict};
+use crate::align::{self, mapping::procrustes, pairs::Pair};
+use crate::corpus::{Bridge, Course, TrainOptions, Trained};
+use crate::sentences::WordAligner;
+use crate::{AlignOptions, Alignment, Context, Rating, Result, Side, Space, Verdict};
+
+/// What one round hands to the next.
+#[derive(Serialize, Deserialize)]
+struct Findings {
+    guesses: Guesses,
+    pairs: Pairs,
+    /// It rests on the first vectors. Those that were trained together would agree whatever they had been told.
+    verdict: Verdict,
+    start: String,
+}
+
+/// How long to train. Much text needs few passes, and leaves little for a further round to find.
+struct Effort {
+    alone: usize,
+    together: usize,
+    rounds: usize,
+}
+
+impl Effort {
+    fn of(words: u64) -> Self {
+        let epochs = |at_a_million: f64| (at_a_million * (1e6 / words as f64).sqrt()).round() as usize;
+        Self {
+            alone: knob("E1", epochs(8.5).clamp(2, 12) as f32) as usize,
+            together: knob("E2", epochs(11.0).clamp(3, 6) as f32) as usize,
+            rounds: knob("ROUNDS", if words < 3_000_000 { 2.0 } else { 1.0 }) as usize,
+        }
+    }
+}
+
+pub(super) struct Rounds<'a> {
+    job: &'a Job<'a>,
+    stages: &'a Stages,
+    /// Absent for a language whose vectors were given.
+    courses: [Option<Course<'a>>; 2],
+    effort: Effort,
+}
+
+impl<'a> Rounds<'a> {
+    pub fn new(job: &'a Job<'a>, stages: &'a Stages, context: &Context) -> Result<Self> {
+        let mut courses = [None, None];
+        for side in (0..2).filter(|&side| job.material.vectors[side].is_none()) {
+            courses[side] = Some(Course::new(
+                job.texts()[side],
+                &TrainOptions { sample: knob("SAMPLE", 1e-4).into(), ..Default::default() },
+                context,
+            )?);
+        }
+        let words = courses.iter().flatten().map(Course::length).sum::<u64>()
+            / courses.iter().flatten().count().max(1) as u64;
+        Ok(Self { job, stages, courses, effort: Effort::of(words.max(1)) })
+    }
+
+    fn training(&self, epochs: usize) -> TrainOptions {
+        TrainOptions {
+            epochs,
+            dimension: knob("DIM", 200.0) as usize,
+            window: knob("WIN", 10.0) as usize,
+            sample: knob("SAMPLE", 1e-4).into(),
+            seed: self.job.options.seed,
+            ..TrainOptions::default()
+        }
+    }
+
+    /// `early` are the pairs that are known without vectors, if they have been looked for.
+    pub fn run(&self, early: Option<Pairs>, context: &Context) -> Result<Learned> {
+        self.stages.announce(context);
+        let mut trained = [self.alone(0, context)?, self.alone(1, context)?];
+        let mut findings = match self.stages.value("findings-0") {
+            Some(findings) => findings,
+            None => {
+                let spaces = self.spaces(&trained);
+                let (first, pairs) = self.first_model(spaces, early, context)?;
+                let has_texts = self.job.texts().iter().all(|text| !text.is_empty());
+                if !has_texts || first.verdict().rating == Rating::Failed {
+                    return Ok(Learned { model: first, pairs });
+                }
+                let report = first.report();
+                let (guesses, verdict) =
+                    (Guesses::of(&first, self.job.texts(), context)?, report.verdict.clone());
+                let findings = Findings { guesses, pairs, verdict, start: report.start.clone() };
+                super::lab::score("first", &first, context)?;
+                let mapping = Mapping::of(&first, spaces);
+                drop(first);
+                self.advance(0, &mapping, findings, context)?
+            }
+        };
+        let rounds = if trained.iter().all(Option::is_some) { self.effort.rounds } else { 0 };
+        for round in 1..=rounds {
+            trained = self.together(round, trained, &findings, context)?.map(Some);
+            if round < rounds {
+                findings = match self.stages.value(&format!("findings-{round}")) {
+                    Some(findings) => findings,
+                    None => {
+                        self.advance(round, &self.map(&trained, &findings, context)?, findings, context)?
+                    }
+                };
+            }
+        }
+        let model = self.model(&self.map(&trained, &findings, context)?, &findings, context)?;
+        super::lab::score("last", &model, context)?;
+        Ok(Learned { model, pairs: findings.pairs })
+    }
+
+    fn spaces<'s>(&'s self, trained: &'s [Option<Trained>; 2]) -> [&'s Space<'s>; 2] {
+        [0, 1].map(|side| {
+            let own = trained[side].as_ref().map(|trained| &trained.space);
+            own.or(self.job.material.vectors[side].as_ref()).expect("a language without vectors is trained")
+        })
+    }
+
+    fn kept(&self, name: &str, context: &Context) -> Option<Trained> {
+        Some(Trained {
+            space: self.stages.space(name, context)?,
+            outputs: self.stages.space(&format!("{name}-outputs"), context)?,
+        })
+    }
+
+    fn keep(&self, name: &str, trained: &Trained, context: &Context) -> Result<()> {
+        self.stages.keep_space(&format!("{name}-outputs"), &trained.outputs, context)?;
+        self.stages.keep_space(name, &trained.space, context)
+    }
+
+    fn alone(&self, side: usize, context: &Context) -> Result<Option<Trained>> {
+        let Some(course) = &self.courses[side] else { return Ok(None) };
+        let name = format!("{}-0", Side::ALL[side]);
+        if let Some(trained) = self.kept(&name, context) {
+            return Ok(Some(trained));
+        }
+        let stage = ["training the source", "training the target"][side];
+        let trained = course.train(&self.training(self.effort.alone), stage, context)?;
+        self.keep(&name, &trained, context)?;
+        Ok(Some(trained))
+    }
+
+    /// Aligns the vectors and finds pairs with them. Where they are too weak to start, the pairs come first.
+    fn first_model(
+        &self,
+        spaces: [&Space; 2],
+        early: Option<Pairs>,
+        context: &Context,
+    ) -> Result<(Alignment, Pairs)> {
+        let job = self.job;
+        let settings = AlignOptions {
+            dictionary: job.usable_dictionary(spaces),
+            seed: job.options.seed,
+            keep_failed: true,
+            ..AlignOptions::default()
+        };
+        let mut model = align::align(spaces[0], spaces[1], &settings, context)?;
+        let is_small = early.is_some();
+        if model.verdict().rating == Rating::Failed || is_small || !job.material.pairs.is_empty() {
+            let pairs = early.map_or_else(
+                || match model.verdict().rating {
+                    Rating::Failed => job.find_pairs(None, context),
+                    _ => Ok(job.material.pairs.clone()),
+                },
+                Ok,
+            )?;
+            if let Some(linked) = job.link_pairs(&pairs, Some(spaces), Some(model.verdict()), context)? {
+                model = linked;
+            }
+        }
+        let pairs = match model.verdict().rating {
+            Rating::Failed => job.material.pairs.clone(),
+            _ => job.find_pairs(Some(&model), context)?,
+        };
+        Ok((model, pairs))
+    }
+
+    fn seeds(&self, spaces: [&Space; 2], findings: &Findings) -> Vec<Pair> {
+        findings.guesses.seeds(spaces, self.job.texts())
+    }
+
+    fn map<'s>(
+        &'s self,
+        trained: &'s [Option<Trained>; 2],
+        findings: &Findings,
+        context: &Context,
+    ) -> Result<Mapping<'s>> {
+        let spaces = self.spaces(trained);
+        Mapping::from_seeds(spaces, self.seeds(spaces, findings), context)
+    }
+
+    /// The model of a mapping, with the links and the contexts that the findings give.
+    fn model(&self, mapping: &Mapping, findings: &Findings, context: &Context) -> Result<Alignment> {
+        let texts = self.job.texts();
+        let text = parallel_text(texts, &findings.pairs, context)?;
+        let mut tally = Tally::new(&text.bitext.terms)?;
+        if !text.is_empty() {
+            let hints = findings.guesses.lexicon(texts);
+            let aligner = WordAligner::new().with_guesses(&hints);
+            aligner.link(&text, |block| block, |block| tally.add_all(&block), context)?;
+        }
+        let verdict = verdict::with_pairs(
+            &findings.verdict,
+            self.job.paired_shares(&findings.pairs),
+            findings.pairs.len(),
+            tally.copied_share(),
+        );
+        let (mapping, guesses) = (Some(mapping), Some(&findings.guesses));
+        Parts { texts, tally: &tally, mapping, guesses, verdict, start: &findings.start, trust: 1.0 }
+            .assemble(self.job.options, context)
+    }
+
+    /// Makes a model, and finds with it what the next round needs.
+    fn advance(
+        &self,
+        round: usize,
+        mapping: &Mapping,
+        findings: Findings,
+        context: &Context,
+    ) -> Result<Findings> {
+        let model = self.model(mapping, &findings, context)?;
+        super::lab::score(&format!("round{round}"), &model, context)?;
+        let guesses = Guesses::of(&model, self.job.texts(), context)?;
+        let findings = Findings { guesses, pairs: self.job.find_pairs(Some(&model), context)?, ..findings };
+        self.stages.keep_value(&format!("findings-{round}"), &findings)?;
+        Ok(findings)
+    }
+
+    fn together(
+        &self,
+        round: usize,
+        trained: [Option<Trained>; 2],
+        findings: &Findings,
+        context: &Context,
+    ) -> Result<[Trained; 2]> {
+        let names = Side::ALL.iter().map(|side| format!("{side}-{round}")).collect::<Vec<_>>();
+        if let Some(both) = self.kept(&names[0], context).zip(self.kept(&names[1], context)) {
+            return Ok(both.into());
+        }
+        let spaces = self.spaces(&trained);
+        let rotation = procrustes(spaces.map(Space::vectors), &self.seeds(spaces, findings), context)?;
+        let rotation = crate::algebra::narrow(rotation.as_ref())?;
+        let shares = [0, 1].map(|side| findings.guesses.shares(side));
+        let bridge = Bridge {
+            translations: [&shares[0], &shares[1]],
+            pairs: &findings.pairs,
+            rotation: rotation.view(),
+        };
+        let courses =
+            self.courses.each_ref().map(|course| course.as_ref().expect("both languages are trained"));
+        let trained = trained.map(|trained| trained.expect("both languages are trained"));
+        let trained = Course::train_together(
+            courses,
+            trained,
+            &bridge,
+            &TrainOptions { learning_rate: knob("LR", 0.05), ..self.training(self.effort.together) },
+            context,
+        )?;
+        names.iter().zip(&trained).try_for_each(|(name, trained)| self.keep(name, trained, context))?;
+        Ok(trained)
+    }
+}
