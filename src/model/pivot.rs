@@ -13,6 +13,8 @@ use crate::{Answer, Context, Error, Origin, Result, ScoredWord, Space};
 
 /// The translations that are followed at each step. Twice as many add a tenth of a point.
 const WIDTH: usize = 5;
+/// The confidence of a translation that is not among those.
+const UNLISTED: f32 = 0.01;
 /// Two known pairs do not make a third, so no confidence reaches theirs.
 const HIGHEST: f32 = 0.999;
 /// Two vocabularies are compared by how many of each one's commonest words are among the other's usual ones.
@@ -83,7 +85,8 @@ impl<'a> Pivot<'a> {
             sides.filter_map(|sides| Some((likeness(sides)?, sides))).max_by(|a, b| a.0.total_cmp(&b.0));
         let Some((share, [own, other])) = best else {
             return Err(Error::Invalid(format!(
-                "the two models share no language: one has {}, and the other {}",
+                "the two models share no language: one has {}, and the other {}; if two of these are one \
+                 language, make the models with its tag",
                 described(first),
                 described(second)
             )));
@@ -185,7 +188,7 @@ impl<'a> Pivot<'a> {
 
     /// The best routes from each word, given with its translations into the shared language.
     ///
-    /// A step's confidence is the mean of its two directions', and a route's is their product. Routes to one
+    /// A step's confidence is the geometric mean of its two directions', and a route's is their product. Routes to one
     /// target are independent chances.
     fn routes<T: Found>(
         &self,
@@ -199,8 +202,8 @@ impl<'a> Pivot<'a> {
         let returns = step(&self.back[1], &ends.words)?;
         let [sources, returns] = [&sources, &returns].map(|lists| folded(lists));
         let both_ways = |there: &T, back: &[(Cow<[u8]>, f32)], start: &[u8]| {
-            (there.confidence() + back.iter().find(|(word, _)| **word == *start).map_or(0.0, |found| found.1))
-                / 2.0
+            let returned = back.iter().find(|(word, _)| **word == *start).map_or(0.0, |found| found.1);
+            (there.confidence() * returned.max(UNLISTED)).sqrt()
         };
         let routes = |&(word, vias): &(&[u8], &[T])| {
             // With the strongest single route so far.

@@ -2,6 +2,8 @@
 
 mod bitext;
 mod commands;
+mod glossaries;
+mod pivots;
 mod toolkits;
 
 use std::collections::HashSet;
@@ -101,7 +103,11 @@ fn glossaries_and_memories_escape_what_they_can_and_leave_out_the_rest() {
         ("a.TMX", ExportFormat::default(), ["tmx", "tuv", "seg"]),
     ] {
         for (given, tag) in [(None, "und-x-target"), (Some("pt_br".into()), "pt-BR")] {
-            let text = exported_text(name, &ExportOptions { languages: [None, given], ..options(format) });
+            let [forms, names] = [Some(true); 2];
+            let text = exported_text(
+                name,
+                &ExportOptions { languages: [None, given], forms, names, ..options(format) },
+            );
             let document = roxmltree::Document::parse(&text).unwrap();
             assert_eq!(document.root_element().tag_name().name(), root);
             let elements = |name| document.descendants().filter(move |node| node.tag_name().name() == name);

@@ -4,6 +4,7 @@ mod commands;
 mod damage;
 mod dictionaries;
 mod fasttext;
+mod glossaries;
 mod interruptions;
 mod matching;
 mod quirks;

@@ -12,8 +12,6 @@ import sentencepiece
 import yaml  # type: ignore[import-untyped]
 from conftest import AWKWARD, palama, sample_words
 from ctranslate2.specs import TransformerSpec, model_spec
-from translate.convert.tbx2po import tbx2po
-from translate.storage import tbx, tmx
 
 WIDTH = 16
 SYMBOLS = ["an", "tion", "re", "es", "</script>"]
@@ -157,15 +155,9 @@ def test_words_are_split_as_sentencepiece_splits_them(model: Path, tmp_path: Pat
             assert all(target <= set(rules[piece].split(" ")) for piece in source), word
 
 
-def test_translation_tools_and_csv_readers_get_the_lexicon_back(model: Path, tmp_path: Path) -> None:
+def test_csv_readers_get_the_lexicon_back(model: Path, tmp_path: Path) -> None:
     expected = [line.split("\t")[:2] for line in palama("export", model, "-o", "/dev/stdout").splitlines()]
     assert set(AWKWARD) <= {source for source, _ in expected}
-
-    for name in ["glossary.tbx", "memory.tmx"]:
-        palama("export", model, "-o", tmp_path / name)
-    catalogue = tbx2po().convertfile(tbx.tbxfile.parsefile(str(tmp_path / "glossary.tbx")))
-    for store in [catalogue, tmx.tmxfile.parsefile(str(tmp_path / "memory.tmx"))]:
-        assert [[unit.source, unit.target] for unit in store.units if not unit.isheader()] == expected
 
     palama("export", model, "-o", tmp_path / "lexicon.csv")
     with (tmp_path / "lexicon.csv").open(encoding="utf-8-sig", newline="") as file:

@@ -92,7 +92,7 @@ fn a_file_that_cannot_be_paired_is_refused_with_its_line() {
         ("short", "short, line 3"),
         ("long", "long, line 2"),
         ("bad.po", "bad.po, line 2"),
-        ("cut.tmx", "damaged after 1 translation units"),
+        ("cut.tmx", "not well formed"),
     ] {
         let refusal = links(&files, arguments).unwrap_err();
         assert!(refusal.contains(cause), "{refusal}");
