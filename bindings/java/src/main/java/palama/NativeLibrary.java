@@ -1,5 +1,6 @@
 package palama;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -9,6 +10,8 @@ import java.util.Locale;
 
 /** Loads the native library from the jar, or from the file that the property palama.library names. */
 final class NativeLibrary {
+    private static final long HOUR = 3_600_000;
+
     private NativeLibrary() {}
 
     static void load() {
@@ -27,7 +30,9 @@ final class NativeLibrary {
     }
 
     private static void loadFromJar() throws IOException {
+        // "Windows 11" and "Mac OS X" are windows and macos.
         String system = System.getProperty("os.name").toLowerCase(Locale.ROOT);
+        system = system.replace("mac os", "macos").split(" ")[0];
         String platform = system + "-" + System.getProperty("os.arch").replace("amd64", "x86_64");
         String name = System.mapLibraryName("palama_jni");
         try (InputStream library =
@@ -44,8 +49,27 @@ final class NativeLibrary {
                 Files.copy(library, copy);
                 System.load(copy.toString());
             } finally {
-                Files.deleteIfExists(copy);
-                Files.delete(folder);
+                remove(copy.toFile());
+            }
+            if (system.equals("windows")) {
+                removeEarlierCopies(parent.toFile(), name);
+            }
+        }
+    }
+
+    private static void remove(File copy) {
+        copy.delete();
+        copy.getParentFile().delete();
+    }
+
+    /** Windows deletes no library that is loaded, so each run leaves its copy to a later one. */
+    private static void removeEarlierCopies(File parent, String name) {
+        File[] folders = parent.listFiles((folder, child) -> child.matches("palama[0-9]+"));
+        for (File folder : folders == null ? new File[0] : folders) {
+            File copy = new File(folder, name);
+            // A newer one may be about to be loaded.
+            if (copy.isFile() && copy.lastModified() < System.currentTimeMillis() - HOUR) {
+                remove(copy);
             }
         }
     }
