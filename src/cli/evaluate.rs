@@ -37,9 +37,10 @@ impl Arguments {
         let files = Files::new().reads([&self.model.path, &self.dictionary]);
         files.clone().writes(["-"]).check()?;
         files.writes(&self.errors).writes(self.json.then_some("-")).check()?;
-        let gold = Lexicon::open_with(&self.dictionary, &context)?;
         let alignment = self.model.open(Access::Verified, console)?;
         let translator = self.model.translator(&alignment);
+        let languages = [translator.from(), translator.to()].map(|space| space.language());
+        let gold = Lexicon::open_for(&self.dictionary, languages, &context)?;
         let evaluation = palama::evaluate(&translator, &gold, &context)?;
         self.errors.iter().try_for_each(|path| evaluation.save_errors_with(&translator, path, &context))?;
         if self.json {

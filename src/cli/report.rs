@@ -31,13 +31,16 @@ impl Arguments {
     pub fn run(self, console: &Console) -> Outcome {
         Files::new().reads([&self.model]).reads(&self.test).writes([&self.output]).check()?;
         let context = console.writing_context();
+        let alignment = super::model::open(&self.model, Access::Verified, console)?;
+        let from = if self.reverse { Side::Target } else { Side::Source };
+        let translator = alignment.translator(from);
+        let languages = [translator.from(), translator.to()].map(|space| space.language());
         let options = ReportOptions {
-            from: if self.reverse { Side::Target } else { Side::Source },
-            test: self.test.map(|path| Lexicon::open_with(path, &context)).transpose()?,
+            from,
+            test: self.test.map(|path| Lexicon::open_for(path, languages, &context)).transpose()?,
             seed: self.seed,
             ..Default::default()
         };
-        let alignment = super::model::open(&self.model, Access::Verified, console)?;
         palama::write_report(&alignment, &self.output, &options, &context)?;
         console.say(format_args!("wrote {}", self.output.display()));
         Ok(())

@@ -134,8 +134,6 @@ impl AlignWords {
             return Err(Failure::Usage("name the text after the model".into()));
         }
         let model = model.map(|path| super::model::open(path, Access::Verified, console)).transpose()?;
-        let dictionary =
-            self.dictionary.as_ref().map(|path| Lexicon::open_with(path, &context)).transpose()?;
         let from = if self.reverse { Side::Target } else { Side::Source };
         let mut aligner = WordAligner::new();
         let mut languages = [self.source_language.as_deref(), self.target_language.as_deref()];
@@ -145,6 +143,8 @@ impl AlignWords {
                 [languages[0].or(translator.from().language()), languages[1].or(translator.to().language())];
             aligner = aligner.with_model(model, from);
         }
+        let dictionary =
+            self.dictionary.as_ref().map(|path| Lexicon::open_for(path, languages, &context)).transpose()?;
         if let Some(dictionary) = &dictionary {
             aligner = aligner.with_dictionary(dictionary);
         }
