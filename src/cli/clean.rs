@@ -8,20 +8,20 @@ use palama::corpus::{CleanOptions, Scripts, clean};
 use super::console::Console;
 use super::failure::Outcome;
 
-/// Turn raw text into a corpus for `train`
+/// Turn documents into a corpus for `train`
 ///
 /// Words are put into lower case and Unicode's NFC. Punctuation, numerals, words in other scripts
 /// and repeated lines are removed.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  palama clean news-*.txt.gz -o si.txt --script sinhala --keep-numerals")]
+#[command(after_help = "Example:\n  palama clean pages/ news-*.txt.gz -o si.txt --keep-numerals")]
 pub struct Arguments {
-    /// Text in UTF-8, gzipped or not; - is standard input
+    /// Files or folders of text, HTML, Markdown, DOCX, ODT or subtitles, gzipped or not; - is standard input
     #[arg(value_name = "IN", required = true)]
     inputs: Vec<PathBuf>,
     /// The corpus to write, gzipped if it ends in .gz; - is standard output
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// The language's script, such as latin or sinhala, or several with commas [default: keep all]
+    /// The language's script, such as latin or sinhala, several with commas, or any [default: found from the text]
     #[arg(long, value_name = "NAME")]
     script: Option<Scripts>,
     /// The language's code, such as tr or fa, for its rules on capitals, apostrophes and letters
@@ -57,6 +57,9 @@ impl Arguments {
         if json {
             return console.print_json(&report);
         }
+        let kinds: Vec<_> = report.files.iter().map(|(kind, count)| format!("{count} {kind}")).collect();
+        let scripts = if report.scripts.is_empty() { "any".into() } else { report.scripts.join(", ") };
+        console.say(format_args!("files: {}; script: {scripts}", kinds.join(", ")));
         console.say(format_args!(
             "wrote {} words in {} lines to {}",
             report.words,

@@ -2,12 +2,16 @@
 
 mod clean;
 mod documents;
+mod reading;
 mod source;
+mod spellings;
 mod train;
 
 pub use clean::{CleanOptions, CleanReport, clean};
-pub use documents::{Documents, DocumentsBuilder, Role, Skipped, Summary, Term};
+pub use documents::{Documents, DocumentsBuilder, Role, Summary, Term};
+pub use reading::Skipped;
 pub(crate) use train::{Bridge, Course, Trained};
 pub use train::{Model, TrainOptions, train};
 
+pub use crate::formats::documents::MAX_DOCUMENT_SIZE;
 pub use crate::text::Scripts;

@@ -36,20 +36,20 @@ pub(super) fn read_blocks<T: Send>(
             |result| {
                 let (more, result) = result.map_err(Error::io(path))?;
                 damage.add(more);
-                damage.check(EARLY_DAMAGE, path)?;
+                damage.check(false, path)?;
                 take(result, path).map(ControlFlow::Continue)
             },
             |_| meter.report(stage, context),
             context,
         )?;
-        damage.check(usize::from(damage.words > 2), path)?;
+        damage.check(true, path)?;
     }
     Ok(())
 }
 
 /// How much of a text is not UTF-8. Its words are whatever lies between spaces.
 #[derive(Default)]
-struct Damage {
+pub(super) struct Damage {
     lines: usize,
     words: usize,
     damaged_words: usize,
@@ -57,7 +57,7 @@ struct Damage {
 }
 
 impl Damage {
-    fn of(block: &[u8]) -> Self {
+    pub fn of(block: &[u8]) -> Self {
         let [lines, spaces] = [b'\n', b' '].map(|byte| memchr::memchr_iter(byte, block).count());
         let sound = Self { lines, words: lines + spaces, ..Self::default() };
         let is_damaged =
@@ -69,14 +69,20 @@ impl Damage {
         Self { damaged_words: damaged_words.count(), first_line: block.lines().position(is_damaged), ..sound }
     }
 
-    fn add(&mut self, next: Self) {
+    /// For text whose lines are not those of its file.
+    pub fn without_line(self) -> Self {
+        Self { first_line: None, ..self }
+    }
+
+    pub fn add(&mut self, next: Self) {
         self.first_line = self.first_line.or(next.first_line.map(|line| self.lines + line));
         self.lines += next.lines;
         self.words += next.words;
         self.damaged_words += next.damaged_words;
     }
 
-    fn check(&self, tolerated: usize, path: &Path) -> Result<()> {
+    pub fn check(&self, is_whole: bool, path: &Path) -> Result<()> {
+        let tolerated = if is_whole { usize::from(self.words > 2) } else { EARLY_DAMAGE };
         if self.damaged_words > tolerated.max(self.words / WORDS_PER_DAMAGED) {
             return Err(Error::format(path, self.first_line.map(|line| line as u64 + 1), NOT_UTF8));
         }

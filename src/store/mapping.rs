@@ -45,6 +45,14 @@ impl Mapping {
         Ok(Self { watched: None, bytes: copy.make_read_only()?, path: path.to_owned() })
     }
 
+    /// Lets the system take back the pages of a [private](Self::private) file. They are read again when they are next used.
+    #[cold]
+    pub(super) fn release(&self) {
+        // SAFETY: the mapping is shared and read-only, so its pages come back as they were.
+        #[cfg(unix)]
+        let _ = unsafe { self.bytes.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) };
+    }
+
     /// Fails if the file has been overwritten or cut short, so that what was read from it may be wrong.
     ///
     /// `cp` and its like change the head first, and a read past a cut turns the head to zeros.

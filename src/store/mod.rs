@@ -10,6 +10,7 @@ mod mapping;
 mod narrow;
 mod provenance;
 mod spool;
+mod tape;
 
 pub(crate) use atomic::write_together;
 pub use atomic::{check_writable, write_atomically, write_live};
@@ -22,3 +23,4 @@ pub(crate) use mapping::Mapping;
 pub use narrow::Values;
 pub(crate) use provenance::Provenance;
 pub(crate) use spool::Spool;
+pub(crate) use tape::{Recording, Tape};

@@ -90,6 +90,17 @@ impl Classes<'_> {
         (character, self.of(character), length)
     }
 
+    /// The union of the classes of the characters of `text`.
+    #[inline]
+    pub(super) fn of_all(self, mut text: &[u8]) -> Class {
+        let mut class = 0;
+        while !text.is_empty() {
+            let (_, next, length) = self.first(text);
+            (class, text) = (class | next, &text[length..]);
+        }
+        class
+    }
+
     /// Where the letters from `position` on end, with their classes added to `class`. It may stop early.
     #[inline(always)]
     pub(super) fn skip_letters(self, text: &[u8], mut position: usize, class: &mut Class) -> usize {

@@ -17,6 +17,8 @@ mod headword;
 mod orthography;
 mod quote;
 mod scripts;
+pub(crate) mod segments;
+pub(crate) mod sentences;
 pub(crate) mod spelling;
 mod split;
 pub(crate) mod variants;

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::Orthography;
 use super::characters::*;
+use super::{Orthography, segments};
 
 /// What a token is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +42,7 @@ impl<'a> Token<'a> {
         }
     }
 
-    /// Whether it is a run of Chinese, Thai or the like that is too long for a word.
+    /// Whether it is a run of Tibetan or the like that is too long for a word.
     #[inline]
     pub(crate) fn is_phrase(&self) -> bool {
         const PHRASE_BYTES: usize = 30;
@@ -89,7 +89,7 @@ impl Orthography {
     }
 
     pub(crate) fn tokens_by<'a>(self, line: &'a [u8], classes: Classes<'a>) -> Tokens<'a> {
-        Tokens { line, position: 0, classes, orthography: self }
+        Tokens { line, position: 0, classes, orthography: self, ends: Vec::new(), is_segmented: None }
     }
 }
 
@@ -100,6 +100,10 @@ pub struct Tokens<'a> {
     position: usize,
     classes: Classes<'a>,
     orthography: Orthography,
+    /// Where the words that are left of a run without spaces end, from the last.
+    ends: Vec<usize>,
+    /// Known once the line has had such a run.
+    is_segmented: Option<bool>,
 }
 
 const BASE: Class = LETTER | DIGIT | DAMAGED;
@@ -110,12 +114,18 @@ impl<'a> Iterator for Tokens<'a> {
     #[inline(always)]
     fn next(&mut self) -> Option<Token<'a>> {
         let line = self.line;
+        if !self.ends.is_empty() {
+            return self.next_of_run();
+        }
         while self.position < line.len() {
             let start = self.position;
             let (first, mut class, length) = self.classes.first(&line[start..]);
             let mut end = start + length;
             if class & BASE != 0 || (class & LINK != 0 && self.opens_word(first, end)) {
                 (end, class) = self.word(start, end, class);
+                if class & UNSPACED != 0 && self.segment(start..end) {
+                    return self.next_of_run();
+                }
             } else if class & PUNCTUATION == 0 {
                 // Marks and joiners start no word: they belong to a symbol, or to nothing.
                 self.position = end;
@@ -143,7 +153,34 @@ fn colour_code_length(text: &[u8]) -> usize {
     if matches!(rest.get(numbers), Some(b'm' | b'K')) { numbers + 2 } else { 0 }
 }
 
-impl Tokens<'_> {
+impl<'a> Tokens<'a> {
+    /// For a part of a line that [`segments::is_segmented`] has judged.
+    pub(crate) fn segmented(self, is_segmented: bool) -> Self {
+        Self { is_segmented: Some(is_segmented), ..self }
+    }
+
+    /// Finds the words of a run of Chinese, Thai or the like, unless spaces part the words of its line.
+    #[cold]
+    fn segment(&mut self, run: Range<usize>) -> bool {
+        if !*self.is_segmented.get_or_insert_with(|| segments::is_segmented(self.line)) {
+            self.ends = segments::word_ends(&self.line[run.clone()]);
+            self.ends.iter_mut().for_each(|end| *end += run.start);
+            self.ends.reverse();
+        }
+        !self.ends.is_empty()
+    }
+
+    #[cold]
+    fn next_of_run(&mut self) -> Option<Token<'a>> {
+        let range = self.position..self.ends.pop()?;
+        let text = &self.line[range.clone()];
+        let class = self.classes.of_all(text);
+        // Any digit in a run is a Burmese zero typed for a letter.
+        let class = if class & UNSPACED != 0 { class & !DIGIT | LETTER } else { class };
+        self.position = range.end;
+        Some(Token { text, range, class, orthography: self.orthography })
+    }
+
     /// The end and the class of the word whose first character is `start..end`.
     #[inline(always)]
     fn word(&self, start: usize, mut end: usize, mut class: Class) -> (usize, Class) {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use bstr::ByteSlice;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::characters::{Classes, JOINER, VARIANT};
+use super::characters::{Classes, JOINER, VARIANT, VARIES, class_of};
 
 /// Each sequence and the one that it is compared as. Stores index words by the result, so
 /// a change here needs a new number for the rules in `space::vocabulary`.
@@ -145,6 +145,11 @@ fn without_variants(word: &[u8]) -> Cow<'_, [u8]> {
 /// Whether a word in Arabic script is parted by a non-joiner, which careless typing leaves out.
 pub(crate) fn has_half_space(word: &[u8]) -> bool {
     matches!(word, [0xd8..=0xdb, ..]) && word.contains_str(HALF_SPACE)
+}
+
+/// Whether a spelled word may have other encodings.
+pub(crate) fn may_vary(word: &[u8]) -> bool {
+    word.chars().any(|character| class_of(character) & VARIES != 0)
 }
 
 /// A hash that the encodings of a spelled word share. It tells apart the few words that unify.

@@ -1,6 +1,8 @@
 //! From raw text to vectors.
 
 mod cleaning;
+mod documents;
+mod formats;
 mod training;
 
 use std::path::PathBuf;

@@ -1,18 +1,20 @@
 //! Cleaning raw text into a corpus: a sentence or paragraph a line, and single spaces between words.
 
-mod spellings;
 mod tokenizer;
+mod waiting;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use bstr::ByteSlice;
 use nohash_hasher::IntSet;
 use serde::Serialize;
-use spellings::Spellings;
 use tokenizer::{Block, Tokenizer};
+use waiting::Waiting;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::source::read_blocks;
+use super::reading::{Reading, Skipped};
+use super::spellings::Spellings;
 use crate::error::ensure;
 use crate::formats::{compress, has_extension};
 use crate::names::Reserved;
@@ -23,7 +25,7 @@ use crate::{Context, Error, Files, Result, write_atomically};
 /// What [`clean`] keeps.
 #[derive(Clone, Debug, Default)]
 pub struct CleanOptions {
-    /// Words with a letter of any other script are removed. `None` keeps every script.
+    /// Words with a letter of any other script are removed. `None` finds the script from the text.
     pub scripts: Option<Scripts>,
     /// A language tag, such as `tr`, which brings its [`Orthography`](crate::text::Orthography).
     pub language: Option<String>,
@@ -41,6 +43,12 @@ pub struct CleanOptions {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct CleanReport {
+    /// How many files of each kind were read.
+    pub files: BTreeMap<String, u64>,
+    /// The files of folders that were not.
+    pub skipped: Vec<Skipped>,
+    /// The scripts that were kept, by Unicode's names, or none if all were.
+    pub scripts: Vec<String>,
     /// Lines written.
     pub lines: u64,
     /// Words written.
@@ -61,7 +69,7 @@ pub struct CleanReport {
 
 /// Cleans `inputs`, in order, into one corpus for training.
 ///
-/// An input may be gzipped, and `-` is standard input. The output is gzipped if its name ends in
+/// An input is a document or a folder of them. It may be gzipped, and `-` is standard input. The output is gzipped if its name ends in
 /// `.gz`, and is replaced only once it is whole.
 pub fn clean(
     inputs: &[impl AsRef<Path>],
@@ -75,18 +83,25 @@ pub fn clean(
     {
         context.note(format!("\"{tag}\" is no language code, such as tr or fa; only the common rules apply"));
     }
-    let mut sieve = Sieve { seen: (!options.keep_duplicates).then(IntSet::default), ..Sieve::default() };
-    Files::new().reads(inputs).writes([output]).check()?;
+    let files = Files::new().reads_documents(inputs).writes([output]);
+    files.check()?;
+    for path in inputs.iter().map(AsRef::as_ref).filter(|&path| path != Path::new("-")) {
+        path.metadata().map_err(Error::io(path))?;
+    }
+    let mut sieve = Sieve::new(options);
     write_atomically(output, |out| {
-        let write = |block, _: &Path| {
-            let text = sieve.sift(block)?;
+        let mut write = |text: Vec<u8>| {
             let bytes = if has_extension(output, "gz") { compress(&text) } else { Ok(text) };
             bytes.and_then(|bytes| out.write_all(&bytes)).map_err(Error::io(output))
         };
-        Classes::within(options.scripts.as_ref(), |classes| {
-            let tokenizer = Tokenizer::new(options, classes);
-            read_blocks(inputs, "cleaning", context, |raw| tokenizer.clean(raw), write)
-        })?;
+        if options.scripts.is_some() {
+            sieve.read(inputs, options, write, context)?;
+        } else {
+            // Only the whole text shows its script: a folder may begin with pages in another.
+            let mut waiting = Waiting::new(output, files.output_folder())?;
+            sieve.read(inputs, options, |text| waiting.push(&text), context)?;
+            sieve.keep_own_script(waiting, &mut write, context)?;
+        }
         let CleanReport { words, numerals, foreign_words, damaged_words, .. } = sieve.report;
         ensure!(
             words >= damaged_words,
@@ -98,11 +113,13 @@ pub fn clean(
         Ok(())
     })?;
     let Sieve { report, phrases, .. } = sieve;
-    if report.foreign_words > report.words {
+    if options.scripts.is_some() && report.foreign_words > report.words {
         context.note("most words were in another script than the one named");
     }
     if phrases > report.words / 10 {
-        context.note("this script has no spaces between words; split the text with a word segmenter first");
+        context.note(
+            "the words of this script are not told apart; put spaces between them with a segmenter first",
+        );
     }
     Ok(report)
 }
@@ -117,6 +134,49 @@ struct Sieve {
 }
 
 impl Sieve {
+    fn new(options: &CleanOptions) -> Self {
+        Self { seen: (!options.keep_duplicates).then(IntSet::default), ..Self::default() }
+    }
+
+    fn read(
+        &mut self,
+        inputs: &[impl AsRef<Path>],
+        options: &CleanOptions,
+        mut write: impl FnMut(Vec<u8>) -> Result<()> + Send,
+        context: &Context,
+    ) -> Result<()> {
+        let mut reading = Reading::default();
+        Classes::within(options.scripts.as_ref(), |classes| {
+            let tokenizer = Tokenizer::new(options, classes);
+            inputs.iter().try_for_each(|input| {
+                let take = |block, _| write(self.sift(block)?);
+                reading.read(input.as_ref(), "cleaning", context, |text| tokenizer.clean(text), take)
+            })
+        })?;
+        (self.report.files, self.report.skipped) = (reading.kinds, reading.skipped);
+        self.report.scripts = options.scripts.as_ref().map(Scripts::names).unwrap_or_default();
+        Ok(())
+    }
+
+    /// Sifts the cleaned lines again, without the words of other scripts than theirs.
+    fn keep_own_script(
+        &mut self,
+        mut waiting: Waiting,
+        mut write: impl FnMut(Vec<u8>) -> Result<()> + Send,
+        context: &Context,
+    ) -> Result<()> {
+        let scripts = waiting.scripts()?.map_or_else(|| "any".parse(), Ok)?;
+        (self.report.lines, self.report.words, self.report.scripts) = (0, 0, scripts.names());
+        self.seen.iter_mut().for_each(IntSet::clear);
+        scripts.with_test(|is_foreign| {
+            waiting.replay(
+                |text| Block::without_foreign(text, is_foreign),
+                |block| write(self.sift(block)?),
+                context,
+            )
+        })
+    }
+
     /// The lines of a block that are to be written.
     fn sift(&mut self, block: Block) -> Result<Vec<u8>> {
         let report = &mut self.report;

@@ -3,9 +3,12 @@
 use bstr::ByteSlice;
 
 use super::CleanOptions;
-use super::spellings::Spelling;
+use crate::corpus::reading::Paragraphs;
+use crate::corpus::spellings::Spelling;
+use crate::links::MAX_SENTENCE_TOKENS;
 use crate::text::characters::{Classes, FOREIGN, VARIES};
-use crate::text::{Kind, Orthography};
+use crate::text::sentences::sentences;
+use crate::text::{Kind, Orthography, Token};
 
 /// A cleaned block, and the counts of what was left out of it.
 #[derive(Default)]
@@ -35,26 +38,28 @@ impl<'a> Tokenizer<'a> {
         Self { options, orthography: Orthography::of(options.language.as_deref()), classes }
     }
 
-    pub fn clean(&self, raw: &[u8]) -> Block {
-        let mut block = Block { text: Vec::with_capacity(raw.len() + 1), ..Block::default() };
-        // A carriage return ends a line even alone.
-        for line in raw.lines().flat_map(|line| line.split_str("\r")) {
-            match self.add_words(line, &mut block) {
-                0 => block.empty_lines += 1,
-                words => {
-                    block.text.pop();
-                    block.text.push(b'\n');
-                    block.lines.push(words);
-                }
+    /// Prose comes out a sentence a line, and the lines of a plain file stay as they are.
+    pub fn clean(&self, Paragraphs { text, is_prose }: Paragraphs) -> Block {
+        let mut block = Block { text: Vec::with_capacity(text.len() + 1), ..Block::default() };
+        let mut tokens = Vec::new();
+        for line in text.lines() {
+            if !is_prose {
+                self.add_line(self.orthography.tokens_by(line, self.classes), &mut block);
+                continue;
+            }
+            tokens.clear();
+            tokens.extend(self.orthography.tokens_by(line, self.classes));
+            for sentence in sentences(line, &tokens, MAX_SENTENCE_TOKENS) {
+                self.add_line(tokens[sentence.tokens].iter().cloned(), &mut block);
             }
         }
         block
     }
 
-    /// Appends each word that is kept and a space, and returns their number.
-    fn add_words(&self, line: &[u8], block: &mut Block) -> u64 {
+    /// Appends the words that are kept as a line.
+    fn add_line<'t>(&self, tokens: impl Iterator<Item = Token<'t>>, block: &mut Block) {
         let mut words = 0;
-        for token in self.orthography.tokens_by(line, self.classes) {
+        for token in tokens {
             match token.kind() {
                 Kind::Punctuation => block.punctuation += 1,
                 Kind::Damaged => block.damaged_words += 1,
@@ -63,7 +68,7 @@ impl<'a> Tokenizer<'a> {
                 Kind::Word | Kind::Number => {
                     let start = block.text.len();
                     if token.spell_into(&mut block.text, self.options.keep_case) & VARIES != 0 {
-                        block.spellings.push(Spelling::new(&block.text, start));
+                        block.spellings.push(Spelling::new(&block.text, start, 1));
                     }
                     block.text.push(b' ');
                     block.phrases += u64::from(token.is_phrase());
@@ -71,6 +76,43 @@ impl<'a> Tokenizer<'a> {
                 }
             }
         }
-        words
+        block.end_line(words);
+    }
+}
+
+impl Block {
+    /// Ends a line in which each word is followed by a space.
+    fn end_line(&mut self, words: u64) {
+        if words == 0 {
+            self.empty_lines += 1;
+        } else {
+            self.text.pop();
+            self.text.push(b'\n');
+            self.lines.push(words);
+        }
+    }
+
+    /// Lines that are clean already, without the words for which `is_foreign` holds.
+    pub fn without_foreign(text: &[u8], is_foreign: impl Fn(&[u8]) -> bool) -> Self {
+        let mut block = Self { text: Vec::with_capacity(text.len() + 1), ..Self::default() };
+        for line in text.lines() {
+            let mut words = memchr::memchr_iter(b' ', line).count() as u64 + 1;
+            if !is_foreign(line) {
+                block.text.extend_from_slice(line);
+                block.text.push(b' ');
+            } else {
+                for word in line.split_inclusive(|&byte| byte == b' ') {
+                    if is_foreign(word) {
+                        block.foreign_words += 1;
+                        words -= 1;
+                    } else {
+                        block.text.extend_from_slice(word.trim_ascii_end());
+                        block.text.push(b' ');
+                    }
+                }
+            }
+            block.end_line(words);
+        }
+        block
     }
 }

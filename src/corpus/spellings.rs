@@ -1,7 +1,7 @@
 //! One spelling for each word that a text encodes in several ways.
 //!
 //! No rule can say which is right: Sinhala needs a joiner in ශ්‍රී and none in දුම්රිය. So the text
-//! decides, by what it writes most often in the block where the word first occurs.
+//! decides, by what it writes most often in the block where the word first occurs. A whole vocabulary may be one block.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -18,13 +18,20 @@ pub(super) struct Spelling {
     hash: u64,
     /// The same for all encodings of the word.
     word: u64,
+    /// The occurrences that it stands for.
+    count: u32,
 }
 
 impl Spelling {
     /// The word that runs from `start` to the end of `text`.
-    pub fn new(text: &[u8], start: usize) -> Self {
+    pub fn new(text: &[u8], start: usize, count: u32) -> Self {
         let spelled = &text[start..];
-        Self { place: start as u32..text.len() as u32, hash: xxh3_64(spelled), word: identity(spelled) }
+        Self {
+            place: start as u32..text.len() as u32,
+            hash: xxh3_64(spelled),
+            word: identity(spelled),
+            count,
+        }
     }
 
     fn range(&self) -> Range<usize> {
@@ -78,7 +85,8 @@ impl Spellings {
         new.sort_unstable_by_key(|spelling| (spelling.word, spelling.hash, spelling.place.start));
         for word in new.chunk_by(|a, b| a.word == b.word) {
             let merit = |same: &&[&Spelling]| {
-                (has_half_space(&text[same[0].range()]), same.len(), Reverse(same[0].place.start))
+                let count: u64 = same.iter().map(|spelling| u64::from(spelling.count)).sum();
+                (has_half_space(&text[same[0].range()]), count, Reverse(same[0].place.start))
             };
             let best = word.chunk_by(|a, b| a.hash == b.hash).max_by_key(merit).unwrap_or(word)[0];
             self.chosen.insert(best.word, (best.hash, self.text.len()));
