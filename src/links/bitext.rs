@@ -6,6 +6,7 @@ use rand::seq::SliceRandom;
 
 use super::shelf::{Shelf, lists, push_list};
 use crate::Result;
+use crate::text::segments::{is_segmented, is_unspaced};
 use crate::text::{Kind, Orthography};
 
 /// The most tokens in a sentence whose words are to be aligned. The work grows with their square.
@@ -16,6 +17,9 @@ const BLOCK_CELLS: usize = 1 << 15;
 const SAMPLED_BLOCKS: usize = 24;
 /// Fewer bytes than this may be a few long words.
 const TELLING_BYTES: usize = 200;
+
+/// Fewer words than this may be a few titles.
+const TELLING_WORDS: usize = 40;
 
 /// A word in a sentence.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
@@ -65,6 +69,8 @@ pub(crate) struct Terms {
     numbers: HashMap<BString, u32>,
     /// Splitting is dear, so each token is split once.
     tokens: HashMap<BString, Box<[Word]>>,
+    /// The words that only segmenting has parted from the one before.
+    segmented: usize,
 }
 
 impl Terms {
@@ -73,15 +79,18 @@ impl Terms {
         self.numbers.get(&*self.orthography.fold(word)).map(|&number| number as usize)
     }
 
-    /// Whether much of the text is in phrases that no segmenter has split into words.
+    /// Whether most words have no space before them, so that a token's position does not say which is meant.
+    pub fn lacks_spaces(&self) -> bool {
+        let words: usize = self.list.iter().filter(|term| term.is_word).map(|term| term.count).sum();
+        self.segmented > TELLING_WORDS && 5 * self.segmented > 3 * words
+    }
+
+    /// Whether much of the text is in phrases of a script that cannot be segmented.
     pub fn is_unsegmented(&self) -> bool {
         let (mut in_phrases, mut all) = (0, 0);
         for term in self.list.iter().filter(|term| term.is_word) {
             let bytes = term.count * term.spelled.len();
-            // Chinese phrases are short: its words seldom have four characters.
-            let is_han = |letter: &char| ('\u{3400}'..='\u{9fff}').contains(letter);
-            let is_phrase = term.spelled.chars().filter(is_han).count() >= 4
-                || self.orthography.words(&term.spelled).any(|word| word.is_phrase());
+            let is_phrase = self.orthography.words(&term.spelled).any(|word| word.is_phrase());
             in_phrases += bytes * usize::from(is_phrase);
             all += bytes;
         }
@@ -101,11 +110,12 @@ impl Terms {
         )
     }
 
-    fn split(&mut self, token: &[u8]) -> Box<[Word]> {
-        let mut words: Vec<Word> =
-            self.orthography.words(token).map(|word| self.add(word.text, true)).collect();
+    fn split(&mut self, token: &[u8], is_segmented: bool) -> Box<[Word]> {
+        let parts = self.orthography.tokens(token).segmented(is_segmented);
+        let words = parts.clone().filter(|part| matches!(part.kind(), Kind::Word | Kind::Number));
+        let mut words: Vec<Word> = words.map(|word| self.add(word.text, true)).collect();
         // Of the marks around a word only the last is kept: it ends a clause, which helps to place the links.
-        match self.orthography.tokens(token).last() {
+        match parts.last() {
             _ if words.is_empty() => words.push(self.add(token, false)),
             Some(mark) if mark.kind() == Kind::Punctuation => words.push(self.add(mark.text, false)),
             _ => {}
@@ -118,11 +128,17 @@ impl Terms {
     fn read(&mut self, line: &[u8]) -> Option<Vec<Word>> {
         let mut words = Vec::with_capacity(line.len().min(4 * MAX_SENTENCE_TOKENS) / 4);
         let mut tokens = line.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty());
+        let has_spaces = std::cell::LazyCell::new(|| is_segmented(line));
         for token in tokens.by_ref().take(MAX_SENTENCE_TOKENS) {
             if let Some(known) = self.tokens.get(token) {
                 words.extend_from_slice(known);
+            } else if is_unspaced(token) && !*has_spaces {
+                // A whole phrase seldom comes again.
+                let new = self.split(token, false);
+                self.segmented += new[1..].iter().filter(|word| self.list[word.number()].is_word).count();
+                words.extend_from_slice(&new);
             } else {
-                let new = self.split(token);
+                let new = self.split(token, true);
                 words.extend_from_slice(&new);
                 self.tokens.insert(token.into(), new);
             }

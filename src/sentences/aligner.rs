@@ -9,6 +9,7 @@ use super::text::Text;
 use crate::error::ensure;
 use crate::formats::{compress, has_extension};
 use crate::links::{self, Linked, Prior, Terms};
+use crate::text::segments::is_unspaced;
 use crate::{Alignment, Context, Error, Lexicon, Result, Side, write_atomically};
 
 /// A dictionary entry of more words than this says too little about any of them.
@@ -67,6 +68,7 @@ impl<'a> WordAligner<'a> {
             all.extend(block);
             Ok(())
         };
+        text.check_spaces()?;
         self.run(text, tokens, take, context)?;
         Ok(all)
     }
@@ -76,6 +78,7 @@ impl<'a> WordAligner<'a> {
         let path = path.as_ref();
         self.model.iter().try_for_each(|(model, _)| model.protect_sources(path, None))?;
         text.files.iter().try_for_each(|file| file.protect(path, None))?;
+        text.check_spaces()?;
         let format = |block: Vec<Linked>| {
             let mut bytes = Vec::new();
             for pair in block {
@@ -172,7 +175,9 @@ fn locate(dictionary: &Lexicon, terms: [&Terms; 2]) -> Vec<Prior> {
     let mut priors = Vec::new();
     for entry in dictionary.entries.iter().filter(|entry| entry.score > 0.0) {
         let find = |terms: &Terms, phrase: &[u8]| {
-            terms.orthography.words(phrase).map(|word| terms.find(word.text)).collect()
+            // Another segmenter's word may be several of ours.
+            let whole = is_unspaced(phrase).then(|| terms.find(phrase)).flatten().map(|term| vec![term]);
+            whole.or_else(|| terms.orthography.words(phrase).map(|word| terms.find(word.text)).collect())
         };
         let found: [Option<Vec<usize>>; 2] = [find(terms[0], &entry.source), find(terms[1], &entry.target)];
         if let [Some(sources), Some(targets)] = found

@@ -162,7 +162,18 @@ impl ParallelText {
         Ok(())
     }
 
-    /// Fails if a language that is written without spaces has not been split into words.
+    /// Fails if the positions of tokens would not tell the words of a language apart.
+    pub(super) fn check_spaces(&self) -> Result<()> {
+        let unspaced = self.bitext.terms.iter().zip(Side::ALL).find(|(terms, _)| terms.lacks_spaces());
+        unspaced.map_or(Ok(()), |(_, side)| {
+            Err(Error::Invalid(format!(
+                "links are positions between spaces, and the {side} text has none between its words; \
+         put them there with the word segmenter of the tool that will read the links"
+            )))
+        })
+    }
+
+    /// Fails if a language that has no spaces, and no dictionary to segment it by, has not been split into words.
     pub(crate) fn check_words(&self) -> Result<()> {
         for (terms, side) in self.bitext.terms.iter().zip(Side::ALL) {
             ensure!(

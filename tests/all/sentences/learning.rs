@@ -195,7 +195,7 @@ fn a_second_text_in_the_other_direction_is_refused() {
 }
 
 #[test]
-fn unsegmented_text_is_refused() {
+fn positions_in_text_without_spaces_are_refused() {
     let mut text = text(20, Inflection::None);
     for (line, is_refused) in
         [("无法打开文件，请再试一次", true), ("ไม่สามารถเปิดแฟ้มได้", true), ("无法 打开 文件", false)]
