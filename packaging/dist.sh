@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: dist.sh FOLDER, from the repository's root (`make dist`).
-# Makes a tarball for each architecture and one jar for both, linked by zig against an old glibc.
+# Makes an archive for each platform and one jar for all, linked by zig, on Linux against an old glibc.
 # Needs Python, Maven, rustup, and binutils for both architectures.
 set -euo pipefail
 mkdir -p "$1"
@@ -16,9 +16,11 @@ export PATH="$out/zig/bin:$PATH"
 for architecture in "${architectures[@]}"; do
     target=$architecture-unknown-linux-gnu
     rustup target add "$target"
-    cargo zigbuild --release --locked --workspace --target "$target.$glibc" --target-dir "$out/cargo"
+    cargo zigbuild --release --locked -p palama -p palama-jni --target "$target.$glibc" --target-dir "$out/cargo"
     install -D -t "$out/natives/linux-$architecture" "$out/cargo/$target/release/libpalama_jni.so"
 done
+packaging/cross.sh "$out" windows-x86_64
+packaging/cross.sh "$out" macos-aarch64
 mvn --batch-mode --quiet --file bindings/java package -DskipTests -Dexec.skip \
     -Dnatives="$out/natives" -Dout="$out/java"
 cp "$out"/java/palama-"$version"*.jar "$out"
@@ -28,9 +30,7 @@ for architecture in "${architectures[@]}"; do
     rm -rf "${out:?}/$name"
     CROSS=$architecture-linux-gnu- packaging/install.sh \
         "$out/cargo/$architecture-unknown-linux-gnu/release" "$out/$name" "$out/palama-$version.jar"
-    mkdir -p "$out/$name/share/doc/palama"
-    git ls-files -z 'README*' 'LICENSE*' CHANGELOG.md docs examples sample |
-        xargs -0 cp --parents --target-directory "$out/$name/share/doc/palama"
+    packaging/documents.sh "$out/$name"
     tar --create --gzip --owner=0 --group=0 --directory "$out" --file "$out/$name.tar.gz" "$name"
 
     needed=$(objdump -T "$out/$name"/{bin/palama,lib/libpalama.so} "$out/natives/linux-$architecture"/*.so |

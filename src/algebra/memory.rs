@@ -8,7 +8,6 @@ use crate::{Error, Result};
 pub(crate) fn zeroed<T: Zeroable>(length: usize) -> Result<Vec<T>> {
     let mut values = bytemuck::try_zeroed_vec(length)
         .map_err(|()| Error::OutOfMemory(length.saturating_mul(size_of::<T>())))?;
-    #[cfg(target_os = "linux")]
     ask_for_huge_pages(&mut values);
     Ok(values)
 }
@@ -26,6 +25,9 @@ fn ask_for_huge_pages<T>(values: &mut [T]) {
         unsafe { libc::madvise(bytes.wrapping_add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
     }
 }
+
+#[cfg(not(target_os = "linux"))]
+fn ask_for_huge_pages<T>(_: &mut [T]) {}
 
 /// Fails unless `count` matrices of `f64` in this shape would fit, for faer, which cannot fail but by panicking.
 pub(crate) fn ensure_room(count: usize, (rows, columns): (usize, usize)) -> Result<()> {

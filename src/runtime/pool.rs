@@ -9,14 +9,8 @@ use std::thread::{Builder, JoinHandle};
 
 use once_cell::race::{OnceBox, OnceNonZeroUsize};
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use rustix::process::{Resource, getrlimit};
 
 use super::lock;
-
-/// What a thread takes of each limit: its stack and buffers and, of the address space, a 64 MiB malloc arena.
-const THREAD_COSTS: [(Resource, u64); 2] = [(Resource::As, 80 << 20), (Resource::Data, 16 << 20)];
-/// Threads may take one part in so many of a limit. The rest is for the job.
-const THREADS_SHARE: u64 = 4;
 
 pub(super) struct Pool {
     pub threads: ThreadPool,
@@ -58,11 +52,23 @@ pub(super) fn cores() -> usize {
 }
 
 /// The most threads, the caller's included, that leave a job room under `ulimit -v` and `ulimit -d`.
+#[cfg(unix)]
 pub(super) fn affordable() -> usize {
+    use rustix::process::{Resource, getrlimit};
+
+    /// What a thread takes of each limit: its stack and buffers and, of the address space, a 64 MiB malloc arena.
+    const THREAD_COSTS: [(Resource, u64); 2] = [(Resource::As, 80 << 20), (Resource::Data, 16 << 20)];
+    /// Threads may take one part in so many of a limit. The rest is for the job.
+    const THREADS_SHARE: u64 = 4;
     static MOST: OnceNonZeroUsize = OnceNonZeroUsize::new();
     let workers = |(limit, cost)| getrlimit(limit).current.unwrap_or(u64::MAX) / THREADS_SHARE / cost;
     let fewest = || THREAD_COSTS.map(workers).into_iter().min().unwrap_or(0);
     MOST.get_or_init(|| NonZero::<usize>::MIN.saturating_add(fewest().try_into().unwrap_or(usize::MAX))).get()
+}
+
+#[cfg(not(unix))]
+pub(super) fn affordable() -> usize {
+    usize::MAX
 }
 
 /// A pool of at least `workers` threads; `None` if none are wanted or the system refuses them.

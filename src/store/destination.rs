@@ -1,12 +1,11 @@
 //! What a path means as an output.
 
 use std::ffi::OsString;
-use std::fs::{self, Metadata};
+use std::fs;
 use std::io;
-use std::os::fd::AsFd;
-use std::os::unix::fs::{FileTypeExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
+use super::system::{self, Kind, Node};
 use crate::Result;
 use crate::error::ensure;
 
@@ -27,6 +26,9 @@ impl Destination {
     pub fn of(path: &Path) -> io::Result<Self> {
         if path == Path::new("-") {
             return Ok(Self::Descriptor(1));
+        }
+        if system::names_device(path) {
+            return Ok(Self::Stream);
         }
         let (descriptors, mut followed) = (fs::canonicalize("/dev/fd").ok(), path.to_owned());
         for _ in 0..MAX_LINKS {
@@ -71,46 +73,44 @@ impl Destination {
 /// What is the same for all the names of one file.
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Identity {
-    /// The device and inode of the file or, if it does not exist, of its folder.
-    inode: (u64, u64),
+    /// That of the file or, if it does not exist, of its folder.
+    node: Node,
     missing: Option<OsString>,
-    kind: fs::FileType,
 }
 
 impl Identity {
     /// `-` stands for the stream `standard`.
-    pub fn of(path: &Path, standard: impl AsFd) -> Option<Self> {
+    pub fn of(path: &Path, standard: impl system::Stream) -> Option<Self> {
+        let existing = |node| Self { node, missing: None };
         if path == Path::new("-") {
-            let file = fs::File::from(standard.as_fd().try_clone_to_owned().ok()?);
-            return file.metadata().ok().as_ref().map(Self::from);
+            return system::node_of(standard).ok().map(existing);
         }
-        fs::metadata(path).ok().as_ref().map(Self::from).or_else(|| {
+        system::node_at(path).ok().map(existing).or_else(|| {
             let file = Destination::file(path)?;
-            let folder = Self::from(&fs::metadata(folder_of(&file)).ok()?);
-            Some(Self { missing: Some(file.file_name()?.to_owned()), ..folder })
+            let name = file.file_name()?;
+            // The usual file systems of Windows and macOS ignore case.
+            let ignores_case = cfg!(any(windows, target_os = "macos"));
+            let name =
+                if ignores_case { name.to_string_lossy().to_lowercase().into() } else { name.to_owned() };
+            Some(Self { node: system::node_at(folder_of(&file)).ok()?, missing: Some(name) })
         })
     }
 
     /// Whether it is a regular file, or would be once it was written.
     pub fn is_file(&self) -> bool {
-        self.kind.is_file() || self.missing.is_some()
+        self.node.1 == Kind::File || self.missing.is_some()
     }
 
     /// Whether it is a terminal, `/dev/null` or the like.
     pub fn is_device(&self) -> bool {
-        self.kind.is_char_device()
-    }
-}
-
-impl From<&Metadata> for Identity {
-    fn from(file: &Metadata) -> Self {
-        Self { inode: (file.dev(), file.ino()), missing: None, kind: file.file_type() }
+        self.node.1 == Kind::Device
     }
 }
 
 /// Whether only a folder can have this name: `out/`, `.` or `out/..`.
 fn names_folder(path: &Path) -> bool {
-    let last = path.as_os_str().as_encoded_bytes().rsplit(|&byte| byte == b'/').next();
+    let last =
+        path.as_os_str().as_encoded_bytes().rsplit(|&byte| std::path::is_separator(byte.into())).next();
     matches!(last, Some(b"" | b"." | b".."))
 }
 

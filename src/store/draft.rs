@@ -1,14 +1,13 @@
 //! The new content of a file, kept aside until it is whole.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Seek};
-use std::os::unix::fs::{MetadataExt, fchown};
 use std::path::{Path, PathBuf};
 
-use rustix::fs::{Access, AtFlags, CWD};
 use tempfile::{NamedTempFile, TempPath};
 
 use super::destination::folder_of;
+use super::system::{check_access, inherit, replace};
 
 pub(super) struct Draft {
     pub file: File,
@@ -33,10 +32,11 @@ impl Draft {
             let (file, name) = name_in(folder, |name| options.open(name))?.into_parts();
             Ok((file, Some(name)))
         };
-        let made: io::Result<_> = unnamed::create(folder).map(|file| (file, None)).or_else(|_| named());
+        let made: io::Result<(File, Option<TempPath>)> =
+            unnamed::create(folder).map(|file| (file, None)).or_else(|_| named());
         let (file, name, in_place) = match (made, old) {
             (Ok((file, name)), old) => {
-                let in_place = old.is_some_and(|old| inherit(&file, &old, &destination).is_err());
+                let in_place = old.is_some() && inherit(&file, name.as_deref(), &destination).is_err();
                 (file, name, in_place)
             }
             (Err(error), Some(_)) if error.kind() == ErrorKind::PermissionDenied => {
@@ -60,13 +60,13 @@ impl Draft {
 
     fn rename(&mut self) -> io::Result<()> {
         let link = |name: &Path| unnamed::link(&self.file, name);
-        let name = match self.name.take() {
+        let mut name = match self.name.take() {
             Some(name) => name,
             None if link(&self.destination).is_ok() => return Ok(()),
             // A link replaces nothing, so the file needs a name of its own for an instant.
             None => name_in(folder_of(&self.destination), link)?.into_temp_path(),
         };
-        name.persist(&self.destination).map_err(|refusal| refusal.error)
+        replace(&name, &self.destination).map(|()| name.disable_cleanup(true))
     }
 
     fn overwrite(&mut self) -> io::Result<()> {
@@ -76,41 +76,15 @@ impl Draft {
     }
 }
 
-/// Fails if the user may not write to this file or folder.
-pub(crate) fn check_access(path: &Path) -> io::Result<()> {
-    Ok(rustix::fs::accessat(CWD, path, Access::WRITE_OK, AtFlags::EACCESS)?)
-}
-
 fn name_in<T>(folder: &Path, make: impl FnMut(&Path) -> io::Result<T>) -> io::Result<NamedTempFile<T>> {
     tempfile::Builder::new().prefix(".palama-").make_in(folder, make)
-}
-
-/// Gives `file` the owner, group, permissions and access lists of the one at `path`.
-fn inherit(file: &File, old: &Metadata, path: &Path) -> io::Result<()> {
-    let new = file.metadata()?;
-    if (new.uid(), new.gid()) != (old.uid(), old.gid()) {
-        fchown(file, Some(old.uid()), Some(old.gid()))?;
-    }
-    if new.permissions() != old.permissions() {
-        file.set_permissions(old.permissions())?;
-    }
-    // The most that Linux allows, for the list of names and for each value.
-    let (mut names, mut value) = (vec![0_u8; 1 << 16], vec![0_u8; 1 << 16]);
-    let length = rustix::fs::listxattr(path, &mut names[..]).unwrap_or(0);
-    for name in names[..length].split(|&byte| byte == 0).filter(|name| !name.is_empty()) {
-        // Some attributes are the system's alone to set.
-        let _ = rustix::fs::getxattr(path, name, &mut value[..]).and_then(|length| {
-            rustix::fs::fsetxattr(file, name, &value[..length], rustix::fs::XattrFlags::empty())
-        });
-    }
-    Ok(())
 }
 
 #[cfg(target_os = "linux")]
 mod unnamed {
     use std::os::fd::AsRawFd;
 
-    use rustix::fs::{Mode, OFlags};
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags};
 
     use super::*;
 

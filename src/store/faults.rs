@@ -26,7 +26,7 @@ static FIRST: OnceBox<Slot> = OnceBox::new();
 static PREVIOUS: OnceBox<sigaction> = OnceBox::new();
 
 /// Keeps a mapping under the handler's care. It must be dropped before the mapping.
-pub(super) struct Watch(&'static Slot);
+pub(crate) struct Watch(&'static Slot);
 
 impl Watch {
     pub fn new(mapping: &[u8]) -> Self {

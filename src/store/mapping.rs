@@ -9,7 +9,7 @@ use std::sync::atomic::{Ordering, fence};
 
 use memmap2::{Mmap, MmapOptions};
 
-use super::faults::Watch;
+use super::system::Watch;
 use crate::{Error, Result};
 
 /// The start of a store: its magic, and a checksum that covers the checksums of all its sections.

@@ -5,11 +5,13 @@ mod buffer;
 mod container;
 mod destination;
 mod draft;
+#[cfg(unix)]
 mod faults;
 mod mapping;
 mod narrow;
 mod provenance;
 mod spool;
+mod system;
 mod tape;
 
 pub(crate) use atomic::write_together;
@@ -18,9 +20,9 @@ pub(crate) use buffer::Buffer;
 pub use container::Access;
 pub(crate) use container::{Contents, MAGIC, Store, StoreWriter};
 pub(crate) use destination::{Destination, Identity, folder_of};
-pub(crate) use draft::check_access;
 pub(crate) use mapping::Mapping;
 pub use narrow::Values;
 pub(crate) use provenance::Provenance;
 pub(crate) use spool::Spool;
+pub(crate) use system::check_access;
 pub(crate) use tape::{Recording, Tape};

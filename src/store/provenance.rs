@@ -4,23 +4,21 @@ use std::fs::Metadata;
 use std::path::Path;
 use std::time::SystemTime;
 
-use super::{Contents, Identity};
+use super::Contents;
+use super::system::stamp;
 use crate::{Error, Result};
 
 #[derive(Clone, Default)]
 pub(crate) struct Provenance {
     /// With its time of change, since a deleted file's inode is used again.
-    file: Option<(Identity, Option<SystemTime>)>,
+    file: Option<((u64, u64), Option<SystemTime>)>,
     /// What is all that the file holds, and so may be saved back over it.
     whole: Option<Contents>,
 }
 
 impl Provenance {
     pub fn new(file: Option<Metadata>, whole: Option<Contents>) -> Self {
-        Self {
-            file: file.filter(Metadata::is_file).map(|file| ((&file).into(), file.modified().ok())),
-            whole,
-        }
+        Self { file: file.filter(Metadata::is_file).map(|file| (stamp(&file), file.modified().ok())), whole }
     }
 
     /// For a part of the original, or something made from it.

@@ -41,7 +41,7 @@ const MEANINGS: [(Label, &str); 6] = [
     (Label::Score, "score scores confidence conf probability prob p weight similarity cosine"),
     (Label::Percentage, "percent percentage pct"),
     (Label::Decision, "decision accept accepted approved correct keep ok valid"),
-    (Label::Correction, "correction corrections corrected correctedtranslation"),
+    (Label::Correction, "correction corrections correctedtranslation"),
     (Label::Other, "id no number # row rank"),
 ];
 
