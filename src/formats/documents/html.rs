@@ -311,7 +311,7 @@ impl Reader {
             self.effects[element.effect as usize] -= 1;
             let inside = element.start..self.page.text.len();
             match element.effect {
-                Effect::Doubts => self.doubted.push(inside),
+                Effect::Doubts if !inside.is_empty() => self.doubted.push(inside),
                 Effect::Raises if inside.start >= self.start && !inside.is_empty() => {
                     let raised = self.page.text[inside.clone()].trim_ascii_start();
                     if raised.starts_with(b"[") || !raised.chars().any(char::is_alphabetic) {

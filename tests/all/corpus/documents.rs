@@ -233,3 +233,19 @@ fn scripts_without_spaces_are_segmented_unless_they_have_been() {
     let long = of(&"我们无法打开文件".repeat(200));
     assert_eq!((long.terms().len(), long.summary().words), (4, 800));
 }
+
+#[test]
+fn parallel_text_without_spaces_is_learned_word_by_word() {
+    let nouns =
+        [("bridge", "桥梁"), ("teacher", "老师"), ("school", "学校"), ("city", "城市"), ("doctor", "医生")];
+    let verbs = [("likes", "喜欢"), ("needs", "需要"), ("helps", "帮助"), ("finds", "发现")];
+    let mut texts = palama::Texts::new([None, None]);
+    for number in 0..100 {
+        let (source, target): (Vec<_>, String) =
+            [nouns[number % 5], verbs[number / 5 % 4], nouns[number / 20]].into_iter().unzip();
+        texts.add_pair(source.join(" "), target);
+    }
+    let options = palama::LearnOptions { keep_failed: true, ..Default::default() };
+    let model = palama::learn(&texts, &options, &Context::new()).unwrap();
+    assert_eq!(model.translator(palama::Side::Source).word("teacher", 1).unwrap()[0].word, "老师");
+}

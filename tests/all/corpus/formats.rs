@@ -36,7 +36,7 @@ fn zipped(members: &[(&str, &str)]) -> Vec<u8> {
 fn a_web_page_gives_its_running_text() {
     let page = r#"<!-- saved --><!DOCTYPE html><head><title>Site</title><style>p { color: red }</style>
         <script>if (a < b) { write("<p>code</p>") }</script><script src="x.js"/></head>
-        <body class="has-sidebar"><nav>Sections</nav><ul><li><a href=/>Home</a><li><a href=/a>About us</a></ul>
+        <body class="has-sidebar"><nav>Sections</nav><ul><li><a href=/>Home</a><li><a href=/a class=nav-item>About us</a></ul>
         <div class="content-sidebar-wrap"><h1><a href="/x">Bridges</a></h1>
         <p>The <b>bri</b>dge at the caf&eacute; is
            old &amp; narrow.<sup><a href=#n>[1]</a></sup> It <a href=/o>opened</a> on the 1<sup>st</sup> day
@@ -55,6 +55,10 @@ fn a_web_page_gives_its_running_text() {
     for name in ["page.HTM", "article", "index.php?p=3"].into_iter().take(if cfg!(unix) { 3 } else { 2 }) {
         assert_eq!(read(name, page).unwrap(), expected);
     }
+    assert_eq!(
+        read("a.html", "Hi<p><a href=/>A long link<svg><div class=menu></div></svg>").unwrap(),
+        ["Hi"]
+    );
     assert_eq!(read("a.html", "<p><ruby>橋<rt>はし</ruby>を\n  渡る。").unwrap(), ["橋を渡る。"]);
 }
 
