@@ -14,7 +14,8 @@ const EXTENSIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS);
 
 pub(super) fn read(bytes: &[u8], page: &mut Page) {
-    let text = bytes.to_str_lossy();
+    // The parser misses front matter whose lines end in CR alone.
+    let text = bytes.to_str_lossy().replace("\r\n", "\n").replace('\r', "\n");
     let (mut hidden, mut html) = (0, String::new());
     for event in Parser::new_ext(&text, EXTENSIONS) {
         match event {

@@ -64,9 +64,9 @@ fn cues(text: &[u8]) -> Vec<Cue> {
 fn spoken(mut line: &[u8]) -> Vec<u8> {
     let mut words = Vec::new();
     while let Some(start) = line.find_byteset(b"<{[") {
-        words.extend_from_slice(&line[..start]);
         let closer = b">}]"[b"<{[".find_byte(line[start]).unwrap_or(0)];
         let length = line[start..].iter().take(512).position(|&byte| byte == closer).unwrap_or(0);
+        words.extend_from_slice(&line[..start + usize::from(length == 0)]);
         line = &line[start + length + 1..];
     }
     words.extend_from_slice(line);

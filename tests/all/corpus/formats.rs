@@ -87,7 +87,9 @@ fn markdown_gives_its_prose() {
         "Right",
         "A note.",
     ];
-    assert_eq!(read("a.md", text).unwrap(), expected);
+    for text in [text, &text.replace('\n', "\r")] {
+        assert_eq!(read("a.md", text).unwrap(), expected);
+    }
 }
 
 #[test]
