@@ -110,9 +110,9 @@ fn full_length(lines: &[&[u8]]) -> Option<Range<usize>> {
         lines.iter().filter(|line| line.is_empty() || has_stop(line) || line.contains_str("。")).count();
     let is_wrapped = full > 0 && 3 * full >= joints && 3 * full >= 2 * open && 3 * capitals <= 2 * full;
     // Without blank lines, a short line is all that shows the end of a paragraph.
-    let sixths = if 100 * (lines.len() - lengths.len()) >= lines.len() {
+    let sixths = if 400 * (lines.len() - lengths.len()) >= lines.len() {
         3
-    } else if 10 * brimming < 9 * full {
+    } else if 20 * brimming < 19 * full {
         5
     } else {
         6
