@@ -9,14 +9,16 @@ OUT := $(if $(filter /%,$(CARGO_TARGET_DIR)),,$(CURDIR)/)$(CARGO_TARGET_DIR)
 VERSION := $(shell sed -n '0,/^version = "\(.*\)"/s//\1/p' Cargo.toml)
 JAR = $(if $(MVN),$(OUT)/java/palama-$(VERSION).jar)
 MAVEN = $(or $(MVN),mvn) --batch-mode --quiet --file bindings/java -Dexec.skip -Dnatives="$(OUT)/natives" -Dout="$(OUT)/java"
-CARGO_FLAGS = --workspace --lib --bins
+CARGO_FLAGS = --package palama --package palama-jni --lib --bins
+CARGO_TEST = $(CARGO) test --release --locked --target-dir "$(OUT)" --workspace
+PYTHON = "$(OUT)/tools/python/bin/python"
 FUZZ_SECONDS ?= 600
 CBINDGEN_VERSION = 0.29.4
 CBINDGEN = "$(OUT)/tools/bin/cbindgen" --quiet --config cbindgen.toml src/capi/mod.rs
 
-.PHONY: all demo natives jar install install-built cbindgen header test test-rust test-header test-java \
-	test-bindings test-consumers lint fuzz bench-bindings dist ptx
-.NOTPARALLEL:
+.PHONY: all demo natives jar wheel install install-built cbindgen header python-tools python-package test-natives \
+	test test-rust test-header test-java test-python test-bindings test-wheel test-consumers lint fuzz \
+	bench-bindings dist ptx
 
 all: natives $(if $(MVN),jar)
 
@@ -34,27 +36,46 @@ natives:
 jar: natives
 	$(MAVEN) package -Dmaven.test.skip
 
-install: all install-built
+wheel:
+	CARGO_TARGET_DIR="$(OUT)" python3 -m pip wheel --no-deps --wheel-dir "$(OUT)/wheels" .
+
+install: all
+	$(MAKE) install-built
 
 install-built:
 	packaging/install.sh "$(OUT)/release" "$(DESTDIR)$(PREFIX)" "$(JAR)"
 	$(if $(MVN),,@echo "palama.jar was left out, because mvn was not found")
 
 cbindgen:
-	$(CARGO) install --quiet --locked --debug --root "$(OUT)/tools" --version $(CBINDGEN_VERSION) cbindgen
+	$(CARGO) install --quiet --locked --debug --config profile.dev.debug=false --root "$(OUT)/tools" --version $(CBINDGEN_VERSION) cbindgen
 
 header: cbindgen
 	$(CBINDGEN) --output include/palama.h
 
-# Examples bring in the features of the test dependencies, so everything here shares one build.
-test-java test-bindings bench-bindings: CARGO_FLAGS += --examples
+python-tools:
+	test -x $(PYTHON) || python3 -m venv "$(OUT)/tools/python"
+	$(PYTHON) -m pip install --quiet --disable-pip-version-check mypy numpy pytest ruff
 
-test: test-rust test-header test-java test-bindings
+# The package as a wheel holds it. maturin itself would compile everything again, with other features.
+python-package: natives python-tools
+	rm -rf "$(OUT)/python"
+	install -D -m 644 -t "$(OUT)/python/palama" bindings/python/palama/*.py* bindings/python/palama/py.typed
+	install "$(OUT)/release/lib_palama.so" "$(OUT)/python/palama/_palama.abi3.so"
 
-test-rust:
-	$(CARGO) test --release --locked --target-dir "$(OUT)" --workspace
+# The whole workspace with its examples has the features that the tests need, so all of these share one build.
+TESTS = test-natives test-rust test-java test-python test-bindings bench-bindings
+$(TESTS): CARGO_FLAGS = --workspace --lib --bins --examples
+$(TESTS): export RUSTC_WORKSPACE_WRAPPER = $(CURDIR)/tests/rustc.sh
+
+test-natives: natives
+
+# Its parts can run side by side: `make -j2 --output-sync test`.
+test: test-rust test-bindings test-python test-header
+
+test-rust: natives
+	$(CARGO_TEST)
 ifneq ($(wildcard ../shared/data/formats),)
-	$(CARGO) test --release --locked --target-dir "$(OUT)" --workspace --test all -- --ignored samples_have
+	$(CARGO_TEST) --test all -- --ignored samples_have
 endif
 
 test-header: cbindgen
@@ -65,15 +86,25 @@ test-java: natives
 	$(MAVEN) package
 	test -s "$(OUT)/java/jvm.log" && ! grep -i -A5 'warning' "$(OUT)/java/jvm.log"
 
-test-bindings: jar
+test-python: python-package
+	PYTHONPATH="$(OUT)/python" $(PYTHON) -B -m pytest --quiet -p no:cacheprovider bindings/python/tests
+	cd "$(OUT)/python" && $(PYTHON) -m mypy.stubtest palama
+
+# Java's tests leave the jar.
+test-bindings: test-java python-package
 	tests/bindings/run.sh "$(OUT)" "$(JAR)" $(CARGO_FLAGS)
+
+# Not part of `make test`, since it is a build of its own.
+test-wheel: wheel
+	tests/bindings/installed.sh "$(OUT)"/wheels/palama-$(VERSION)-*.whl
 
 # Not part of `make test`: it needs chromium and npx, and installs CTranslate2 and more from PyPI.
 test-consumers: natives
 	python3 -m venv "$(OUT)/tools/consumers"
-	"$(OUT)/tools/consumers/bin/pip" install --quiet ctranslate2 playwright pytest sentencepiece translate-toolkit
-	PALAMA="$(OUT)/release/palama" "$(OUT)/tools/consumers/bin/python" -B -m pytest -p no:cacheprovider tests/consumers
-	npx --yes @biomejs/biome@2 check src/html/page
+	"$(OUT)/tools/consumers/bin/pip" install --quiet ctranslate2 lxml openpyxl pytest sentencepiece translate-toolkit
+	PALAMA="$(OUT)/release/palama" "$(OUT)/tools/consumers/bin/python" -B -m pytest -p no:cacheprovider tests/consumers \
+		--ignore tests/consumers/test_pages.py
+	PALAMA="$(OUT)/release/palama" .ci/pages
 
 lint:
 	.ci/lint
@@ -81,7 +112,8 @@ lint:
 fuzz: natives
 	fuzz/run "$(OUT)/release/palama" $(FUZZ_SECONDS)
 
-bench-bindings: jar
+bench-bindings: jar python-package
+	$(PYTHON) -m pip install --quiet gensim
 	benches/bindings/run.sh "$(OUT)" "$(JAR)"
 
 dist:

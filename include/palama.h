@@ -11,7 +11,8 @@
 // Options   An `options` or `run` argument may be NULL. Otherwise zero the struct, which selects every
 //           default, and set struct_size:
 //               palama_run_options run = {.struct_size = sizeof run, .threads = 1};
-//           Later versions add fields only at the end, so old programs keep working.
+//           Later versions add fields only at the end, so old programs keep working. A call with an
+//           `option_count` takes an array of palama_option instead, each with a name and a value.
 // Text      Words are UTF-8 with a length. Names and paths end in a NUL.
 // Batches   `vectors` is `count` rows of `dimension` floats. `matches` has `capacity` slots and needs
 //           count * k. The results for query q start at matches[q * k], best first.
@@ -85,6 +86,27 @@ typedef uint32_t palama_rating;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// Where a translation comes from.
+enum palama_origin
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The model found it, for a word of its vocabulary.
+    PALAMA_FOUND = 0,
+    // It is a pair of the user's dictionary or decisions.
+    PALAMA_KNOWN = 1,
+    // The word that was asked about is not in the vocabulary, and its subwords stood in for it.
+    PALAMA_GUESSED = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum palama_origin palama_origin;
+#else
+typedef uint32_t palama_origin;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // How a `.plm` store is brought into memory. Other formats are always copied and checked.
 // If another program overwrites a mapped file, calls fail with `PALAMA_BAD_FILE`.
 enum palama_access
@@ -130,14 +152,50 @@ typedef uint32_t palama_side;
 // Two spaces in one coordinate system, the transforms that led there, and a report.
 typedef struct palama_alignment palama_alignment;
 
+// A result that is made of lists, records, texts and numbers, as JSON is. The calls that read it take
+// NULL, so they can be nested; what is absent is NULL.
+typedef struct palama_data palama_data;
+
 // A list of translations: seeds for an alignment, or gold data to score one.
 typedef struct palama_lexicon palama_lexicon;
+
+// Gives each sentence the target tokens that a decoder needs to consider. A token's id is its place in the
+// MT model's vocabulary or, without one, the word's row.
+typedef struct palama_shortlist palama_shortlist;
 
 // Words in frequency order with their vectors.
 typedef struct palama_space palama_space;
 
 // Fitted steps that take vectors from one space to another, and apply to new vectors too.
 typedef struct palama_transform palama_transform;
+
+// A word as UTF-8 bytes, with no NUL terminator. Print it with `%.*s`.
+typedef struct palama_word {
+    // The first byte.
+    const char *text;
+    // The number of bytes.
+    size_t length;
+} palama_word;
+
+// One option of a call. Set `name` and one kind of value, and leave the rest zero:
+//     {.name = "epochs", .text = "5"}, {.name = "dictionary", .lexicon = known}
+// docs/interfaces.md lists each call's options, and so does the error for an unknown one.
+typedef struct palama_option {
+    // The name of the command's flag, with underscores: "min_count".
+    const char *name;
+    // A number, "true" or "false", a name or a path. A path can stand for any of the handles below.
+    const char *text;
+    // A list of words, sentences, documents or paths.
+    const struct palama_word *items;
+    // The length of `items`.
+    size_t item_count;
+    // A dictionary.
+    const struct palama_lexicon *lexicon;
+    // Word vectors.
+    const struct palama_space *space;
+    // A model.
+    const struct palama_alignment *alignment;
+} palama_option;
 
 // The settings of `palama_align`. The defaults need no dictionary.
 typedef struct palama_align_options {
@@ -169,6 +227,10 @@ typedef struct palama_align_options {
     const char *start;
     // How much work a published method does: "quick", "published", or NULL for the method's default.
     const char *effort;
+    // Any further options, by name.
+    const struct palama_option *more;
+    // The length of `more`.
+    size_t more_count;
 } palama_align_options;
 
 // What a running job tells its callback. The texts last until the callback returns.
@@ -221,14 +283,6 @@ typedef struct palama_expectation {
     float safe_confidence;
 } palama_expectation;
 
-// A word as UTF-8 bytes, with no NUL terminator. Print it with `%.*s`.
-typedef struct palama_word {
-    // The first byte.
-    const char *text;
-    // The number of bytes.
-    size_t length;
-} palama_word;
-
 // The settings of `palama_export`, as for `palama export`. Each pointer may be NULL.
 typedef struct palama_export_options {
     // `sizeof(palama_export_options)`.
@@ -263,6 +317,10 @@ typedef struct palama_export_options {
     const char *source_language;
     // The tag of the language that is translated into.
     const char *target_language;
+    // Any further options, by name.
+    const struct palama_option *more;
+    // The length of `more`.
+    size_t more_count;
 } palama_export_options;
 
 // The settings of `palama_infer`, as for `palama infer`. Each pointer may be NULL.
@@ -289,6 +347,10 @@ typedef struct palama_infer_options {
     const char *conllu;
     // The least confidence of an entry, or 0 for the method's default.
     double threshold;
+    // Any further options, by name.
+    const struct palama_option *more;
+    // The length of `more`.
+    size_t more_count;
 } palama_infer_options;
 
 // A view of one translation.
@@ -338,6 +400,9 @@ typedef struct palama_translate_options {
     uint32_t from;
     // The beta of "invsoftmax", or 0 for the default.
     float inverse_temperature;
+    // NULL, or a slot for each slot of `matches`, in which a translation of words says whether that result is
+    // known, found or guessed.
+    palama_origin *origins;
 } palama_translate_options;
 
 // Accuracy on a test dictionary, as fractions. Only covered words are scored, and any gold
@@ -418,11 +483,44 @@ palama_status palama_alignment_transform(const struct palama_alignment *alignmen
                                          uint32_t side,
                                          struct palama_transform **transform);
 
+// Makes a new space by mapping more vectors from the embedding model that one language's came from. It
+// refuses those of another model, which `palama_space_transformed` cannot tell. `side` is a `palama_side`.
+palama_status palama_alignment_map(const struct palama_alignment *alignment,
+                                   uint32_t side,
+                                   const struct palama_space *space,
+                                   const struct palama_run_options *run,
+                                   struct palama_space **mapped);
+
+// Frees a whole result. Do not pass it a view of a part.
+void palama_data_free(struct palama_data *data);
+
+// The length of a list.
+size_t palama_data_size(const struct palama_data *list);
+
+// A view of an item of a list.
+const struct palama_data *palama_data_at(const struct palama_data *list, size_t index);
+
+// A view of a field of a record.
+const struct palama_data *palama_data_get(const struct palama_data *record, const char *key);
+
+// A view of a text. Its `text` is NULL for anything else.
+struct palama_word palama_data_text(const struct palama_data *text);
+
+// A number, or 1 and 0 for true and false.
+double palama_data_number(const struct palama_data *number);
+
 // Writes a lexicon, an MT toolkit's table, a glossary or mapped vectors, replacing any old file atomically.
 palama_status palama_export(const struct palama_alignment *alignment,
                             const char *path,
                             const struct palama_export_options *options,
                             const struct palama_run_options *run);
+
+// Writes the dictionary file `input`, such as a reviewed spreadsheet, in another format.
+palama_status palama_export_dictionary(const char *input,
+                                       const char *path,
+                                       const struct palama_option *options,
+                                       size_t option_count,
+                                       const struct palama_run_options *run);
 
 // Infers the dictionary between two languages, such as "en" and "fr", from a folder of dictionaries
 // named like en-es.tsv. An entry's score is its confidence. A pair of words can recur with another part
@@ -445,6 +543,13 @@ palama_status palama_lexicon_new(const struct palama_word *sources,
                                  size_t count,
                                  struct palama_lexicon **lexicon);
 
+// `palama_lexicon_new` with a score in [0, 1] for each pair: 1 if it is right, and 0 to reject it.
+palama_status palama_lexicon_new_scored(const struct palama_word *sources,
+                                        const struct palama_word *targets,
+                                        const float *scores,
+                                        size_t count,
+                                        struct palama_lexicon **lexicon);
+
 // Writes a dictionary, replacing any old file atomically.
 palama_status palama_lexicon_save(const struct palama_lexicon *lexicon, const char *path);
 
@@ -463,6 +568,50 @@ size_t palama_lexicon_size(const struct palama_lexicon *lexicon);
 palama_status palama_lexicon_entry(const struct palama_lexicon *lexicon,
                                    size_t row,
                                    struct palama_entry *entry);
+
+// Gives a list with the entry of each word or term: a record of its headword, forms, part of speech,
+// translations and their examples. An inflected form gives its headword's entry, and an unknown word none.
+palama_status palama_entries(const struct palama_alignment *alignment,
+                             const struct palama_word *words,
+                             size_t count,
+                             const struct palama_option *options,
+                             size_t option_count,
+                             const struct palama_run_options *run,
+                             struct palama_data **entries);
+
+// Gives the list of all entries, the surest first.
+palama_status palama_glossary(const struct palama_alignment *alignment,
+                              const struct palama_option *options,
+                              size_t option_count,
+                              const struct palama_run_options *run,
+                              struct palama_data **entries);
+
+// Gives the induced dictionary, most frequent word first, scored by confidence.
+palama_status palama_alignment_lexicon(const struct palama_alignment *alignment,
+                                       const struct palama_option *options,
+                                       size_t option_count,
+                                       const struct palama_run_options *run,
+                                       struct palama_lexicon **lexicon);
+
+// Writes one HTML page that shows whether a model is sound.
+palama_status palama_write_report(const struct palama_alignment *alignment,
+                                  const char *path,
+                                  const struct palama_option *options,
+                                  size_t option_count,
+                                  const struct palama_run_options *run);
+
+// Writes one HTML page for accepting and rejecting translations.
+palama_status palama_write_review(const struct palama_alignment *alignment,
+                                  const char *path,
+                                  const struct palama_option *options,
+                                  size_t option_count,
+                                  const struct palama_run_options *run);
+
+// Makes a model that obeys the decisions: a score of 1 accepts a pair, and 0 rejects it.
+palama_status palama_revise(const struct palama_alignment *alignment,
+                            const struct palama_lexicon *decisions,
+                            const struct palama_run_options *run,
+                            struct palama_alignment **revised);
 
 // Finds the `k` words with the highest cosine to a word, other than itself. `matches` has `k` slots,
 // and `found` gets the number filled, which is less than `k` only if the space is that small. A word
@@ -503,6 +652,40 @@ palama_status palama_space_approximate(const struct palama_space *space,
                                        float recall,
                                        const struct palama_run_options *run,
                                        struct palama_space **approximate);
+
+// Works out the translations of every token, once. The options "source_spm" and "target_spm", or
+// "source_vocabulary" and "target_vocabulary", name the MT model's files.
+palama_status palama_shortlist_new(const struct palama_alignment *alignment,
+                                   const struct palama_option *options,
+                                   size_t option_count,
+                                   const struct palama_run_options *run,
+                                   struct palama_shortlist **shortlist);
+
+// Frees a shortlist.
+void palama_shortlist_free(struct palama_shortlist *shortlist);
+
+// The number of target tokens, and so a `capacity` that is always enough.
+size_t palama_shortlist_size(const struct palama_shortlist *shortlist);
+
+// A view of a target token. Its `text` is NULL if there is no such id.
+struct palama_word palama_shortlist_token(const struct palama_shortlist *shortlist, uint32_t id);
+
+// Gives the ids of the target tokens for a sentence, in order, and in `found` their number. The sentence is
+// plain text, or its pieces with spaces between them.
+palama_status palama_shortlist_of_text(const struct palama_shortlist *shortlist,
+                                       const char *sentence,
+                                       size_t length,
+                                       uint32_t *ids,
+                                       size_t capacity,
+                                       size_t *found);
+
+// The same for a sentence that is given as the ids of its `count` tokens.
+palama_status palama_shortlist_of_ids(const struct palama_shortlist *shortlist,
+                                      const uint32_t *sentence,
+                                      size_t count,
+                                      uint32_t *ids,
+                                      size_t capacity,
+                                      size_t *found);
 
 // Opens a `.plm` store, word2vec text or binary, fastText, GloVe or NumPy vectors, gzipped or not.
 palama_status palama_space_open(const char *path,
@@ -581,12 +764,63 @@ palama_status palama_space_near_spellings(const struct palama_space *space,
 // thread, and its next failure overwrites it.
 const char *palama_last_error(void);
 
+// Learns to translate from text. The options name it: "source" and "target" are files or folders,
+// "source_documents" and "target_documents" texts in memory, "parallel" the files of one translated text
+// (it may be repeated), and "source_sentences" and "target_sentences" translated text in memory.
+palama_status palama_learn(const struct palama_option *options,
+                           size_t option_count,
+                           const struct palama_run_options *run,
+                           struct palama_alignment **alignment);
+
+// Turns files of raw text into one corpus for `palama_train`. `counts` is the record that
+// `palama clean --json` prints.
+palama_status palama_clean(const char *const *inputs,
+                           size_t input_count,
+                           const char *output,
+                           const struct palama_option *options,
+                           size_t option_count,
+                           const struct palama_run_options *run,
+                           struct palama_data **counts);
+
+// Learns word vectors from files of cleaned text.
+palama_status palama_train(const char *const *inputs,
+                           size_t input_count,
+                           const struct palama_option *options,
+                           size_t option_count,
+                           const struct palama_run_options *run,
+                           struct palama_space **space);
+
+// Finds the sentences that translate each other; the option "model" helps. Given "source_sentences" and
+// "target_sentences", `found` is a list of records with "source" and "target", which are places in those
+// lists, and "score", best first. Given the files or folders "source" and "target", the pairs go to the
+// file "output", and `found` is a record of their counts.
+palama_status palama_mine(const struct palama_option *options,
+                          size_t option_count,
+                          const struct palama_run_options *run,
+                          struct palama_data **found);
+
+// Links the words of translated text, which the options name as for `palama_learn`; "model" may help.
+// `links` has a list for each sentence pair, and in it a source and a target position for each link. For a
+// large text set "output": the links then go to that file, in the Pharaoh format, and the list is empty.
+palama_status palama_align_words(const struct palama_option *options,
+                                 size_t option_count,
+                                 const struct palama_run_options *run,
+                                 struct palama_data **links);
+
 // Fits post-processing steps to a space. `steps` is as for `palama process`, with spaces or commas
 // between them: "unit center unit".
 palama_status palama_transform_fit(const struct palama_space *space,
                                    const char *steps,
                                    const struct palama_run_options *run,
                                    struct palama_transform **transform);
+
+// Opens a `.plm` file that holds a lone transform.
+palama_status palama_transform_open(const char *path, struct palama_transform **transform);
+
+// Writes a `.plm` file, replacing any old one atomically.
+palama_status palama_transform_save(const struct palama_transform *transform,
+                                    const char *path,
+                                    const struct palama_run_options *run);
 
 // Frees a transform.
 void palama_transform_free(struct palama_transform *transform);
@@ -637,6 +871,18 @@ palama_status palama_translate_batch(const struct palama_alignment *alignment,
                                      const struct palama_run_options *run,
                                      struct palama_match *matches,
                                      size_t capacity);
+
+// `palama_translate_batch` through the language that two models share, on either side of each: from the
+// first one's other language into the second one's. `origins` is NULL or as in `palama_translate_options`.
+palama_status palama_translate_through(const struct palama_alignment *first,
+                                       const struct palama_alignment *second,
+                                       const struct palama_word *words,
+                                       size_t count,
+                                       size_t k,
+                                       palama_origin *origins,
+                                       const struct palama_run_options *run,
+                                       struct palama_match *matches,
+                                       size_t capacity);
 
 // Finds the `k` best translations of each of `count` vectors, which are in the query language's
 // original space and need not belong to any of its words.

@@ -58,6 +58,16 @@ impl<S: AsRef<[u8]>, T: AsRef<[u8]>> FromIterator<(S, T)> for Lexicon {
 }
 
 impl Lexicon {
+    /// The same pairs with these scores, one for each: 1 if it is right, 0 to reject it, or a weight between.
+    pub fn with_scores(mut self, scores: &[f32]) -> Result<Self> {
+        ensure!(scores.len() == self.entries.len(), "there must be one score for each pair");
+        for (entry, &score) in self.entries.iter_mut().zip(scores) {
+            ensure!((0.0..=1.0).contains(&score), "a pair's score must lie between 0 and 1, not {score}");
+            entry.score = score;
+        }
+        Ok(self)
+    }
+
     /// The same entries from target to source.
     #[must_use]
     pub fn reversed(mut self) -> Self {

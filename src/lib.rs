@@ -17,6 +17,8 @@ mod error;
 mod evaluate;
 mod export;
 mod files;
+#[doc(hidden)]
+pub mod foreign;
 pub mod formats;
 #[cfg(feature = "cuda")]
 mod gpu;
@@ -45,7 +47,9 @@ pub use align::{AlignOptions, Effort, Method, Start, align};
 pub use bstr::{BStr, BString};
 pub use error::{Error, Result, VerdictText};
 pub use evaluate::{Band, Evaluation, TermResult, WordResult, evaluate, testset};
-pub use export::{ExportFormat, ExportOptions, TokenFiles, export, export_dictionary};
+pub use export::{
+    ExportFormat, ExportOptions, Shortlist, ShortlistOptions, TokenFiles, export, export_dictionary,
+};
 pub use files::Files;
 pub use formats::{ReadOptions, WriteOptions};
 pub use html::{
@@ -55,8 +59,8 @@ pub use learn::{LearnOptions, Texts, learn};
 pub use lexicon::{Entry, Lexicon};
 pub use model::{
     Alignment, Article, Equivalent, Evidence, Example, Expectation, Features, Form, GlossaryOptions,
-    GlossaryOrder, Holdings, Pivot, Rating, Report, Retrieval, Selection, Side, TextReport, Translator,
-    Verdict, WordKind,
+    GlossaryOrder, Holdings, Pivot, Rating, Report, ResultOrigin, Retrieval, Selection, Side, TextReport,
+    Translator, Verdict, WordKind,
 };
 pub use revise::revise;
 pub use runtime::{Cancellation, Context, Device, Event, Progress, stop_threads};

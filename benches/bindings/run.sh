@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Usage: run.sh CARGO_TARGET_DIR JAR [build|look-up|batch|share|soak|calls]..., from the repository's root
-# (`make bench-bindings`). Measures C, C++ and Java on a store of 200,000 words and 300 dimensions.
+# Usage: run.sh CARGO_TARGET_DIR JAR [build|look-up|batch|python|share|soak|calls]..., from the repository's root
+# (`make bench-bindings`). Measures C, C++, Java and Python on a store of 200,000 words and 300 dimensions.
 # `calls` runs only if named. It takes a model and its test dictionary, as absolute paths, from MODEL and TEST.
 set -euo pipefail
 out=$1 jar=$2 parts=("${@:3}")
-((${#parts[@]})) || parts=(build look-up batch share soak)
+((${#parts[@]})) || parts=(build look-up batch python share soak)
 root=$PWD here=$PWD/benches/bindings
 mkdir -p "$out/bench-bindings"
 cd "$out/bench-bindings"
@@ -33,6 +33,11 @@ for part in "${parts[@]}"; do
         ./batch store.plm
         "${jmh[@]}" batch -p evenly=false
         awk '/^Iteration/ { print $3 }' jmh.log | sort -n | xargs | awk '{ print "Java batch: " $1 " ms" }'
+        ;;
+    python)
+        [[ -f sample.plm ]] || "$out/release/palama" align "$root"/sample/{en,fr}.vec.gz -o sample.plm --quiet
+        "$out/release/examples/batch" store.plm
+        PYTHONPATH=$out/python "$out/tools/python/bin/python" "$here/calls.py" store.plm "${MODEL:-sample.plm}"
         ;;
     calls)
         ./calls "${MODEL:?}" "${TEST:?}"

@@ -8,6 +8,8 @@
 #define PALAMA_HPP
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -20,6 +22,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -48,6 +51,8 @@ enum class Rating {
     doubtful = PALAMA_RATING_DOUBTFUL,
     good = PALAMA_RATING_GOOD
 };
+/// Found by the model, known from the user's dictionary, or guessed from a word's subwords.
+enum class Origin { found = PALAMA_FOUND, known = PALAMA_KNOWN, guessed = PALAMA_GUESSED };
 
 /// A view of floats: one vector, or several row after row. It converts from std::vector and to std::span.
 class Floats {
@@ -88,6 +93,7 @@ struct Match {
     std::string word;
     std::size_t row; ///< Also the word's frequency rank. Beyond the space for a known word with no vector.
     float score;     ///< Higher is better. By the default retrieval, exactly 1 marks a known pair.
+    Origin origin = Origin::found;
 };
 
 /// The results for one query, best first.
@@ -115,6 +121,45 @@ struct TranslateOptions {
     std::string retrieval{};       ///< As for `palama translate --retrieval`; empty for the default.
     float inverse_temperature = 0; ///< The beta of "invsoftmax"; 0 for the default.
 };
+
+class Alignment;
+class Lexicon;
+class Space;
+namespace detail {
+class RawOptions;
+}
+
+/// One option of a call, named as the command's flag is, with underscores: {"min_count", 5}. It refers to an
+/// object that it is given, for which the object's path may stand.
+class Option {
+  public:
+    Option(std::string name, std::string text) : name_(std::move(name)), text_(std::move(text)) {}
+    template <class Number, class = std::enable_if_t<std::is_arithmetic_v<Number>>>
+    Option(std::string name, Number number) : name_(std::move(name)) {
+        if constexpr (std::is_same_v<Number, bool>) {
+            text_ = number ? "true" : "false";
+        } else {
+            char digits[64];
+            text_.emplace(digits, std::to_chars(digits, std::end(digits), number).ptr);
+        }
+    }
+    Option(std::string name, std::vector<std::string> items)
+        : name_(std::move(name)), items_(std::move(items)) {}
+    Option(std::string name, std::initializer_list<std::string> items)
+        : name_(std::move(name)), items_(items) {}
+    Option(std::string name, const Lexicon &lexicon);
+    Option(std::string name, const Space &space);
+    Option(std::string name, const Alignment &alignment);
+
+  private:
+    friend class detail::RawOptions;
+    std::string name_;
+    std::optional<std::string> text_;
+    std::vector<std::string> items_;
+    palama_option handles_{};
+};
+
+using Options = std::vector<Option>;
 
 namespace detail {
 
@@ -185,14 +230,16 @@ template <class Call> void run(const RunOptions &options, Call call) {
 
 /// Makes a batch call with `k` slots for each of `count` queries, and copies the filled ones.
 template <class Call>
-std::vector<Matches> search(std::size_t count, std::size_t k, const RunOptions &options, Call call) {
+std::vector<Matches> search(std::size_t count, std::size_t k, const RunOptions &options, Call call,
+                            const palama_origin *origins = nullptr) {
     std::vector<palama_match> slots(count * k);
     run(options, [&](auto raw) { return call(k, raw, slots.data(), slots.size()); });
     std::vector<Matches> lists(count);
     for (std::size_t slot = 0; slot < slots.size(); ++slot) {
         const palama_match &match = slots[slot];
+        const Origin origin = origins ? static_cast<Origin>(origins[slot]) : Origin::found;
         if (match.word.text)
-            lists[slot / k].push_back({std::string(view(match.word)), match.row, match.score});
+            lists[slot / k].push_back({std::string(view(match.word)), match.row, match.score, origin});
     }
     return lists;
 }
@@ -221,6 +268,64 @@ template <class Raw, void (*free_raw)(Raw *)> class Handle {
     std::unique_ptr<Raw, Free> raw_;
 };
 
+/// A result that is a tree.
+class Data : public Handle<palama_data, palama_data_free> {
+  public:
+    template <class Make> Data(const RunOptions &run, Make make) : Handle(run, make) {}
+};
+
+template <class Read> auto list(const palama_data *items, Read read) {
+    std::vector<decltype(read(items))> result;
+    for (std::size_t at = 0; at < palama_data_size(items); ++at)
+        result.push_back(read(palama_data_at(items, at)));
+    return result;
+}
+
+inline std::string text(const palama_data *record, const char *key) {
+    return std::string(view(palama_data_text(palama_data_get(record, key))));
+}
+
+template <class Number> Number number(const palama_data *record, const char *key) {
+    return static_cast<Number>(palama_data_number(palama_data_get(record, key)));
+}
+
+/// Options as the C API takes them.
+class RawOptions {
+  public:
+    explicit RawOptions(const Options &options) {
+        lists_.reserve(options.size());
+        for (const Option &option : options) {
+            const Words &items = lists_.emplace_back(option.items_);
+            palama_option &raw = raw_.emplace_back(option.handles_);
+            raw.name = text(option.name_);
+            raw.text = option.text_ ? text(*option.text_) : nullptr;
+            raw.items = items.data();
+            raw.item_count = items.size();
+        }
+    }
+
+    const palama_option *data() const noexcept { return raw_.data(); }
+    std::size_t size() const noexcept { return raw_.size(); }
+
+  private:
+    std::vector<Words> lists_;
+    std::vector<palama_option> raw_;
+};
+
+/// A C call with its first arguments and its options, which still needs its run options and output.
+template <class Call, class... First> auto with_options(const Options &options, Call call, First... first) {
+    return [&options, call, first...](auto... rest) {
+        const RawOptions raw(options);
+        return call(first..., raw.data(), raw.size(), rest...);
+    };
+}
+
+inline std::vector<const char *> paths(const std::vector<std::string> &names) {
+    std::vector<const char *> raw;
+    for (const std::string &name : names) raw.push_back(text(name));
+    return raw;
+}
+
 } // namespace detail
 
 inline std::string_view version() noexcept { return palama_version(); }
@@ -240,6 +345,13 @@ class Space : public detail::Handle<palama_space, palama_space_free> {
         given.access = static_cast<std::uint32_t>(options.access);
         return {run,
                 [&](auto raw, auto out) { return palama_space_open(detail::text(path), &given, raw, out); }};
+    }
+
+    /// Learns word vectors from files of cleaned text.
+    static Space train(const std::vector<std::string> &inputs, const Options &options = {},
+                       const RunOptions &run = {}) {
+        return {run,
+                detail::with_options(options, palama_train, detail::paths(inputs).data(), inputs.size())};
     }
 
     /// A space over the caller's matrix, a row for each word. It must stay as it is while the space lives.
@@ -330,9 +442,14 @@ class Space : public detail::Handle<palama_space, palama_space_free> {
     /// The neighbours of many words, which is far faster per word.
     std::vector<Matches> neighbors_batch(const Words &words, std::size_t k,
                                          const RunOptions &run = {}) const {
-        return detail::search(words.size(), std::min(k, size()), run, [&](auto... rest) {
+        auto lists = detail::search(words.size(), std::min(k, size()), run, [&](auto... rest) {
             return palama_space_neighbors_batch(get(), words.data(), words.size(), rest...);
         });
+        for (std::size_t query = 0; query < lists.size(); ++query) {
+            if (lists[query].empty() || find(detail::view(words.data()[query]))) continue;
+            for (Match &match : lists[query]) match.origin = Origin::guessed;
+        }
+        return lists;
     }
 
     /// The `k` words with the highest cosine to each of one or more vectors.
@@ -357,6 +474,14 @@ class Transform : public detail::Handle<palama_transform, palama_transform_free>
                 }};
     }
 
+    static Transform open(const std::string &path) {
+        return {{}, [&](auto, auto out) { return palama_transform_open(detail::text(path), out); }};
+    }
+
+    void save(const std::string &path, const RunOptions &run = {}) const {
+        detail::run(run, [&](auto raw) { return palama_transform_save(get(), detail::text(path), raw); });
+    }
+
     std::size_t input_dimension() const noexcept { return palama_transform_input_dimension(get()); }
     std::size_t output_dimension() const noexcept { return palama_transform_output_dimension(get()); }
 
@@ -377,8 +502,6 @@ class Transform : public detail::Handle<palama_transform, palama_transform_free>
     }
 };
 
-class Alignment;
-
 /// The settings of Lexicon::infer, as in palama_infer_options. An empty text stands for the default.
 struct InferOptions {
     std::string method{};
@@ -391,11 +514,13 @@ struct InferOptions {
     const Alignment *alignment = nullptr;
     std::string conllu{};
     double threshold = 0;
+    Options more{}; ///< Any further options, by name.
 };
 
 /// A list of translations: seeds for an alignment, or gold data to score one.
 class Lexicon : public detail::Handle<palama_lexicon, palama_lexicon_free> {
     template <class Make> Lexicon(const RunOptions &run, Make make) : Handle(run, make) {}
+    friend class Alignment;
 
   public:
     struct Entry {
@@ -417,6 +542,16 @@ class Lexicon : public detail::Handle<palama_lexicon, palama_lexicon_free> {
         detail::require(sources.size() == targets.size(), "there must be one target for each source");
         return {{}, [&](auto, auto out) {
                     return palama_lexicon_new(sources.data(), targets.data(), sources.size(), out);
+                }};
+    }
+
+    /// The same with a score between 0 and 1 for each pair: 1 if it is right, and 0 to reject it.
+    static Lexicon of(const Words &sources, const Words &targets, const std::vector<float> &scores) {
+        detail::require(sources.size() == targets.size() && sources.size() == scores.size(),
+                        "there must be one target and one score for each source");
+        return {{}, [&](auto, auto out) {
+                    return palama_lexicon_new_scored(sources.data(), targets.data(), scores.data(),
+                                                     scores.size(), out);
                 }};
     }
 
@@ -447,6 +582,7 @@ struct AlignOptions {
     std::string target_steps{};
     std::string start{};  ///< "auto"; empty for "own".
     std::string effort{}; ///< "quick" or "published"; empty for the method's default.
+    Options more{};       ///< Any further options, by name.
 };
 
 /// The words to export. Left alone it means every word; assigned a list, even an empty one, just those.
@@ -479,6 +615,94 @@ struct ExportOptions {
     std::size_t always = 0;
     std::string source_language{};
     std::string target_language{};
+    Options more{}; ///< Any further options, by name.
+};
+
+/// A dictionary's entry: a word or term with its forms and translations. A count is 0 if it is not known.
+struct Entry {
+    struct Form {
+        std::string word;
+        std::size_t count;
+    };
+    /// Sentences that show a pair in use. One or both may be empty.
+    struct Example {
+        std::string source;
+        std::string target;
+        bool parallel; ///< Whether they translate each other.
+    };
+    struct Translation {
+        std::string headword;
+        float confidence;
+        bool known;
+        std::vector<Form> forms;
+        Example example;
+    };
+
+    std::string headword;
+    std::size_t count;
+    std::vector<Form> forms;               ///< Most frequent first.
+    std::string kind;                      ///< "word", "name" or "function".
+    std::string part_of_speech;            ///< Empty unless the user's dictionary gives one.
+    std::vector<Translation> translations; ///< Best first.
+};
+
+namespace detail {
+
+inline std::vector<Entry::Form> forms(const palama_data *record) {
+    return list(palama_data_get(record, "forms"), [](auto form) {
+        return Entry::Form{text(form, "word"), number<std::size_t>(form, "count")};
+    });
+}
+
+inline Entry::Translation translation(const palama_data *record) {
+    const palama_data *example = palama_data_get(record, "example");
+    return {text(record, "headword"),
+            number<float>(record, "confidence"),
+            number<bool>(record, "known"),
+            forms(record),
+            {text(example, "source"), text(example, "target"), number<bool>(example, "parallel")}};
+}
+
+inline Entry entry(const palama_data *record) {
+    return {text(record, "headword"),
+            number<std::size_t>(record, "count"),
+            forms(record),
+            text(record, "kind"),
+            text(record, "part_of_speech"),
+            list(palama_data_get(record, "translations"), translation)};
+}
+
+} // namespace detail
+
+/// Gives each sentence the target tokens that a decoder needs to consider, by their ids.
+class Shortlist : public detail::Handle<palama_shortlist, palama_shortlist_free> {
+    template <class Make> Shortlist(const RunOptions &run, Make make) : Handle(run, make) {}
+    friend class Alignment;
+
+    template <class Call, class Sentence>
+    std::vector<std::uint32_t> ask(Call call, const Sentence &sentence) const {
+        std::vector<std::uint32_t> allowed(palama_shortlist_size(get()));
+        std::size_t count = 0;
+        detail::check(call(get(), sentence.data(), sentence.size(), allowed.data(), allowed.size(), &count));
+        allowed.resize(count);
+        return allowed;
+    }
+
+  public:
+    /// For plain text, or its pieces with spaces between them.
+    std::vector<std::uint32_t> ids(std::string_view sentence) const {
+        return ask(palama_shortlist_of_text, sentence);
+    }
+    /// For the ids of a sentence's tokens.
+    std::vector<std::uint32_t> ids(const std::vector<std::uint32_t> &sentence) const {
+        return ask(palama_shortlist_of_ids, sentence);
+    }
+
+    std::string_view token(std::uint32_t id) const & {
+        detail::require(id < palama_shortlist_size(get()), "the id is out of range");
+        return detail::view(palama_shortlist_token(get(), id));
+    }
+    void token(std::uint32_t) const && = delete;
 };
 
 /// Two spaces in one coordinate system, the transforms that led there, and a report.
@@ -500,7 +724,20 @@ class Alignment : public detail::Handle<palama_alignment, palama_alignment_free>
         given.target_steps = detail::optional_text(options.target_steps);
         given.start = detail::optional_text(options.start);
         given.effort = detail::optional_text(options.effort);
+        const detail::RawOptions more(options.more);
+        given.more = more.data();
+        given.more_count = more.size();
         return {run, [&](auto... rest) { return palama_align(source.get(), target.get(), &given, rest...); }};
+    }
+
+    /// Learns from text, which the options name as for palama_learn: {{"source", "en/"}, {"target", "fr/"}}.
+    static Alignment learn(const Options &options, const RunOptions &run = {}) {
+        return {run, detail::with_options(options, palama_learn)};
+    }
+
+    /// A new model that obeys the decisions: a score of 1 accepts a pair, and 0 rejects it.
+    Alignment revise(const Lexicon &decisions, const RunOptions &run = {}) const {
+        return {run, [&](auto... rest) { return palama_revise(get(), decisions.get(), rest...); }};
     }
 
     static Alignment open(const std::string &path, Access access = Access::mapped) {
@@ -533,7 +770,53 @@ class Alignment : public detail::Handle<palama_alignment, palama_alignment_free>
         given.always = options.always;
         given.source_language = detail::optional_text(options.source_language);
         given.target_language = detail::optional_text(options.target_language);
+        const detail::RawOptions more(options.more);
+        given.more = more.data();
+        given.more_count = more.size();
         detail::run(run, [&](auto raw) { return palama_export(get(), detail::text(path), &given, raw); });
+    }
+
+    /// Writes one HTML page that shows whether the model is sound.
+    void write_report(const std::string &path, const Options &options = {},
+                      const RunOptions &run = {}) const {
+        detail::run(run, detail::with_options(options, palama_write_report, get(), detail::text(path)));
+    }
+
+    /// Writes one HTML page for accepting and rejecting translations.
+    void write_review(const std::string &path, const Options &options = {},
+                      const RunOptions &run = {}) const {
+        detail::run(run, detail::with_options(options, palama_write_review, get(), detail::text(path)));
+    }
+
+    /// The entry of each word or term, if it has one. An inflected form gives its headword's.
+    std::vector<std::optional<Entry>> entries(const Words &words, const Options &options = {},
+                                              const RunOptions &run = {}) const {
+        const detail::Data found(
+            run, detail::with_options(options, palama_entries, get(), words.data(), words.size()));
+        return detail::list(found.get(),
+                            [](auto one) { return one ? std::optional(detail::entry(one)) : std::nullopt; });
+    }
+
+    /// All entries, the surest first.
+    std::vector<Entry> glossary(const Options &options = {}, const RunOptions &run = {}) const {
+        const detail::Data found(run, detail::with_options(options, palama_glossary, get()));
+        return detail::list(found.get(), detail::entry);
+    }
+
+    /// The induced dictionary, most frequent word first, scored by confidence.
+    Lexicon lexicon(const Options &options = {}, const RunOptions &run = {}) const {
+        return {run, detail::with_options(options, palama_alignment_lexicon, get())};
+    }
+
+    /// The options name the MT model's files, as for palama_shortlist_new.
+    Shortlist shortlist(const Options &options = {}, const RunOptions &run = {}) const {
+        return {run, detail::with_options(options, palama_shortlist_new, get())};
+    }
+
+    /// Maps more vectors from the embedding model that one language's came from, and refuses another's.
+    Space map(Side side, const Space &more, const RunOptions &run = {}) const {
+        const auto code = static_cast<std::uint32_t>(side);
+        return {run, [&](auto... rest) { return palama_alignment_map(get(), code, more.get(), rest...); }};
     }
 
     Rating rating() const noexcept { return static_cast<Rating>(palama_alignment_rating(get())); }
@@ -568,10 +851,24 @@ class Alignment : public detail::Handle<palama_alignment, palama_alignment_free>
     std::vector<Matches> translate_batch(const Words &words, std::size_t k = 1,
                                          const TranslateOptions &options = {},
                                          const RunOptions &run = {}) const {
-        const auto given = convert(options);
-        return detail::search(words.size(), at_most(k), run, [&](std::size_t slots, auto... rest) {
+        std::vector<palama_origin> origins(words.size() * at_most(k));
+        auto given = convert(options);
+        given.origins = origins.data();
+        const auto call = [&](std::size_t slots, auto... rest) {
             return palama_translate_batch(get(), words.data(), words.size(), slots, &given, rest...);
-        });
+        };
+        return detail::search(words.size(), at_most(k), run, call, origins.data());
+    }
+
+    /// Translates through the language that this model shares with a second, into that one's other language.
+    std::vector<Matches> translate_through(const Alignment &second, const Words &words, std::size_t k = 1,
+                                           const RunOptions &run = {}) const {
+        std::vector<palama_origin> origins(words.size() * second.at_most(k));
+        const auto call = [&](std::size_t slots, auto... rest) {
+            return palama_translate_through(get(), second.get(), words.data(), words.size(), slots,
+                                            origins.data(), rest...);
+        };
+        return detail::search(words.size(), second.at_most(k), run, call, origins.data());
     }
 
     /// The translations of one or more vectors from the query language's original space.
@@ -635,8 +932,68 @@ inline Lexicon Lexicon::infer(const std::string &folder, const std::string &from
     given.alignment = detail::optional_handle(options.alignment);
     given.conllu = optional_text(options.conllu);
     given.threshold = options.threshold;
+    const detail::RawOptions more(options.more);
+    given.more = more.data();
+    given.more_count = more.size();
     return {run,
             [&](auto... rest) { return palama_infer(text(folder), text(from), text(to), &given, rest...); }};
+}
+
+inline Option::Option(std::string name, const Lexicon &lexicon) : name_(std::move(name)) {
+    handles_.lexicon = detail::optional_handle(&lexicon);
+}
+inline Option::Option(std::string name, const Space &space) : name_(std::move(name)) {
+    handles_.space = detail::optional_handle(&space);
+}
+inline Option::Option(std::string name, const Alignment &alignment) : name_(std::move(name)) {
+    handles_.alignment = detail::optional_handle(&alignment);
+}
+
+/// Turns files of raw text into one corpus for Space::train, and gives the number of words in it.
+inline std::size_t clean(const std::vector<std::string> &inputs, const std::string &output,
+                         const Options &options = {}, const RunOptions &run = {}) {
+    const detail::Data counts(run, detail::with_options(options, palama_clean, detail::paths(inputs).data(),
+                                                        inputs.size(), detail::text(output)));
+    return detail::number<std::size_t>(counts.get(), "words");
+}
+
+/// Two sentences that translate each other, by their places in their lists.
+struct SentencePair {
+    std::size_t source;
+    std::size_t target;
+    float score;
+};
+
+/// The sentences that translate each other, best first. The options name the texts, as for palama_mine; the
+/// pairs of two files go to "output" instead.
+inline std::vector<SentencePair> mine(const Options &options, const RunOptions &run = {}) {
+    using detail::number;
+    return detail::list(detail::Data(run, detail::with_options(options, palama_mine)).get(), [](auto pair) {
+        return SentencePair{number<std::size_t>(pair, "source"), number<std::size_t>(pair, "target"),
+                            number<float>(pair, "score")};
+    });
+}
+
+/// The positions of a source and a target token that translate each other.
+using Link = std::array<std::size_t, 2>;
+
+/// The links of each sentence pair. The options name the text, as for palama_align_words.
+inline std::vector<std::vector<Link>> align_words(const Options &options, const RunOptions &run = {}) {
+    const auto link = [](const palama_data *both) {
+        const auto at = [&](std::size_t side) {
+            return static_cast<std::size_t>(palama_data_number(palama_data_at(both, side)));
+        };
+        return Link{at(0), at(1)};
+    };
+    const detail::Data pairs(run, detail::with_options(options, palama_align_words));
+    return detail::list(pairs.get(), [&](auto pair) { return detail::list(pair, link); });
+}
+
+/// Writes a dictionary file, such as a reviewed spreadsheet, in another format.
+inline void export_dictionary(const std::string &input, const std::string &path, const Options &options = {},
+                              const RunOptions &run = {}) {
+    detail::run(run, detail::with_options(options, palama_export_dictionary, detail::text(input),
+                                          detail::text(path)));
 }
 
 } // namespace palama

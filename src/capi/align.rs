@@ -7,14 +7,13 @@ use std::ptr;
 use bytemuck::Zeroable;
 
 use super::lexicon::palama_lexicon;
-use super::pointers::{
-    Versioned, c_string, choice, create, file, optional_text, read_options, required, write_results,
-};
+use super::options::{argument, by_name, call, palama_option};
+use super::pointers::{Versioned, c_string, create, file, read_options, required, write_results};
 use super::run::{context, palama_run_options};
 use super::space::{access_from, palama_space};
 use super::status::{Failure, Outcome, guard, palama_status};
 use super::transform::palama_transform;
-use crate::{AlignOptions, Alignment, Rating, Side, Step, align};
+use crate::{Alignment, Rating, Side, foreign};
 
 /// Two spaces in one coordinate system, the transforms that led there, and a report.
 pub struct palama_alignment {
@@ -24,7 +23,7 @@ pub struct palama_alignment {
 }
 
 impl palama_alignment {
-    fn new(model: Alignment) -> Outcome<Self> {
+    pub(super) fn new(model: Alignment) -> Outcome<Self> {
         let report = serde_json::to_string(model.report()).map_err(Failure::invalid)?;
         Ok(Self { verdict: c_string(&model.verdict().to_string()), report: c_string(&report), model })
     }
@@ -116,6 +115,10 @@ pub struct palama_align_options {
     pub start: *const c_char,
     /// How much work a published method does: "quick", "published", or NULL for the method's default.
     pub effort: *const c_char,
+    /// Any further options, by name.
+    pub more: *const palama_option,
+    /// The length of `more`.
+    pub more_count: usize,
 }
 
 impl Versioned for palama_align_options {
@@ -126,28 +129,20 @@ impl Versioned for palama_align_options {
 /// better than chance. The alignment keeps no reference to the spaces or the dictionary.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn palama_align(
-    source: Option<&palama_space>,
-    target: Option<&palama_space>,
+    source: *const palama_space,
+    target: *const palama_space,
     options: *const palama_align_options,
     run: *const palama_run_options,
     alignment: Option<&mut MaybeUninit<*mut palama_alignment>>,
 ) -> palama_status {
     create(alignment, || {
         let given = read_options(options, "options")?;
-        let mut options = AlignOptions::default().with_method(choice(given.method)?.unwrap_or_default());
-        options.dictionary = given.dictionary.as_ref().map(|dictionary| dictionary.0.clone());
-        options.seed = given.seed;
-        options.identical = given.identical != 0;
-        options.self_learning = given.no_self_learning == 0;
-        options.structure_only = given.structure_only != 0;
-        options.fix_target = given.fix_target != 0;
-        options.keep_failed = given.keep_failed != 0;
-        let steps = |list| -> Outcome<_> { Ok(Step::parse_list(optional_text(list)?.unwrap_or(""))?) };
-        options.steps = [steps(given.source_steps)?, steps(given.target_steps)?];
-        options.start = choice(given.start)?.unwrap_or_default();
-        options.effort = choice(given.effort)?;
-        let (source, target) = (required(source, "source")?, required(target, "target")?);
-        palama_alignment::new(align(&source.0, &target.0, &options, &context(run)?)?)
+        let named = by_name!(given: method, dictionary, seed, identical, structure_only, fix_target, keep_failed,
+            source_steps, target_steps, start, effort);
+        let named = named.with("self_learning", (given.no_self_learning == 0).to_string());
+        let named =
+            named.with("source", argument(source, "source")?).with("target", argument(target, "target")?);
+        palama_alignment::new(call(foreign::align, named, given.more, given.more_count, run)?)
     })
 }
 
@@ -250,5 +245,21 @@ pub extern "C" fn palama_alignment_transform(
 ) -> palama_status {
     create(transform, || {
         Ok(palama_transform(required(alignment, "alignment")?.model.transform(side_from(side)?).clone()))
+    })
+}
+
+/// Makes a new space by mapping more vectors from the embedding model that one language's came from. It
+/// refuses those of another model, which `palama_space_transformed` cannot tell. `side` is a `palama_side`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn palama_alignment_map(
+    alignment: Option<&palama_alignment>,
+    side: u32,
+    space: Option<&palama_space>,
+    run: *const palama_run_options,
+    mapped: Option<&mut MaybeUninit<*mut palama_space>>,
+) -> palama_status {
+    create(mapped, || {
+        let (model, space) = (&required(alignment, "alignment")?.model, &required(space, "space")?.0);
+        Ok(palama_space(model.map(side_from(side)?, space, &context(run)?)?))
     })
 }

@@ -5,12 +5,11 @@ use std::ffi::c_char;
 use bytemuck::Zeroable;
 
 use super::align::{palama_alignment, side_from};
-use super::pointers::{
-    Versioned, choice, file, new_words, optional_file, optional_text, palama_word, read_options, required,
-};
-use super::run::{context, palama_run_options};
-use super::status::{Outcome, guard, palama_status};
-use crate::{ExportOptions, Selection, TokenFiles, export};
+use super::options::{argument, by_name, call, list, palama_option};
+use super::pointers::{Versioned, new_words, palama_word, read_options};
+use super::run::palama_run_options;
+use super::status::{guard, palama_status};
+use crate::{Side, foreign};
 
 /// The settings of `palama_export`, as for `palama export`. Each pointer may be NULL.
 #[derive(Zeroable)]
@@ -48,6 +47,10 @@ pub struct palama_export_options {
     pub source_language: *const c_char,
     /// The tag of the language that is translated into.
     pub target_language: *const c_char,
+    /// Any further options, by name.
+    pub more: *const palama_option,
+    /// The length of `more`.
+    pub more_count: usize,
 }
 
 impl Versioned for palama_export_options {
@@ -57,44 +60,44 @@ impl Versioned for palama_export_options {
 /// Writes a lexicon, an MT toolkit's table, a glossary or mapped vectors, replacing any old file atomically.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn palama_export(
-    alignment: Option<&palama_alignment>,
+    alignment: *const palama_alignment,
     path: *const c_char,
     options: *const palama_export_options,
     run: *const palama_run_options,
 ) -> palama_status {
     guard(|| {
         let given = read_options(options, "options")?;
-        let set = |count: usize| (count > 0).then_some(count);
-        let tokens = |vocabulary, sentencepiece| -> Outcome<TokenFiles> {
-            let [vocabulary, sentencepiece] = [optional_file(vocabulary)?, optional_file(sentencepiece)?];
-            Ok(TokenFiles {
-                vocabulary: vocabulary.map(Into::into),
-                sentencepiece: sentencepiece.map(Into::into),
-                ..Default::default()
-            })
-        };
-        let words = new_words(given.words, given.word_count, "words")?;
-        let options = ExportOptions {
-            format: choice(given.format)?.unwrap_or_default(),
-            selection: Selection {
-                from: side_from(given.from)?,
-                k: set(given.k),
-                min_confidence: given.min_confidence as f32,
-                mutual: given.mutual != 0,
-                top: set(given.top),
-                words: (!given.words.is_null()).then(|| words.into_iter().map(Into::into).collect()),
-                ..Default::default()
-            },
-            tokens: [
-                tokens(given.source_vocabulary, given.source_spm)?,
-                tokens(given.target_vocabulary, given.target_spm)?,
-            ],
-            always: set(given.always),
-            languages: [optional_text(given.source_language)?, optional_text(given.target_language)?]
-                .map(|tag| tag.map(Into::into)),
-            ..Default::default()
-        };
-        export(&required(alignment, "alignment")?.model, file(path)?, &options, &context(run)?)?;
-        Ok(())
+        let mut named = by_name!(given: format, k, top, source_vocabulary, target_vocabulary, source_spm, target_spm,
+            always, min_confidence, mutual, source_language, target_language);
+        named.set("reverse", (side_from(given.from)? == Side::Target).to_string());
+        new_words(given.words, given.word_count, "words")?;
+        if !given.words.is_null() {
+            named.set("words", list(given.words, given.word_count, "words")?);
+        }
+        let named =
+            named.with("model", argument(alignment, "alignment")?).with("output", argument(path, "path")?);
+        call(foreign::export, named, given.more, given.more_count, run).map(drop)
+    })
+}
+
+/// Writes the dictionary file `input`, such as a reviewed spreadsheet, in another format.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn palama_export_dictionary(
+    input: *const c_char,
+    path: *const c_char,
+    options: *const palama_option,
+    option_count: usize,
+    run: *const palama_run_options,
+) -> palama_status {
+    guard(|| {
+        let named = foreign::Options::default().with("input", argument(input, "input")?);
+        call(
+            foreign::export_dictionary,
+            named.with("output", argument(path, "path")?),
+            options,
+            option_count,
+            run,
+        )
+        .map(drop)
     })
 }

@@ -7,13 +7,11 @@ use bytemuck::Zeroable;
 
 use super::align::palama_alignment;
 use super::lexicon::palama_lexicon;
-use super::pointers::{
-    Versioned, choice, create, file, optional_file, optional_text, read_options, required,
-};
-use super::run::{context, palama_run_options};
-use super::status::{Failure, palama_status};
-use crate::Files;
-use crate::infer::{Options, from_folder};
+use super::options::{argument, by_name, call, palama_option};
+use super::pointers::{Versioned, create, read_options, terminated};
+use super::run::palama_run_options;
+use super::status::palama_status;
+use crate::foreign::{self, Value};
 
 /// The settings of `palama_infer`, as for `palama infer`. Each pointer may be NULL.
 #[derive(Zeroable)]
@@ -41,6 +39,10 @@ pub struct palama_infer_options {
     pub conllu: *const c_char,
     /// The least confidence of an entry, or 0 for the method's default.
     pub threshold: f64,
+    /// Any further options, by name.
+    pub more: *const palama_option,
+    /// The length of `more`.
+    pub more_count: usize,
 }
 
 impl Versioned for palama_infer_options {
@@ -61,29 +63,14 @@ pub unsafe extern "C" fn palama_infer(
 ) -> palama_status {
     create(lexicon, || {
         let given = read_options(options, "options")?;
-        let parallel = match (optional_file(given.parallel_source)?, optional_file(given.parallel_target)?) {
-            (Some(source), Some(target)) => Some([source.into(), target.into()]),
-            (None, None) => None,
-            _ => return Err(Failure::invalid("set both `parallel_source` and `parallel_target`")),
-        };
-        let options = Options {
-            method: choice(given.method)?.unwrap_or_default(),
-            threshold: (given.threshold != 0.0).then_some(given.threshold as f32),
-            pivot: optional_text(given.pivot)?.map(Into::into),
-            train: optional_text(given.train)?.map(Into::into),
-            parallel,
-            alignment: given.alignment.as_ref().map(|alignment| alignment.model.clone()),
-            conllu: optional_file(given.conllu)?.map(Into::into),
-            ..Default::default()
-        };
-        let hide: Vec<_> =
-            optional_text(given.hide)?.unwrap_or("").split_terminator(',').map(Into::into).collect();
-        let (from, to) = (required(optional_text(from)?, "from")?, required(optional_text(to)?, "to")?);
-        let output = optional_file(given.output)?;
-        Files::new().infers(file(folder)?, &options).writes(output).check()?;
-        let context = context(run)?;
-        let inferred = from_folder(file(folder)?, from, to, &hide, &options, &context)?;
-        output.map(|path| inferred.save_with(path, &context)).transpose()?;
-        Ok(palama_lexicon(inferred.to_lexicon()))
+        let mut named = by_name!(given: method, output, hide, pivot, train, alignment, conllu, threshold);
+        let parallel = [given.parallel_source, given.parallel_target].map(|path| terminated(path));
+        if parallel != [None; 2] {
+            named.set("parallel", Value::List(parallel.into_iter().flatten().map(Into::into).collect()));
+        }
+        for (name, text) in [("folder", folder), ("from", from), ("to", to)] {
+            named.set(name, argument(text, name)?);
+        }
+        call(foreign::infer, named, given.more, given.more_count, run).map(palama_lexicon)
     })
 }

@@ -3,10 +3,10 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use super::pointers::{create, file, new_words, palama_word, required};
+use super::pointers::{array, create, file, new_words, palama_word, required};
 use super::run::{context, palama_run_options};
 use super::space::check_row;
-use super::status::{guard, palama_status};
+use super::status::{Outcome, guard, palama_status};
 use crate::Lexicon;
 
 /// A list of translations: seeds for an alignment, or gold data to score one.
@@ -41,11 +41,27 @@ pub unsafe extern "C" fn palama_lexicon_new(
     count: usize,
     lexicon: Option<&mut MaybeUninit<*mut palama_lexicon>>,
 ) -> palama_status {
+    create(lexicon, || pairs(sources, targets, count).map(palama_lexicon))
+}
+
+/// `palama_lexicon_new` with a score in [0, 1] for each pair: 1 if it is right, and 0 to reject it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn palama_lexicon_new_scored(
+    sources: *const palama_word,
+    targets: *const palama_word,
+    scores: *const f32,
+    count: usize,
+    lexicon: Option<&mut MaybeUninit<*mut palama_lexicon>>,
+) -> palama_status {
     create(lexicon, || {
-        let (sources, targets) =
-            (new_words(sources, count, "sources")?, new_words(targets, count, "targets")?);
-        Ok(palama_lexicon(sources.into_iter().zip(targets).collect()))
+        let scores = array(scores, count, "scores")?;
+        Ok(palama_lexicon(pairs(sources, targets, count)?.with_scores(scores)?))
     })
+}
+
+unsafe fn pairs(sources: *const palama_word, targets: *const palama_word, count: usize) -> Outcome<Lexicon> {
+    let sources = new_words(sources, count, "sources")?;
+    Ok(sources.into_iter().zip(new_words(targets, count, "targets")?).collect())
 }
 
 /// Writes a dictionary, replacing any old file atomically.

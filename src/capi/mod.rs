@@ -11,14 +11,19 @@
 )]
 
 mod align;
+mod data;
 mod export;
 mod infer;
 mod lexicon;
+mod options;
 mod pointers;
+mod review;
 mod run;
 mod search;
+mod shortlist;
 mod space;
 mod status;
+mod text;
 mod transform;
 mod translate;
 

@@ -102,7 +102,7 @@ pub(super) fn utf8(bytes: &[u8]) -> Outcome<&str> {
     str::from_utf8(bytes).map_err(message)
 }
 
-unsafe fn terminated<'a>(text: *const c_char) -> Option<&'a [u8]> {
+pub(super) unsafe fn terminated<'a>(text: *const c_char) -> Option<&'a [u8]> {
     // SAFETY: not NULL; the rest is the module's contract.
     (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.to_bytes())
 }
@@ -137,7 +137,7 @@ pub(super) fn c_string(text: &str) -> CString {
 /// A caller's buffer that is known to be large enough.
 pub(super) struct Buffer<T> {
     start: *mut T,
-    length: usize,
+    pub(super) length: usize,
 }
 
 impl<T> Buffer<T> {

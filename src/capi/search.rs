@@ -8,7 +8,7 @@ use super::pointers::{Buffer, array, create, matrix, palama_word, required};
 use super::run::{context, palama_run_options};
 use super::space::{checked_word, palama_space};
 use super::status::{Failure, Outcome, guard, palama_status};
-use crate::{Answer, Ranking, ScoredWord, Space};
+use crate::{Answer, Ranking, ResultOrigin, ScoredWord, Space};
 
 /// One result of a search. In a slot that has no result, `word.text` is NULL.
 #[derive(Clone, Copy)]
@@ -24,9 +24,31 @@ pub struct palama_match {
     pub score: f32,
 }
 
+/// Where a translation comes from.
+#[repr(u32)]
+pub enum palama_origin {
+    /// The model found it, for a word of its vocabulary.
+    PALAMA_FOUND = 0,
+    /// It is a pair of the user's dictionary or decisions.
+    PALAMA_KNOWN = 1,
+    /// The word that was asked about is not in the vocabulary, and its subwords stood in for it.
+    PALAMA_GUESSED = 2,
+}
+
+impl From<ResultOrigin> for palama_origin {
+    fn from(origin: ResultOrigin) -> Self {
+        match origin {
+            ResultOrigin::Found => Self::PALAMA_FOUND,
+            ResultOrigin::Known => Self::PALAMA_KNOWN,
+            ResultOrigin::Guessed => Self::PALAMA_GUESSED,
+        }
+    }
+}
+
 /// A caller's buffer with `k` slots for each query.
 pub(super) struct Slots {
     buffer: Buffer<palama_match>,
+    origins: Option<Buffer<palama_origin>>,
     k: usize,
 }
 
@@ -40,7 +62,27 @@ impl Slots {
         if k == 0 {
             return Err(Failure::invalid("`k` must be at least 1"));
         }
-        Ok(Self { buffer: Buffer::new(matches, capacity, queries.saturating_mul(k), "matches")?, k })
+        Ok(Self {
+            buffer: Buffer::new(matches, capacity, queries.saturating_mul(k), "matches")?,
+            origins: None,
+            k,
+        })
+    }
+
+    /// Adds a buffer, or NULL, that has a slot for each of these.
+    pub(super) unsafe fn with_origins(self, origins: *mut palama_origin) -> Outcome<Self> {
+        let length = self.buffer.length;
+        let origins =
+            (!origins.is_null()).then(|| Buffer::new(origins, length, length, "origins")).transpose()?;
+        Ok(Self { origins, ..self })
+    }
+
+    fn fill_origins(&mut self, answers: &[Answer], origin: impl Fn(&Answer, &ScoredWord) -> ResultOrigin) {
+        let Some(buffer) = self.origins.take() else { return };
+        let of = |answer: &Answer, slot| {
+            answer.results.get(slot).map(|found| origin(answer, found)).unwrap_or_default()
+        };
+        buffer.fill(answers.iter().flat_map(|answer| (0..self.k).map(move |slot| of(answer, slot).into())));
     }
 
     /// Writes each query's list, and empty slots after it.
@@ -63,15 +105,20 @@ impl Slots {
 
     /// Searches for words of `from`'s language.
     pub(super) unsafe fn answer_words<'a>(
-        self,
+        mut self,
         from: &Space,
         asked: Asked,
         search: impl FnOnce(&[&[u8]], usize) -> Outcome<Vec<Answer<'a>>>,
+        origin: impl Fn(&Answer, &ScoredWord) -> ResultOrigin,
     ) -> Outcome {
         match asked {
             Asked::One(word, found) => {
                 let (found, word) = (required(found, "found")?, checked_word(from, word)?);
-                let results = from.words().sole_result(word, search(&[word], self.k)?)?;
+                let answers = search(&[word], self.k)?;
+                if answers.iter().any(|answer| !answer.results.is_empty()) {
+                    self.fill_origins(&answers, origin);
+                }
+                let results = from.words().sole_result(word, answers)?;
                 found.write(results.len());
                 self.fill([results]);
             }
@@ -79,6 +126,7 @@ impl Slots {
                 let words =
                     words.iter().map(|&word| checked_word(from, word)).collect::<Outcome<Vec<_>>>()?;
                 let answers = search(&words, self.k)?;
+                self.fill_origins(&answers, origin);
                 self.fill(answers.into_iter().map(|answer| answer.results));
             }
         }
@@ -101,7 +149,12 @@ unsafe fn neighbors(
     slots: Slots,
 ) -> Outcome {
     let space = &required(space, "space")?.0;
-    slots.answer_words(space, asked, |words, k| Ok(space.neighbors_of_words(words, k, &context(run)?)?))
+    slots.answer_words(
+        space,
+        asked,
+        |words, k| Ok(space.neighbors_of_words(words, k, &context(run)?)?),
+        |answer, _| answer.result_origin(),
+    )
 }
 
 /// Finds the `k` words with the highest cosine to a word, other than itself. `matches` has `k` slots,

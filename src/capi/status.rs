@@ -92,11 +92,7 @@ impl From<Error> for Failure {
 #[inline]
 pub(super) fn guard(body: impl FnOnce() -> Outcome) -> palama_status {
     let outcome = catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| {
-        let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
-        Err(Failure::new(
-            PALAMA_INTERNAL_ERROR,
-            format_args!("a bug in palama: {}", cause.unwrap_or("panic")),
-        ))
+        Err(Failure::new(PALAMA_INTERNAL_ERROR, crate::foreign::describe_panic(&*panic)))
     });
     outcome.map_or_else(|Failure(status)| status, |()| PALAMA_OK)
 }

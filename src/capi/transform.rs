@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use super::pointers::{Buffer, create, matrix, optional_text, required};
+use super::pointers::{Buffer, create, file, matrix, optional_text, required};
 use super::run::{context, palama_run_options};
 use super::space::palama_space;
 use super::status::{guard, palama_status};
@@ -25,6 +25,25 @@ pub unsafe extern "C" fn palama_transform_fit(
         let steps = Step::parse_list(required(optional_text(steps)?, "steps")?)?;
         Ok(palama_transform(Transform::fit(&steps, required(space, "space")?.0.vectors(), &context(run)?)?))
     })
+}
+
+/// Opens a `.plm` file that holds a lone transform.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn palama_transform_open(
+    path: *const c_char,
+    transform: Option<&mut MaybeUninit<*mut palama_transform>>,
+) -> palama_status {
+    create(transform, || Ok(palama_transform(Transform::open(file(path)?)?)))
+}
+
+/// Writes a `.plm` file, replacing any old one atomically.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn palama_transform_save(
+    transform: Option<&palama_transform>,
+    path: *const c_char,
+    run: *const palama_run_options,
+) -> palama_status {
+    guard(|| Ok(required(transform, "transform")?.0.save_with(file(path)?, &context(run)?)?))
 }
 
 /// Frees a transform.

@@ -9,9 +9,9 @@ use super::align::{palama_alignment, side_from};
 use super::lexicon::palama_lexicon;
 use super::pointers::{Versioned, array, choice, matrix, palama_word, read_options, required, write_results};
 use super::run::{context, palama_run_options};
-use super::search::{Asked, Slots, palama_match};
+use super::search::{Asked, Slots, palama_match, palama_origin};
 use super::status::{Outcome, guard, palama_status};
-use crate::{Evaluation, Translator, evaluate};
+use crate::{Evaluation, Pivot, Translator, evaluate};
 
 /// The direction of translation, and how candidates are ranked.
 #[derive(Zeroable)]
@@ -26,6 +26,9 @@ pub struct palama_translate_options {
     pub from: u32,
     /// The beta of "invsoftmax", or 0 for the default.
     pub inverse_temperature: f32,
+    /// NULL, or a slot for each slot of `matches`, in which a translation of words says whether that result is
+    /// known, found or guessed.
+    pub origins: *mut palama_origin,
 }
 
 impl Versioned for palama_translate_options {
@@ -75,12 +78,19 @@ unsafe fn translator(
 }
 
 unsafe fn translate(
-    translator: Translator,
+    alignment: Option<&palama_alignment>,
+    options: *const palama_translate_options,
     asked: Asked,
     run: *const palama_run_options,
     slots: Slots,
 ) -> Outcome {
-    slots.answer_words(translator.from(), asked, |words, k| Ok(translator.words(words, k, &context(run)?)?))
+    let translator = translator(alignment, options)?;
+    slots.with_origins(read_options(options, "options")?.origins)?.answer_words(
+        translator.from(),
+        asked,
+        |words, k| Ok(translator.words(words, k, &context(run)?)?),
+        |answer, found| translator.origin(answer, found),
+    )
 }
 
 /// Finds the `k` best translations of a word. `matches` has `k` slots, and `found` gets the number
@@ -101,7 +111,7 @@ pub unsafe extern "C" fn palama_translate(
 ) -> palama_status {
     guard(|| {
         let asked = Asked::One(palama_word { text: word, length }, found);
-        translate(translator(alignment, options)?, asked, run, Slots::new(matches, k, 1, k)?)
+        translate(alignment, options, asked, run, Slots::new(matches, k, 1, k)?)
     })
 }
 
@@ -120,7 +130,32 @@ pub unsafe extern "C" fn palama_translate_batch(
 ) -> palama_status {
     guard(|| {
         let asked = Asked::Batch(array(words, count, "words")?);
-        translate(translator(alignment, options)?, asked, run, Slots::new(matches, capacity, count, k)?)
+        translate(alignment, options, asked, run, Slots::new(matches, capacity, count, k)?)
+    })
+}
+
+/// `palama_translate_batch` through the language that two models share, on either side of each: from the
+/// first one's other language into the second one's. `origins` is NULL or as in `palama_translate_options`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn palama_translate_through(
+    first: Option<&palama_alignment>,
+    second: Option<&palama_alignment>,
+    words: *const palama_word,
+    count: usize,
+    k: usize,
+    origins: *mut palama_origin,
+    run: *const palama_run_options,
+    matches: *mut palama_match,
+    capacity: usize,
+) -> palama_status {
+    guard(|| {
+        let pivot = Pivot::new(&required(first, "first")?.model, &required(second, "second")?.model)?;
+        Slots::new(matches, capacity, count, k)?.with_origins(origins)?.answer_words(
+            pivot.from(),
+            Asked::Batch(array(words, count, "words")?),
+            |words, k| Ok(pivot.words(words, k, &context(run)?)?),
+            |answer, found| pivot.origin(answer, found),
+        )
     })
 }
 

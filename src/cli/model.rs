@@ -16,15 +16,7 @@ pub fn open(path: &Path, access: Access, console: &super::Console) -> Outcome<Al
 
 /// Fails if the name of a model that is to be written suggests another kind of file.
 pub fn check_name(path: &Path) -> Outcome {
-    if path
-        .extension()
-        .is_some_and(|extension| ["vec", "txt", "tsv", "gz", "npy"].iter().any(|text| extension == *text))
-    {
-        return Err(Failure::Usage(
-            "a model is a .plm file; `palama export` makes text and vectors from it".into(),
-        ));
-    }
-    Ok(())
+    Ok(Alignment::check_name(path)?)
 }
 
 /// How a command that makes a model ends.

@@ -4,6 +4,7 @@ mod bitext;
 mod glossary;
 mod probabilities;
 mod sentencepiece;
+mod shortlist;
 mod table;
 mod tokens;
 mod toolkits;
@@ -13,6 +14,7 @@ use std::path::{Path, PathBuf};
 
 use crate::model::selection::Selection;
 use glossary::Glossary;
+pub use shortlist::{Shortlist, ShortlistOptions};
 use tokens::Tokens;
 
 use crate::error::ensure;
@@ -261,13 +263,7 @@ pub fn export(
         let space = alignment.space(side);
         space.save_with(path, &WriteOptions::default(), context).map(|()| space.len())
     };
-    let tokens = || -> Result<[Tokens; 2]> {
-        let translator = alignment.translator(selection.from);
-        Ok([
-            Tokens::open(&options.tokens[0], translator.from().words(), context)?,
-            Tokens::open(&options.tokens[1], translator.to().words(), context)?,
-        ])
-    };
+    let tokens = || Tokens::open_both(&options.tokens, &alignment.translator(selection.from), context);
     match format {
         ExportFormat::SourceVectors => save_vectors(Side::Source),
         ExportFormat::TargetVectors => save_vectors(Side::Target),

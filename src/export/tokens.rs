@@ -11,7 +11,7 @@ use super::sentencepiece::{SPACE, SentencePiece};
 use crate::error::ensure;
 use crate::formats::{has_extension, open_text, read_lines, without_gz};
 use crate::model::translations::merged;
-use crate::{Context, Error, Match, Result, Vocabulary};
+use crate::{Context, Error, Match, Result, Translator, Vocabulary};
 
 /// The weight of a word's other forms against the one that has the vector.
 const VARIANT_WEIGHT: f32 = 0.2;
@@ -37,7 +37,19 @@ pub(super) struct Tokens {
 }
 
 impl Tokens {
-    pub fn open(files: &TokenFiles, words: &Vocabulary, context: &Context) -> Result<Self> {
+    /// Those of the language that is translated from, and of the other.
+    pub fn open_both(
+        [from, to]: &[TokenFiles; 2],
+        translator: &Translator,
+        context: &Context,
+    ) -> Result<[Self; 2]> {
+        Ok([
+            Self::open(from, translator.from().words(), context)?,
+            Self::open(to, translator.to().words(), context)?,
+        ])
+    }
+
+    fn open(files: &TokenFiles, words: &Vocabulary, context: &Context) -> Result<Self> {
         let pieces = files.sentencepiece.as_deref().map(SentencePiece::open).transpose()?;
         let (path, names) = match (&files.vocabulary, files.sentencepiece.as_ref().zip(pieces.as_ref())) {
             (Some(path), _) => (path, read_vocabulary(path, pieces.is_some(), context)?),
@@ -94,6 +106,26 @@ impl Tokens {
     /// The number of a token that the model has and that a table can hold.
     pub fn find(&self, name: &[u8]) -> Option<u32> {
         self.names.find_exact(name).filter(|_| is_token(name.as_bstr())).map(|row| row as u32)
+    }
+
+    /// The tokens that a decoder reads for a word of a sentence, which may be a piece already.
+    pub fn read(&self, word: &[u8], is_piece: bool) -> Vec<u32> {
+        match &self.pieces {
+            Some(pieces) if !is_piece => {
+                let parts = (0..).zip(word.chunks(LONGEST_WORD));
+                parts
+                    .flat_map(|(index, part)| pieces.encode(part, index == 0))
+                    .filter_map(|name| self.find(&name))
+                    .collect()
+            }
+            _ if self.is_model => Vec::from_iter(self.find(word)),
+            _ => {
+                let plain =
+                    || self.names.orthography().words(word).filter_map(|part| self.names.find(part.text));
+                let rows = self.names.find(word).map_or_else(|| plain().collect(), |row| vec![row]);
+                rows.into_iter().map(|row: usize| row as u32).collect()
+            }
+        }
     }
 
     /// Vectors are mostly of lower-cased text and models mostly are not, so each case is spelt.

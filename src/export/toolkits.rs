@@ -16,11 +16,11 @@ use crate::store::write_together;
 use crate::{Alignment, Context, Match, Result, Vocabulary};
 
 /// What a token leads to if nothing else is known. Every shortlist and every map allows it anyway.
-const END_OF_SENTENCE: &[u8] = b"</s>";
+pub(super) const END_OF_SENTENCE: &[u8] = b"</s>";
 /// Marian's own default for the most frequent target tokens, which every sentence may use.
 const MARIAN_FIRST: usize = 100;
 
-fn shortlists(
+pub(super) fn shortlists(
     alignment: &Alignment,
     selection: &Selection,
     tokens: &mut [Tokens; 2],
@@ -29,6 +29,15 @@ fn shortlists(
     let Probabilities { words, tables } = Probabilities::of(alignment, selection, is_token, false, context)?;
     tokens.iter_mut().zip(&words).try_for_each(|(tokens, words)| tokens.extend(words, context))?;
     token_table(&tables[0], &words[0], tokens, selection.k.unwrap_or(1) * PIECES_PER_WORD, context)
+}
+
+/// The tokens of the `always` most frequent of the target's `words`, and its punctuation.
+pub(super) fn always_allowed(to: &Tokens, always: usize, words: usize) -> Vec<Match> {
+    let mut fixed: Vec<Match> = (0..always.min(words)).flat_map(|row| to.of(row)).copied().collect();
+    // Vectors of cleaned text have no punctuation, and a decoder cannot do without it.
+    let marks = (0..).zip(to.names().iter()).filter(|(_, name)| !name.chars().any(char::is_alphanumeric));
+    fixed.extend(marks.take(always / 10).map(|(row, _)| Match { row, score: 1.0 }));
+    distribution(fixed, usize::MAX)
 }
 
 /// Lines of target, source and P(target | source), which is Marian's order, Moses's and Bicleaner's.
@@ -87,11 +96,6 @@ pub(super) fn write_vmap(
         let names = targets.iter().filter_map(|found| to.names().get(found.row as usize));
         [key, b"\t", &bstr::join(" ", names.filter(|name| is_token(name))), b"\n"].concat()
     };
-    let frequent = 0..always.min(alignment.translator(selection.from).to().len());
-    let mut fixed: Vec<Match> = frequent.flat_map(|row| to.of(row)).copied().collect();
-    // Vectors of cleaned text have no punctuation, and a decoder cannot do without it.
-    let marks = (0..).zip(to.names().iter()).filter(|(_, name)| !name.chars().any(char::is_alphanumeric));
-    fixed.extend(marks.take(always / 10).map(|(row, _)| Match { row, score: 1.0 }));
     let fill = |token: usize, out: &mut Vec<u8>| {
         let source: &[u8] = from.names().get(token).unwrap_or_default();
         if !table[token].is_empty() {
@@ -100,7 +104,7 @@ pub(super) fn write_vmap(
             out.extend([source, b"\t", END_OF_SENTENCE, b"\n"].concat());
         }
     };
-    let opening = line(b"", &distribution(fixed, usize::MAX));
+    let opening = line(b"", &always_allowed(to, always, alignment.translator(selection.from).to().len()));
     Document { frame: [&opening, b""], count: table.len(), fill }.save(path, context)?;
     Ok(count_pairs(&table))
 }

@@ -9,6 +9,7 @@ pub(crate) mod inverted;
 pub(crate) mod kinds;
 mod links;
 mod mapping;
+mod origin;
 mod pivot;
 mod report;
 mod revision;
@@ -25,6 +26,7 @@ use std::path::Path;
 pub use article::{Article, Equivalent, Example, Form, GlossaryOptions, GlossaryOrder, WordKind};
 pub use candidates::Features;
 pub(crate) use glossary::Glossary;
+pub use origin::ResultOrigin;
 pub use pivot::Pivot;
 pub use report::{Evidence, Expectation, Holdings, Rating, Report, TextReport, Verdict};
 pub use selection::Selection;
@@ -194,6 +196,17 @@ impl Alignment {
         })
     }
 
+    /// Fails if the name of a model that is to be saved suggests another kind of file.
+    pub fn check_name(path: impl AsRef<Path>) -> Result<()> {
+        let is_named = |extension| crate::formats::has_extension(path.as_ref(), extension);
+        if ["vec", "txt", "tsv", "csv", "gz", "npy"].into_iter().any(is_named) {
+            return Err(crate::Error::Conflict(
+                "a model is a .plm file; export it to get text or vectors".into(),
+            ));
+        }
+        Ok(())
+    }
+
     /// Writes a `.plm` file, replacing any old one atomically.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         self.save_with(path, &Context::new())
@@ -202,6 +215,7 @@ impl Alignment {
     /// [`save`](Self::save) with progress and cancellation.
     pub fn save_with(&self, path: impl AsRef<Path>, context: &Context) -> Result<()> {
         self.protect_sources(path.as_ref(), Some(Contents::Alignment))?;
+        Self::check_name(&path)?;
         let mut store = StoreWriter::default();
         store.add_json(SECTION, &self.report)?;
         self.ranker.write(&mut store)?;
@@ -209,8 +223,7 @@ impl Alignment {
         for (half, &side) in self.halves.iter().zip(Side::ALL) {
             half.write(&mut store, side, context)?;
             self.wordlists.iter().try_for_each(|lists| lists[side as usize].write(&mut store, side))?;
-            let new = || Table::new(&self.translator(side), self.report.self_learning, context);
-            half.table.clone().map_or_else(new, Ok)?.write(&mut store, side.name());
+            self.table(side, context)?.write(&mut store, side.name());
         }
         store.save(path.as_ref(), context)
     }

@@ -1,6 +1,6 @@
 //! The stored translations of the most frequent words, which spare them a search.
 
-use super::Translator;
+use super::{Alignment, Side, Translator};
 use crate::rank::CANDIDATES;
 use crate::similarity::{Match, Ranking};
 use crate::store::{Buffer, Store, StoreWriter};
@@ -61,5 +61,21 @@ impl Table {
     pub fn read(store: &Store, prefix: &str, candidates: usize) -> Result<Option<Self>> {
         let name = format!("{prefix}.translations");
         store.has(&name).then(|| Ok(Self { matches: store.array(&name)?, candidates })).transpose()
+    }
+}
+
+impl Alignment {
+    /// The same model with the tables that saving it would make, so that it answers as fast as its store.
+    pub(crate) fn with_tables(mut self, context: &Context) -> Result<Self> {
+        context.report("translating frequent words", 0, 0)?;
+        for &side in Side::ALL {
+            self.halves[side as usize].table = Some(self.table(side, context)?);
+        }
+        Ok(self)
+    }
+
+    pub(super) fn table(&self, side: Side, context: &Context) -> Result<Table> {
+        let new = || Table::new(&self.translator(side), self.report.self_learning, context);
+        self.half(side).table.clone().map_or_else(new, Ok)
     }
 }

@@ -23,7 +23,7 @@ const LAYERS: [&[&str]; 5] = [
         "sentences",
         "vecmap",
     ],
-    &["capi", "cli", "lib", "main"],
+    &["capi", "cli", "foreign", "lib", "main"],
 ];
 
 fn layer(module: &str) -> Option<usize> {

@@ -125,6 +125,28 @@ void failures_are_exceptions(const Space &space, const Languages &made) {
     CHECK(status_of([&] { space.find("\xff"); }) == PALAMA_INVALID_UTF8);
 }
 
+void options_go_by_name(const Space &source, const Space &target, const Languages &made) {
+    const auto seeds = Lexicon::of(made.words[0], made.words[1]);
+    AlignOptions options;
+    options.more = {{"method", "procrustes"}, {"dictionary", seeds}, {"keep_failed", true}};
+    const auto model = Alignment::learn(source, target, options);
+    CHECK(model.lexicon({{"words", {"w1", "w2"}}, {"min_confidence", 0.5}}).size() == 2);
+    CHECK(model.glossary({{"best", 3}, {"reverse", true}})[2].translations[0].known);
+    CHECK(!model.entries({"absent"})[0]);
+    CHECK(status_of([&] { model.lexicon({{"top", -1}}); }) == PALAMA_INVALID_ARGUMENT);
+    CHECK(model.revise(Lexicon::of({"w1"}, {"𠮷1"}, {0})).translate("w1")[0].word != "𠮷1");
+
+    const auto shortlist = model.shortlist({{"k", 1}, {"always", 1}});
+    CHECK(shortlist.ids("W9, absent") == shortlist.ids(std::vector<std::uint32_t>{9}));
+    CHECK(shortlist.token(shortlist.ids("w9").back()) == "𠮷9");
+    model.transform(Side::source).save("mapping.plm");
+    CHECK(Transform::open("mapping.plm").apply(source.row(1)).size() ==
+          model.map(Side::source, source).dimension());
+    CHECK(Space::open("subwords.plm").neighbors("relicensing", 1)[0].origin == Origin::guessed);
+    export_dictionary("same.tsv", "same.csv");
+    CHECK(Lexicon::open("same.csv").size() > 0);
+}
+
 void the_callback_cancels_or_throws(const Space &source, const Space &target) {
     const RunOptions refuse{1, [](const Event &) { return false; }};
     CHECK(status_of([&] { Alignment::learn(source, target, {}, refuse); }) == PALAMA_CANCELLED);
@@ -145,6 +167,7 @@ int main() {
     alignments_translate(source, target, made);
     a_dictionary_is_inferred_through_a_pivot();
     chosen_words_are_exported(source, target, made);
+    options_go_by_name(source, target, made);
     failures_are_exceptions(source, made);
     the_callback_cancels_or_throws(source, target);
 }

@@ -17,6 +17,11 @@ static inline void check(int holds, const char *condition, const char *file, int
 }
 
 #define CHECK(condition) check(!!(condition), #condition, __FILE__, __LINE__)
+// In C: a list of options and its length, as two arguments.
+#define OPTIONS(...)                                                                                         \
+    (palama_option[]){__VA_ARGS__}, sizeof(palama_option[]){__VA_ARGS__} / sizeof(palama_option)
+#define TEXT(key, value)                                                                                     \
+    { .name = key, .text = value }
 #define OK(call) CHECK((call) == PALAMA_OK)
 
 #endif

@@ -16,7 +16,7 @@ step 'installing, and moving the prefix'
 packaging/install.sh "$out/release" "$work/original" "$jar"
 prefix=$work/moved
 mv "$work/original" "$prefix"
-cp -r examples sample/*.{gz,tsv} tests/bindings/* "$work"
+cp -r examples LICENSE-APACHE sample/*.{gz,tsv} tests/bindings/* "$work"
 cd "$work"
 export PATH=$prefix/bin:$PATH PKG_CONFIG_PATH=$prefix/lib/pkgconfig LC_ALL=C.UTF-8 ASAN_OPTIONS=detect_leaks=1
 read -ra shared <<<"$(pkg-config --cflags --libs palama) -Wl,-rpath,$prefix/lib"
@@ -24,6 +24,7 @@ read -ra static <<<"$(pkg-config --static --cflags --libs palama)"
 strict=(-Wall -Wextra -Wpedantic -Wconversion -Werror)
 sanitized=("${strict[@]}" -g '-fsanitize=address,undefined' -fno-sanitize-recover=all -pthread)
 java=(java -Xcheck:jni -XX:+AllowUserSignalHandlers -cp "$prefix/share/java/palama.jar:classes")
+python=(env PYTHONPATH="$out/python" "$out/tools/python/bin/python" -B)
 
 step 'the libraries export what the header declares, and nothing else'
 grep -v '^ *//' "$prefix/include/palama.h" | grep -oP 'palama_\w+(?=\()' | sort >declared
@@ -34,12 +35,32 @@ soname=$(objdump -p "$prefix/lib/libpalama.so" | awk '$1 == "SONAME" { print $2 
 [[ $(palama --version) == "palama $(pkg-config --modversion palama)" ]]
 
 step 'training vectors that have subwords'
-quietly palama clean "$root/LICENSE-APACHE" -o licence.txt
+quietly palama clean LICENSE-APACHE -o licence.txt
 quietly palama train licence.txt -o subwords.plm --model fasttext --dimension 16 --min-count 1
 tr ' ' '\n' <licence.txt | sort -u | sed 's/.*/&\t&/' >same.tsv
 
+step 'making parallel text out of the test dictionary'
+{ printf 'house\tmaison\n' && awk '!seen[$1]++ && !seen[$2]++' en-fr.test.tsv; } | awk -F'\t' '
+    { source[NR] = $1; target[NR] = $2 }
+    END {
+        for (line = 0; line < 600; line++) {
+            for (word = 0; word < 4 + line % 7; word++) {
+                row = (state = (75 * state + 74) % 65537) % 120 + 1
+                printf "%s ", source[row] >"text.en"
+                printf "%s ", target[row] >"text.fr"
+            }
+            print "." >"text.en"
+            print "." >"text.fr"
+        }
+    }'
+head -40 text.en >some.en
+head -40 text.fr | tee some.fr | sort >shuffled.fr
+tr aeiou ouaie <text.fr >text.xx
+quietly palama learn --parallel text.fr text.xx -o second.plm
+printf 'house\tmaison\t0\nhouse\tfoyer\t1\n' >decisions.tsv
+
 step 'C and C++ under the sanitizers'
-for program in api allocations cases; do
+for program in api named allocations cases; do
     "$CC" -std=c99 "${sanitized[@]}" $program.c "${shared[@]}" -lm -o $program-c
 done
 # A second unit with the header in it exposes any definition that is not inline.
@@ -48,20 +69,28 @@ for program in api cases; do
     "$CXX" -std=c++17 "${sanitized[@]}" $program.cpp unit.o "${shared[@]}" -o $program-cpp
 done
 ./api-c
+./named-c
 ./allocations-c
 ./api-cpp
 
-step 'one table of cases through Rust, C, C++, Java and the command line'
+step 'one table of cases through Rust, C, C++, Java, Python and the command line'
 javac --release 11 -Xlint:all -Werror -cp "$prefix/share/java/palama.jar" -d classes Cases.java examples/java/*.java
-# Usage: answer COMMAND... Spaces are dropped because the command line indents its JSON.
-answer() { "$@" <cases.tsv 2>log | tr -d ' ' || { cat log >&2 && false; }; }
+# Usage: answer COMMAND... Prints its answers without spaces, since the command line indents its JSON, and
+# then the checksums of the files that it wrote.
+answer() {
+    rm -rf out && mkdir out
+    "$@" <cases.tsv 2>log | tr -d ' ' || { cat log >&2 && false; }
+    cksum out/*
+}
 answer "$out/release/examples/cases" >expected
 (($(wc -l <expected) > $(wc -l <cases.tsv)))
 grep -q '^copyrihgt' expected
+[[ $(grep -xE 'known|found|guessed' expected | xargs) == 'guessed known found known' ]]
 answer ./cases-c | diff expected -
 answer ./cases-cpp | diff expected -
 # The JVM prints the warnings of -Xcheck:jni among the answers.
 answer "${java[@]}" Cases | diff expected -
+answer "${python[@]}" cases.py | diff expected -
 answer ./cases.sh | diff expected -
 
 # Usage: align_and_translate ALIGN TRANSLATE [COMMAND THAT STARTS THEM...]
@@ -104,6 +133,9 @@ align_and_translate cpp/align cpp/translate
 
 step 'Java from the jar alone'
 align_and_translate Align Translate "${java[@]}"
+
+step 'Python'
+align_and_translate examples/python/{align,translate}.py "${python[@]}"
 
 step 'CMake from the source'
 quietly cmake -S . -B source -DPALAMA_SOURCE="$root" -DPALAMA_CARGO_TARGET_DIR="$out" \

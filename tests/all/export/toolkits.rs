@@ -187,5 +187,19 @@ fn a_map_has_every_source_piece_and_keeps_user_defined_symbols_whole() {
         let map = read_vmap(&text);
         assert_eq!(map.len(), 1 + 27 + 3);
         assert!(map["▁%"].contains("%") && map[&*compound].contains(&*target), "{text}");
+
+        let ExportOptions { selection, tokens, .. } = options;
+        let options = palama::ShortlistOptions { selection, tokens, ..Default::default() };
+        let shortlist = palama::Shortlist::new(&MODEL, &options, &Context::new()).unwrap();
+        let ids = shortlist.of_text(format!("{compound} §")).unwrap();
+        let names: HashSet<String> =
+            ids.iter().map(|&id| shortlist.targets().get(id as usize).unwrap().to_string()).collect();
+        let mapped =
+            ["", &compound, "§"].into_iter().flat_map(|key| &map[key]).filter(|name| !name.starts_with('<'));
+        assert_eq!(
+            names.into_iter().filter(|name| !name.starts_with('<')).collect::<HashSet<_>>(),
+            mapped.map(|name| name.to_string()).collect()
+        );
+        assert_eq!(shortlist.of_text("%").unwrap(), shortlist.of_text("▁%").unwrap());
     }
 }

@@ -3,40 +3,11 @@
 use jni::objects::{JByteArray, JClass, JDoubleArray, JFloatArray, JObject, JObjectArray, JString};
 use jni::sys::jint;
 use jni::{Env, EnvUnowned, jni_mangle, jni_sig, jni_str};
-use palama::{AlignOptions, Alignment, Evaluation, Lexicon, Side, Step, Transform, Translator};
+use palama::{Alignment, Evaluation, Lexicon, Pivot, Side, Transform, Translator};
 
 use crate::call::{Outcome, guard, run};
 use crate::space::SpaceHandle;
 use crate::values::{self, Handle, choice, matrix, new_array, pack, pack_ranking, text_field};
-
-#[jni_mangle("palama.Native")]
-pub fn align(
-    env: EnvUnowned,
-    _: JClass,
-    source: SpaceHandle,
-    target: SpaceHandle,
-    dictionary: Handle<Lexicon>,
-    given: JObject,
-    how: JObject,
-) -> Handle<Alignment> {
-    guard(env, |env| {
-        let mut text = |name| text_field(env, &given, name);
-        let mut options = AlignOptions::default().with_method(choice(text(jni_str!("method"))?)?);
-        let steps = |list: Option<String>| Step::parse_list(&list.unwrap_or_default());
-        options.steps = [steps(text(jni_str!("sourceSteps"))?)?, steps(text(jni_str!("targetSteps"))?)?];
-        options.start = choice(text(jni_str!("start"))?)?;
-        options.effort = text(jni_str!("effort"))?.map(|name| name.parse()).transpose()?;
-        options.dictionary = dictionary.optional().cloned();
-        options.seed = env.get_field(&given, jni_str!("seed"), jni_sig!("J"))?.j()? as u64;
-        let mut flag = |name| env.get_field(&given, name, jni_sig!("Z"))?.z();
-        options.self_learning = flag(jni_str!("selfLearning"))?;
-        options.identical = flag(jni_str!("identical"))?;
-        options.structure_only = flag(jni_str!("structureOnly"))?;
-        options.fix_target = flag(jni_str!("fixTarget"))?;
-        options.keep_failed = flag(jni_str!("keepFailed"))?;
-        run(env, &how, |context| palama::align(&source, &target, &options, context)).map(Handle::new)
-    })
-}
 
 #[jni_mangle("palama.Native")]
 pub fn alignment_open(env: EnvUnowned, _: JClass, path: JString, access: jint) -> Handle<Alignment> {
@@ -102,6 +73,20 @@ pub fn alignment_transform(
     guard(env, |_| Ok(Handle::part(alignment.transform(Side::ALL[side as usize]))))
 }
 
+#[jni_mangle("palama.Native")]
+pub fn alignment_map(
+    env: EnvUnowned,
+    _: JClass,
+    alignment: Handle<Alignment>,
+    side: jint,
+    space: SpaceHandle,
+    how: JObject,
+) -> SpaceHandle {
+    guard(env, |env| {
+        run(env, &how, |context| alignment.map(Side::ALL[side as usize], &space, context)).map(Handle::new)
+    })
+}
+
 /// What a `palama.Translator` describes.
 fn translator<'a>(env: &mut Env, alignment: &'a Alignment, given: &JObject) -> Outcome<Translator<'a>> {
     let from = env.get_field(given, jni_str!("side"), jni_sig!("I"))?.i()?;
@@ -126,7 +111,24 @@ pub fn translate_words<'l>(
     guard(env, |env| {
         let (translator, words) = (translator(env, &alignment, &given)?, values::words(env, &words)?);
         let answers = run(env, &how, |context| translator.words(&words, k as usize, context))?;
-        pack(env, answers.iter().map(|answer| &answer.results))
+        pack(env, &answers, |answer, found| translator.origin(answer, found))
+    })
+}
+
+#[jni_mangle("palama.Native")]
+pub fn translate_through<'l>(
+    env: EnvUnowned<'l>,
+    _: JClass,
+    first: Handle<Alignment>,
+    second: Handle<Alignment>,
+    words: JObjectArray<JByteArray>,
+    k: jint,
+    how: JObject,
+) -> JByteArray<'l> {
+    guard(env, |env| {
+        let (pivot, words) = (Pivot::new(&first, &second)?, values::words(env, &words)?);
+        let answers = run(env, &how, |context| pivot.words(&words, k as usize, context))?;
+        pack(env, &answers, |answer, found| pivot.origin(answer, found))
     })
 }
 

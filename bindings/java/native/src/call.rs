@@ -74,8 +74,7 @@ impl<T: Default> ErrorPolicy<T, Failure> for Throw {
         _: &mut (),
         panic: Box<dyn Any + Send>,
     ) -> jni::errors::Result<T> {
-        let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
-        let message = format!("a bug in palama: {}", cause.unwrap_or("panic"));
+        let message = palama::foreign::describe_panic(&*panic);
         Self::on_error(env, &mut (), Failure { class: GENERAL, message })
     }
 }

@@ -1,12 +1,12 @@
 //! The native side of `palama.Lexicon`.
 
-use jni::objects::{JByteArray, JClass, JObject, JObjectArray, JString};
+use jni::objects::{JByteArray, JClass, JFloatArray, JObject, JObjectArray, JString};
 use jni::sys::jint;
 use jni::{EnvUnowned, jni_mangle};
 use palama::Lexicon;
 
 use crate::call::{guard, run};
-use crate::values::{Handle, words};
+use crate::values::{Handle, array, words};
 
 #[jni_mangle("palama.Native")]
 pub fn lexicon_open(env: EnvUnowned, _: JClass, path: JString, how: JObject) -> Handle<Lexicon> {
@@ -22,8 +22,12 @@ pub fn lexicon_new(
     _: JClass,
     sources: JObjectArray<JByteArray>,
     targets: JObjectArray<JByteArray>,
+    scores: JFloatArray,
 ) -> Handle<Lexicon> {
-    guard(env, |env| Ok(Handle::new(words(env, &sources)?.into_iter().zip(words(env, &targets)?).collect())))
+    guard(env, |env| {
+        let pairs: Lexicon = words(env, &sources)?.into_iter().zip(words(env, &targets)?).collect();
+        Ok(Handle::new(pairs.with_scores(&array(env, &scores)?)?))
+    })
 }
 
 #[jni_mangle("palama.Native")]

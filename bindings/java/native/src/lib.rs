@@ -5,9 +5,9 @@
 
 mod alignment;
 mod call;
-mod export;
-mod infer;
 mod lexicon;
+mod named;
+mod shortlist;
 mod space;
 mod transform;
 mod values;

@@ -156,7 +156,7 @@ pub fn space_neighbors<'l>(
     guard(env, |env| {
         let words = values::words(env, &words)?;
         let answers = run(env, &how, |context| space.neighbors_of_words(&words, k as usize, context))?;
-        pack(env, answers.iter().map(|answer| &answer.results))
+        pack(env, &answers, |answer, _| answer.result_origin())
     })
 }
 

@@ -24,6 +24,19 @@ pub fn transform_fit(
 }
 
 #[jni_mangle("palama.Native")]
+pub fn transform_open(env: EnvUnowned, _: JClass, path: JString) -> Handle<Transform> {
+    guard(env, |env| Ok(Handle::new(Transform::open(path.try_to_string(env)?)?)))
+}
+
+#[jni_mangle("palama.Native")]
+pub fn transform_save(env: EnvUnowned, _: JClass, transform: Handle<Transform>, path: JString, how: JObject) {
+    guard(env, |env| {
+        let path = path.try_to_string(env)?;
+        run(env, &how, |context| transform.save_with(path, context))
+    })
+}
+
+#[jni_mangle("palama.Native")]
 pub fn transform_free(_: EnvUnowned, _: JClass, transform: Handle<Transform>) {
     transform.free();
 }

@@ -9,7 +9,7 @@ use jni::objects::{JByteArray, JObject, JObjectArray, JPrimitiveArray, JString, 
 use jni::strings::JNIStr;
 use jni::sys::{jint, jlong};
 use jni::{Env, jni_sig};
-use palama::{Access, Error, Matrix, Ranking, ScoredWord, Space};
+use palama::{Access, Answer, Error, Matrix, Origin, Ranking, ResultOrigin, ScoredWord, Space};
 
 use crate::call::Outcome;
 
@@ -28,8 +28,12 @@ impl<T: Send + Sync> Handle<T> {
         Self(ptr::from_ref(value) as jlong, PhantomData)
     }
 
-    pub fn optional(&self) -> Option<&T> {
-        (self.0 != 0).then(|| &**self)
+    pub fn at(address: jlong) -> Self {
+        Self(address, PhantomData)
+    }
+
+    pub fn address(&self) -> jlong {
+        self.0
     }
 
     pub fn free(self) {
@@ -97,21 +101,27 @@ pub fn matrix(env: &Env, values: &JPrimitiveArray<f32>, dimension: usize) -> Out
 
 /// [`pack`] for a search by vector.
 pub fn pack_ranking<'l>(env: &mut Env<'l>, to: &Space, ranking: &Ranking) -> Outcome<JByteArray<'l>> {
-    let lists: Vec<_> = ranking.iter().map(|matches| to.name(matches)).collect::<Result<_, _>>()?;
-    pack(env, lists.iter())
+    let answer = |matches| to.name(matches).map(|results| Answer { origin: Origin::Vocabulary, results });
+    pack(env, &ranking.iter().map(answer).collect::<Result<Vec<_>, _>>()?, |_, _| ResultOrigin::Found)
 }
 
 /// Results in one array, as `palama.Match.unpack` reads it: the number of lists, then for each its
-/// length and every match's row, score, length and word.
-pub fn pack<'l, 'a>(
+/// length and every match's row, score, origin, length and word.
+pub fn pack<'l>(
     env: &mut Env<'l>,
-    lists: impl ExactSizeIterator<Item = &'a Vec<ScoredWord<'a>>>,
+    answers: &[Answer],
+    origin: impl Fn(&Answer, &ScoredWord) -> ResultOrigin,
 ) -> Outcome<JByteArray<'l>> {
-    let mut packed = (lists.len() as u32).to_le_bytes().to_vec();
-    for list in lists {
-        packed.extend((list.len() as u32).to_le_bytes());
-        for found in list {
-            let fields = [found.row as u32, found.score.to_bits(), found.word.len() as u32];
+    let mut packed = (answers.len() as u32).to_le_bytes().to_vec();
+    for answer in answers {
+        packed.extend((answer.results.len() as u32).to_le_bytes());
+        for found in &answer.results {
+            let fields = [
+                found.row as u32,
+                found.score.to_bits(),
+                origin(answer, found) as u32,
+                found.word.len() as u32,
+            ];
             packed.extend_from_slice(fields.map(u32::to_le_bytes).as_flattened());
             packed.extend_from_slice(found.word);
         }

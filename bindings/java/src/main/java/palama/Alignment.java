@@ -45,13 +45,19 @@ public final class Alignment implements AutoCloseable {
      * @throws AlignmentFailedException if the result is no better than chance
      */
     public static Alignment learn(Space source, Space target, AlignOptions options, RunOptions run) {
-        Objects.requireNonNull(run);
-        Handle.Call<Long, RuntimeException> learn = seeds -> {
-            return source.handle.use(
-                    from -> target.handle.use(to -> Native.align(from, to, seeds, options, run)));
-        };
-        Lexicon dictionary = options.dictionary();
-        return new Alignment(dictionary == null ? learn.with(0) : dictionary.handle.use(learn));
+        return new Alignment(
+                options.with("source", source).with("target", target).makeUnchecked("align", run));
+    }
+
+    /**
+     * Learns to translate from text, which the options name: "source" and "target" are files or folders,
+     * "source_documents" and "target_documents" texts in memory, "parallel" the files of translated text, and
+     * "source_sentences" and "target_sentences" translated text in memory.
+     *
+     * @throws AlignmentFailedException if the result is no better than chance
+     */
+    public static Alignment learn(Options options, RunOptions run) throws IOException {
+        return new Alignment(options.make("learn", run));
     }
 
     /** Maps a .plm file, in constant time. */
@@ -80,11 +86,68 @@ public final class Alignment implements AutoCloseable {
 
     /** Writes a lexicon, an MT toolkit's table, a glossary or mapped vectors. */
     public void export(Path path, ExportOptions options, RunOptions run) throws IOException {
+        options.with("model", this).with("output", path).ask("export", run);
+    }
+
+    /** Writes one HTML page that shows whether the model is sound. */
+    public void writeReport(Path path, Options options, RunOptions run) throws IOException {
+        options.with("model", this).with("output", path).ask("write_report", run);
+    }
+
+    /** Writes one HTML page for accepting and rejecting translations. */
+    public void writeReview(Path path, Options options, RunOptions run) throws IOException {
+        options.with("model", this).with("output", path).ask("write_review", run);
+    }
+
+    /** A new model that obeys the decisions: a score of 1 accepts a pair, and 0 rejects it. */
+    public Alignment revise(Lexicon decisions, RunOptions run) {
+        return new Alignment(
+                new Options().with("model", this).with("decisions", decisions).makeUnchecked("revise", run));
+    }
+
+    /** The entry of each word or term, if it has one. An inflected form gives its headword's. */
+    public List<Optional<Entry>> entries(List<String> words, Options options, RunOptions run) {
+        Object entries = options.with("model", this).with("words", words).askUnchecked("entries", run);
+        return Data.list(entries, entry -> Optional.ofNullable(entry).map(Entry::new));
+    }
+
+    /** All entries, the surest first. */
+    public List<Entry> glossary(Options options, RunOptions run) {
+        return Data.list(options.with("model", this).askUnchecked("glossary", run), Entry::new);
+    }
+
+    /** The induced dictionary, most frequent word first, scored by confidence. */
+    public Lexicon lexicon(Options options, RunOptions run) {
+        return new Lexicon(options.with("model", this).makeUnchecked("lexicon", run));
+    }
+
+    /**
+     * What gives each sentence its shortlist. The options "source_spm" and "target_spm", or
+     * "source_vocabulary" and "target_vocabulary", name the MT model's files.
+     */
+    public Shortlist shortlist(Options options, RunOptions run) throws IOException {
+        return new Shortlist(options.with("model", this).make("shortlist", run));
+    }
+
+    /** Maps more vectors from the embedding model that one language's came from, and refuses another's. */
+    public Space map(Side side, Space space, RunOptions run) {
         Objects.requireNonNull(run);
-        handle.use(model -> {
-            Native.export(model, Arguments.file(path), options.words(), options, run);
-            return null;
-        });
+        return new Space(
+                handle.use(model
+                           -> space.handle.use(more -> Native.alignmentMap(model, side.ordinal(), more, run)))
+                        .longValue());
+    }
+
+    /**
+     * Translates through the language that this model shares with a second, into that one's other language.
+     */
+    public List<List<Match>> translateThrough(Alignment second, List<String> words, int k, RunOptions run) {
+        Arguments.positive(k, "k");
+        Objects.requireNonNull(run);
+        byte[][] encoded = Arguments.utf8(words);
+        return Match.unpack(handle.use(
+                first
+                -> second.handle.use(onward -> Native.translateThrough(first, onward, encoded, k, run))));
     }
 
     /** The verdict in one word. */

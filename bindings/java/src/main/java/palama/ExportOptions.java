@@ -7,97 +7,65 @@ import java.util.Objects;
 /**
  * The settings of {@link Alignment#export}, as for {@code palama export}; each setter returns this object.
  */
-public final class ExportOptions {
-    // The native side reads these fields.
-    private String format;
-    private int from;
-    private int k;
-    private float minConfidence;
-    private boolean mutual;
-    private int top;
-    private String sourceVocabulary;
-    private String targetVocabulary;
-    private String sourceSpm;
-    private String targetSpm;
-    private int always;
-    private String sourceLanguage;
-    private String targetLanguage;
-
-    private byte[][] words;
-
+public final class ExportOptions extends Settings<ExportOptions> {
     /** The defaults: a lexicon of every source word's best translation. */
     public ExportOptions() {}
 
     /** A name that {@code palama export --format} takes; unless it is set, the extension decides. */
     public ExportOptions format(String name) {
-        format = Objects.requireNonNull(name);
-        return this;
+        return set("format", Objects.requireNonNull(name));
     }
 
     /** The language to translate from. */
     public ExportOptions from(Side side) {
-        from = side.ordinal();
-        return this;
+        return set("reverse", Objects.requireNonNull(side) == Side.TARGET);
     }
 
     /** For "tbx" and "tmx", the tags of the languages translated from and into, if not the model's own. */
     public ExportOptions languages(String source, String target) {
-        sourceLanguage = Objects.requireNonNull(source);
-        targetLanguage = Objects.requireNonNull(target);
-        return this;
+        return set("source_language", Objects.requireNonNull(source))
+                .set("target_language", Objects.requireNonNull(target));
     }
 
     /** The most translations per word. */
     public ExportOptions k(int translations) {
-        k = Arguments.positive(translations, "k");
-        return this;
+        return set("k", Arguments.positive(translations, "k"));
     }
 
     /** The least confidence of a pair. */
     public ExportOptions minConfidence(float confidence) {
-        minConfidence = confidence;
-        return this;
+        return set("min_confidence", confidence);
     }
 
     /** Whether to keep only pairs whose translation leads back to the word. */
     public ExportOptions mutual(boolean enabled) {
-        mutual = enabled;
-        return this;
+        return set("mutual", enabled);
     }
 
     /** Translates only this many of the most frequent words. */
     public ExportOptions top(int count) {
-        top = Arguments.positive(count, "top");
-        return this;
+        return set("top", Arguments.positive(count, "top"));
     }
 
     /** Translates only these words. */
     public ExportOptions words(List<String> chosen) {
-        words = Arguments.utf8(chosen);
-        return this;
-    }
-
-    byte[][] words() {
-        return words;
+        return set("words", Objects.requireNonNull(chosen));
     }
 
     /** For "marian" and "vmap", the vocabularies that the MT model reads and writes. */
     public ExportOptions vocabularies(Path source, Path target) {
-        sourceVocabulary = Arguments.file(source);
-        targetVocabulary = Arguments.file(target);
-        return this;
+        return set("source_vocabulary", Objects.requireNonNull(source))
+                .set("target_vocabulary", Objects.requireNonNull(target));
     }
 
     /** For "marian" and "vmap", the SentencePiece models of the text that the MT model reads and writes. */
     public ExportOptions sentencePiece(Path source, Path target) {
-        sourceSpm = Arguments.file(source);
-        targetSpm = Arguments.file(target);
-        return this;
+        return set("source_spm", Objects.requireNonNull(source))
+                .set("target_spm", Objects.requireNonNull(target));
     }
 
     /** For "vmap", how many of the most frequent target words are allowed in every sentence. */
     public ExportOptions always(int count) {
-        always = Arguments.positive(count, "always");
-        return this;
+        return set("always", Arguments.positive(count, "always"));
     }
 }

@@ -3,6 +3,7 @@ package palama;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 
@@ -10,7 +11,7 @@ import java.util.Objects;
 public final class Lexicon implements AutoCloseable {
     final Handle handle;
 
-    private Lexicon(long address) {
+    Lexicon(long address) {
         handle = new Handle(address, Native::lexiconFree);
     }
 
@@ -31,21 +32,30 @@ public final class Lexicon implements AutoCloseable {
      */
     public static Lexicon infer(Path folder, String from, String to, InferOptions options, RunOptions run)
             throws IOException {
-        Objects.requireNonNull(from);
-        Objects.requireNonNull(to);
-        Objects.requireNonNull(run);
-        Handle.Call<Long, IOException> infer =
-                model -> Native.infer(Arguments.file(folder), from, to, model, options, run);
-        Alignment alignment = options.alignment();
-        return new Lexicon(alignment == null ? infer.with(0) : alignment.handle.use(infer));
+        return new Lexicon(
+                options.with("folder", folder).with("from", from).with("to", to).make("infer", run));
+    }
+
+    /** Writes a dictionary file, such as a reviewed spreadsheet, in another format. */
+    public static void export(Path dictionary, Path path, ExportOptions options, RunOptions run)
+            throws IOException {
+        options.with("input", dictionary).with("output", path).ask("export_dictionary", run);
     }
 
     /** Pairs each source word with the target word at the same position. */
     public static Lexicon of(List<String> sources, List<String> targets) {
+        float[] scores = new float[sources.size()];
+        Arrays.fill(scores, 1);
+        return of(sources, targets, scores);
+    }
+
+    /** The same with a score between 0 and 1 for each pair: 1 if it is right, and 0 to reject it. */
+    public static Lexicon of(List<String> sources, List<String> targets, float[] scores) {
+        Objects.requireNonNull(scores);
         if (sources.size() != targets.size()) {
             throw new IllegalArgumentException("there must be one target for each source");
         }
-        return new Lexicon(Native.lexiconNew(Arguments.utf8(sources), Arguments.utf8(targets)));
+        return new Lexicon(Native.lexiconNew(Arguments.utf8(sources), Arguments.utf8(targets), scores));
     }
 
     /** Writes the dictionary, replacing any old file atomically. */

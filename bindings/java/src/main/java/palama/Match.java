@@ -9,14 +9,18 @@ import java.util.Objects;
 
 /** One result of a search. */
 public final class Match {
+    private static final Origin[] ORIGINS = Origin.values();
+
     private final String word;
     private final int row;
     private final float score;
+    private final Origin origin;
 
-    private Match(String word, int row, float score) {
+    private Match(String word, int row, float score, Origin origin) {
         this.word = word;
         this.row = row;
         this.score = score;
+        this.origin = origin;
     }
 
     /** Reads what the native function {@code pack} wrote. */
@@ -30,9 +34,11 @@ public final class Match {
             for (int rank = 0; rank < width; rank++) {
                 int row = fields.getInt();
                 float score = fields.getFloat();
+                Origin origin = ORIGINS[fields.getInt()];
                 int length = fields.getInt();
-                matches[rank] = new Match(
-                        new String(packed, fields.position(), length, StandardCharsets.UTF_8), row, score);
+                matches[rank] =
+                        new Match(new String(packed, fields.position(), length, StandardCharsets.UTF_8), row,
+                                  score, origin);
                 fields.position(fields.position() + length);
             }
             lists.add(List.of(matches));
@@ -53,6 +59,11 @@ public final class Match {
     /** Higher is better. In a translation by the default retrieval, exactly 1 marks a known pair. */
     public float score() {
         return score;
+    }
+
+    /** Whether it is known, found, or guessed from subwords. */
+    public Origin origin() {
+        return origin;
     }
 
     @Override

@@ -13,6 +13,9 @@ final class Native {
 
     static native String version();
 
+    static native long make(String call, byte[][][] options, RunOptions run) throws IOException;
+    static native byte[] ask(String call, byte[][][] options, RunOptions run) throws IOException;
+
     static native long spaceOpen(String path, int limit, int access, RunOptions run) throws IOException;
     static native long spaceNew(byte[][] words, float[] vectors, int dimension);
     static native long spaceWithLanguage(long space, String tag);
@@ -31,6 +34,8 @@ final class Native {
     static native byte[] spaceSearch(long space, float[] vectors, int k, RunOptions run);
 
     static native long transformFit(long space, String steps, RunOptions run);
+    static native long transformOpen(String path) throws IOException;
+    static native void transformSave(long transform, String path, RunOptions run) throws IOException;
     static native void transformFree(long transform);
     static native int transformInputDimension(long transform);
     static native int transformOutputDimension(long transform);
@@ -38,20 +43,15 @@ final class Native {
     static native long transformSpace(long transform, long space, RunOptions run);
 
     static native long lexiconOpen(String path, RunOptions run) throws IOException;
-    static native long lexiconNew(byte[][] sources, byte[][] targets);
-    static native long infer(String folder, String from, String to, long alignment, InferOptions options,
-                             RunOptions run) throws IOException;
+    static native long lexiconNew(byte[][] sources, byte[][] targets, float[] scores);
     static native void lexiconSave(long lexicon, String path, RunOptions run) throws IOException;
     static native void lexiconFree(long lexicon);
     static native int lexiconSize(long lexicon);
     static native byte[] lexiconWord(long lexicon, int row, int side);
     static native float lexiconScore(long lexicon, int row);
 
-    static native long align(long source, long target, long dictionary, AlignOptions options, RunOptions run);
     static native long alignmentOpen(String path, int access) throws IOException;
     static native void alignmentSave(long alignment, String path, RunOptions run) throws IOException;
-    static native void export(long alignment, String path, byte[][] words, ExportOptions options,
-                              RunOptions run) throws IOException;
     static native void alignmentFree(long alignment);
     static native String alignmentRating(long alignment);
     static native String alignmentVerdict(long alignment);
@@ -59,9 +59,16 @@ final class Native {
     static native String alignmentReport(long alignment);
     static native long alignmentSpace(long alignment, int side);
     static native long alignmentTransform(long alignment, int side);
+    static native long alignmentMap(long alignment, int side, long space, RunOptions run);
+    static native byte[] translateThrough(long first, long second, byte[][] words, int k, RunOptions run);
     static native byte[] translateWords(long alignment, Translator translator, byte[][] words, int k,
                                         RunOptions run);
     static native byte[] translateVectors(long alignment, Translator translator, float[] vectors,
                                           int dimension, int k, RunOptions run);
     static native double[] evaluate(long alignment, Translator translator, long gold, RunOptions run);
+
+    static native int[] shortlistOfText(long shortlist, byte[] sentence);
+    static native int[] shortlistOfIds(long shortlist, int[] sentence);
+    static native byte[] shortlistToken(long shortlist, int id);
+    static native void shortlistFree(long shortlist);
 }

@@ -1,5 +1,7 @@
 package palama;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Objects;
 
 /** Fitted steps that take vectors from one space to another, and apply to new vectors too. */
@@ -21,6 +23,20 @@ public final class Transform implements AutoCloseable {
         Objects.requireNonNull(run);
         long fitted = space.handle.use(address -> Native.transformFit(address, steps, run));
         return new Transform(new Handle(fitted, Native::transformFree));
+    }
+
+    /** Opens a .plm file that {@link #save} wrote. */
+    public static Transform open(Path path) throws IOException {
+        return new Transform(new Handle(Native.transformOpen(Arguments.file(path)), Native::transformFree));
+    }
+
+    /** Writes a .plm file, replacing any old one atomically. */
+    public void save(Path path, RunOptions run) throws IOException {
+        Objects.requireNonNull(run);
+        handle.use(transform -> {
+            Native.transformSave(transform, Arguments.file(path), run);
+            return null;
+        });
     }
 
     /** The length of the vectors that it takes. */

@@ -1,0 +1,99 @@
+//! Handing a call's named options out to the fields that take them.
+
+use std::path::PathBuf;
+
+use super::Options;
+use super::value::{FromValue, Value};
+use crate::{Context, Error, Files, Result, Side};
+
+pub(super) struct Reader<'r, 'c> {
+    given: Options,
+    /// The options that the call has asked for so far.
+    names: Vec<String>,
+    /// The files that objects were read from.
+    pub inputs: Vec<PathBuf>,
+    pub context: &'r Context<'c>,
+}
+
+impl<'r, 'c> Reader<'r, 'c> {
+    pub fn new(given: Options, context: &'r Context<'c>) -> Self {
+        Self { given, names: Vec::new(), inputs: Vec::new(), context }
+    }
+
+    fn values(&mut self, name: &str) -> Vec<Value> {
+        self.given.values.extract_if(.., |(given, _)| given == name).map(|(_, value)| value).collect()
+    }
+
+    fn convert<T: FromValue>(&mut self, name: &str, value: Value) -> Result<T> {
+        T::from_value(value, self).map_err(|error| match error {
+            Error::Invalid(cause) => Error::Invalid(format!("`{name}`: {cause}")),
+            other => other,
+        })
+    }
+
+    /// An argument that the call cannot do without.
+    pub fn argument<T: FromValue>(&mut self, name: &str) -> Result<T> {
+        let value = self.values(name).pop().ok_or_else(|| Error::Invalid(format!("`{name}` is needed")))?;
+        self.convert(name, value)
+    }
+
+    /// The last value that an option was given.
+    pub fn last<T: FromValue>(&mut self, name: &str) -> Result<Option<T>> {
+        self.names.push(name.into());
+        self.values(name).pop().map(|value| self.convert(name, value)).transpose()
+    }
+
+    /// The values of an option that may be repeated.
+    pub fn all<T: FromValue>(&mut self, name: &str) -> Result<Vec<T>> {
+        self.names.push(name.into());
+        self.values(name).into_iter().map(|value| self.convert(name, value)).collect()
+    }
+
+    /// A field, or with no `name` a whole struct of options. What is not given keeps its default.
+    pub fn get<T: Setting + Default>(&mut self, name: &str) -> Result<T> {
+        let mut setting = T::default();
+        setting.read(name, self).map(|()| setting)
+    }
+
+    /// Fails if an option is left over. Gives the files that were read.
+    pub fn finish(mut self) -> Result<Files> {
+        self.given.check_left(&mut self.names).map(|()| Files::new().reads(self.inputs))
+    }
+}
+
+/// What options can set: one field, or a struct of them.
+pub(super) trait Setting {
+    /// `name` is the field's option, or what the options of a struct start with.
+    fn read(&mut self, name: &str, reader: &mut Reader) -> Result<()>;
+}
+
+impl<T: FromValue> Setting for T {
+    fn read(&mut self, name: &str, reader: &mut Reader) -> Result<()> {
+        reader.last(name)?.into_iter().for_each(|value| *self = value);
+        Ok(())
+    }
+}
+
+/// `source_NAME` and `target_NAME`.
+impl<T: Setting> Setting for [T; 2] {
+    fn read(&mut self, name: &str, reader: &mut Reader) -> Result<()> {
+        self.iter_mut().zip(Side::ALL).try_for_each(|(own, side)| own.read(&format!("{side}_{name}"), reader))
+    }
+}
+
+/// Two files that go together.
+impl Setting for Option<[PathBuf; 2]> {
+    fn read(&mut self, name: &str, reader: &mut Reader) -> Result<()> {
+        let not_two = |_| Error::Invalid(format!("`{name}` is two files, the source's and the target's"));
+        *self = reader.last::<Vec<PathBuf>>(name)?.map(TryInto::try_into).transpose().map_err(not_two)?;
+        Ok(())
+    }
+}
+
+/// The language to translate from is chosen by a flag, as on the command line.
+impl Setting for Side {
+    fn read(&mut self, name: &str, reader: &mut Reader) -> Result<()> {
+        *self = if reader.get(name)? { Self::Target } else { Self::Source };
+        Ok(())
+    }
+}
