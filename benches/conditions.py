@@ -20,7 +20,7 @@ OTHER_SCRIPTS = {"si", "zh", "el", "ja"}
 
 @dataclass
 class Dump:
-    """The output of `benches/features.rs` for one model, padded to words x WIDTH."""
+    """The output of `benches/ranker/features.rs` for one model, padded to words x WIDTH."""
 
     name: str
     pair: str
@@ -105,8 +105,9 @@ def alike_words(inputs: Inputs, run: Run) -> Path | None:
     return path
 
 
-def dump(run: Run, command: list[str], dictionary: Path, path: Path, tools: Path) -> Dump | None:
-    """Makes the model and its dump, unless they are there. `None` if the model's verdict is `failed`."""
+def dump(run: Run, command: list[str], dictionary: Path, path: Path, tools: Path, *choice: str) -> Dump | None:
+    """Makes the model and its dump, unless they are there. `None` if the model's verdict is `failed`.
+    `choice` is a direction and the most words, as `features` takes them."""
     model = path.with_name(f"{run.name}.plm")
     if not path.exists():
         if not model.exists():
@@ -115,7 +116,7 @@ def dump(run: Run, command: list[str], dictionary: Path, path: Path, tools: Path
             )
             if made.returncode not in (0, 3):
                 raise RuntimeError(made.stderr.decode())
-        features = [tools / "examples/features", model, dictionary]
+        features = [tools / "examples/features", model, dictionary, *choice]
         path.write_bytes(subprocess.check_output(features) if model.exists() else b"")
     return read_dump(run, path) if path.stat().st_size else None
 

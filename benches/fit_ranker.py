@@ -86,7 +86,7 @@ def thinned(dump: Dump, names: list[str]) -> Array:
 def labelled(dump: Dump, dumps: list[Dump]) -> Array:
     """The candidates that are known to be right or wrong. Without a list of the words that translate as
     themselves, a copy of the word may be either."""
-    knows_copies = dump.language in OTHER_SCRIPTS or any(
+    knows_copies = dump.language[:2] in OTHER_SCRIPTS or any(
         other.is_alike and other.name == dump.name for other in dumps
     )
     return dump.offered & (knows_copies | (dump.columns(["spelling.copy"])[..., 0] == 0))

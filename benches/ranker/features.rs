@@ -1,17 +1,26 @@
-//! Prints what the ranker sees of a dictionary's words, for `benches/ranker.py`.
+//! Prints what the ranker sees of a dictionary's words, for `benches/fit_ranker.py`.
 //!
-//! Usage: features MODEL DICTIONARY. It prints a line of JSON, and then the features as little-endian `f32`.
+//! Usage: features MODEL DICTIONARY [forward|reverse MOST_WORDS].
+//! It prints a line of JSON, and then the features as little-endian `f32`.
 
 use std::io::Write;
 
-use palama::{Alignment, Context, Lexicon, Side};
+use palama::{Alignment, Context, Lexicon, Retrieval, Side};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let [model, dictionary] = &arguments[..] else { return Err("usage: features MODEL DICTIONARY".into()) };
+    let (model, dictionary, is_reversed, most) = match &arguments[..] {
+        [model, dictionary] => (model, dictionary, false, usize::MAX),
+        [model, dictionary, direction, most] => (model, dictionary, direction == "reverse", most.parse()?),
+        _ => return Err("usage: features MODEL DICTIONARY [forward|reverse MOST_WORDS]".into()),
+    };
     let (model, context) = (Alignment::open(model)?, Context::new());
-    let translator = model.translator(Side::Source);
-    let gold = palama::evaluate(&translator, &Lexicon::open(dictionary)?, &context)?.results;
+    let translator = model.translator(if is_reversed { Side::Target } else { Side::Source });
+    let mut dictionary = Lexicon::open(dictionary)?;
+    dictionary = if is_reversed { dictionary.reversed() } else { dictionary };
+    let gold =
+        palama::evaluate(&translator.with_retrieval(Retrieval::Nearest), &dictionary, &context)?.results;
+    let gold: Vec<_> = gold.iter().step_by(gold.len().div_ceil(most).max(1)).collect();
     let features = translator.features(&gold.iter().map(|word| word.source).collect::<Vec<_>>(), &context)?;
     let right = features.words.iter().zip(&gold).map(|((candidates, _), word)| {
         candidates.iter().map(|&row| u8::from(word.gold.contains(&(row as usize)))).collect::<Vec<_>>()

@@ -57,6 +57,11 @@ pub(super) fn parallel_text(
     Ok(text)
 }
 
+/// The fewest occurrences that earn a word a vector. A short text has none to spare.
+pub(super) fn least_count(text: &Documents) -> u64 {
+    if text.summary().words < super::lab::knob("MIN2", 1e6) as u64 { 2 } else { 3 }
+}
+
 /// Whether a text has enough different words for a model.
 pub(super) fn has_words(text: &ParallelText, side: usize) -> bool {
     text.bitext.terms[side].list.iter().filter(|term| term.is_word).count() >= MIN_WORDS
@@ -65,6 +70,8 @@ pub(super) fn has_words(text: &ParallelText, side: usize) -> bool {
 /// The parts of a model. It needs links, or a mapping, or both.
 pub(super) struct Parts<'a> {
     pub texts: [&'a Documents; 2],
+    /// Whether they hold more than parallel text.
+    pub has_documents: bool,
     pub tally: &'a Tally<'a>,
     pub mapping: Option<&'a Mapping<'a>>,
     /// What carries contexts over. Without it they are not compared.
@@ -77,14 +84,16 @@ pub(super) struct Parts<'a> {
 
 impl Parts<'_> {
     pub fn assemble(self, options: &LearnOptions, context: &Context) -> Result<Alignment> {
-        let Self { texts, tally, mapping, guesses, verdict, start, trust } = self;
-        // Beside a whole language, the few words that its text quotes from another are no translations.
-        let foreign = texts.map(|text| {
-            let terms = text.terms().iter().filter(|term| guesses.is_some() && term.role == Role::Foreign);
-            terms.map(|term| &term.spelled[..]).collect()
+        let Self { texts, has_documents, tally, mapping, guesses, verdict, start, trust } = self;
+        // A word that is placed by its links crowds out those that earned their place, so it must be worth it.
+        let wanted = [0, 1].map(|side| {
+            let least = least_count(texts[side]);
+            let terms =
+                texts[side].terms().iter().filter(|term| term.role == Role::Word && term.count >= least);
+            (has_documents && mapping.is_some()).then(|| terms.map(|term| &term.spelled[..]).collect())
         });
         let given = mapping.map(|mapping| &mapping.spaces);
-        let spaces = spaces::build(tally, given, &foreign, texts.map(Documents::language), context)?;
+        let spaces = spaces::build(tally, given, &wanted, texts.map(Documents::language), context)?;
         let spaces = spaces.each_ref();
         let links = tally.by_row(spaces.map(Space::words), mapping.is_some());
         let contexts = guesses.map(|guesses| contexts::count(texts, spaces, guesses, context)).transpose()?;

@@ -89,12 +89,17 @@ impl<'a> Job<'a> {
         if self.material.has_documents.contains(&false) {
             return Ok(given.clone());
         }
+        if let Some(pairs) = super::lab::pairs(None) {
+            return Ok(pairs);
+        }
         let found =
             sentences::find_pairs(self.texts(), model, context)?.pairs.into_iter().map(|pair| pair.sentences);
         let is_new = |pair: &[std::ops::Range<usize>; 2]| {
             given.first().is_none_or(|first| (0..2).all(|side| pair[side].end <= first[side].start))
         };
-        Ok(found.filter(is_new).chain(given.iter().cloned()).collect())
+        let all: Pairs = found.filter(is_new).chain(given.iter().cloned()).collect();
+        super::lab::pairs(Some(&all));
+        Ok(all)
     }
 
     /// The share of each text that some pairs hold, leaving repeated sentences aside.
@@ -171,8 +176,17 @@ impl<'a> Job<'a> {
         let mapping = vectors.map(|vectors| self.map(vectors, tally, context)).transpose()?;
         let trust = if mapping.is_some() { 1.0 } else { verdict::trust(tally.different_pairs()) };
         let (texts, mapping) = (self.texts(), mapping.as_ref());
-        Parts { texts, tally, mapping, guesses: None, verdict, start: "parallel text", trust }
-            .assemble(self.options, context)
+        Parts {
+            texts,
+            has_documents: self.material.has_documents.contains(&true),
+            tally,
+            mapping,
+            guesses: None,
+            verdict,
+            start: "parallel text",
+            trust,
+        }
+        .assemble(self.options, context)
     }
 
     /// Aligns two sets of vectors, from the surest links and the user's pairs.

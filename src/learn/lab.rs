@@ -29,3 +29,14 @@ pub fn score(name: &str, model: &Alignment, context: &Context) -> Result<()> {
     }
     Ok(())
 }
+pub fn pairs(found: Option<&super::Pairs>) -> Option<super::Pairs> {
+    if let (Some(found), Ok(out)) = (found, std::env::var("MODELS")) {
+        println!(
+            "{} pairs cpu {}",
+            found.len(),
+            std::fs::read_to_string("/proc/self/stat").unwrap().split(' ').nth(13).unwrap()
+        );
+        std::fs::write(out + ".pairs", serde_json::to_vec(found).unwrap()).unwrap();
+    }
+    serde_json::from_slice(&std::fs::read(std::env::var("USEPAIRS").ok()?).unwrap()).ok()
+}

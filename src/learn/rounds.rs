@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::assemble::{Mapping, Parts, parallel_text};
+use super::assemble::{Mapping, Parts, least_count, parallel_text};
 use super::guesses::Guesses;
 use super::lab::knob;
 use super::stages::Stages;
@@ -55,7 +55,11 @@ impl<'a> Rounds<'a> {
         for side in (0..2).filter(|&side| job.material.vectors[side].is_none()) {
             courses[side] = Some(Course::new(
                 job.texts()[side],
-                &TrainOptions { sample: knob("SAMPLE", 1e-4).into(), ..Default::default() },
+                &TrainOptions {
+                    min_count: least_count(job.texts()[side]),
+                    sample: knob("SAMPLE", 1e-4).into(),
+                    ..Default::default()
+                },
                 context,
             )?);
         }
@@ -212,8 +216,17 @@ impl<'a> Rounds<'a> {
             tally.copied_share(),
         );
         let (mapping, guesses) = (Some(mapping), Some(&findings.guesses));
-        Parts { texts, tally: &tally, mapping, guesses, verdict, start: &findings.start, trust: 1.0 }
-            .assemble(self.job.options, context)
+        Parts {
+            texts,
+            has_documents: true,
+            tally: &tally,
+            mapping,
+            guesses,
+            verdict,
+            start: &findings.start,
+            trust: 1.0,
+        }
+        .assemble(self.job.options, context)
     }
 
     /// Makes a model, and finds with it what the next round needs.

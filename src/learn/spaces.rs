@@ -38,11 +38,11 @@ fn spellings(words: &Words, dimension: usize, context: &Context) -> Result<Matri
     })
 }
 
-/// The two spaces. With `given`, they are its spaces followed by the words that those lack, but for the `foreign` ones.
+/// The two spaces. With `given`, they are its spaces followed by the words that those lack, of the `wanted` ones if any are named.
 pub(super) fn build(
     tally: &Tally,
     given: Option<&[Space; 2]>,
-    foreign: &[foldhash::HashSet<&[u8]>; 2],
+    wanted: &[Option<foldhash::HashSet<&[u8]>>; 2],
     languages: [Option<&str>; 2],
     context: &Context,
 ) -> Result<[Space<'static>; 2]> {
@@ -55,7 +55,8 @@ pub(super) fn build(
     let space = |side: usize| -> Result<Space<'static>> {
         let (words, partners) = (&tally.words[side], tally.partners(side));
         let is_new = |&place: &usize| {
-            given_row(side, place).is_none() && !foreign[side].contains(words.spelled(place))
+            given_row(side, place).is_none()
+                && wanted[side].as_ref().is_none_or(|wanted| wanted.contains(words.spelled(place)))
         };
         let new: Vec<usize> = (0..words.numbers.len()).filter(is_new).collect();
         let first = given(side).map_or(0, Space::len);

@@ -8,6 +8,7 @@ mod formats;
 mod infer;
 mod known;
 mod layers;
+mod learn;
 mod limits;
 mod methods;
 mod outputs;

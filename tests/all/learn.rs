@@ -1,0 +1,154 @@
+//! Models that are learned from two sets of documents.
+
+use std::cell::RefCell;
+use std::ops::{ControlFlow, Range};
+use std::path::Path;
+use std::process::Command;
+
+use palama::{Alignment, Context, Error, Event, LearnOptions, Rating, Side, Texts, learn};
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus as Random;
+
+use crate::synthetic::{dictionary, word};
+
+const WORDS: usize = 300;
+/// The words from here on occur in no translated sentence.
+const UNTRANSLATED: usize = 240;
+const SENTENCES: usize = 1800;
+
+/// A sentence in which each word is followed by one of its own few favourites, and which ends in a number.
+fn sentence(language: usize, seed: u64, words: usize) -> String {
+    let random = &mut Random::seed_from_u64(seed);
+    let (mut row, mut text) = (random.random_range(0..words), String::new());
+    for _ in 0..random.random_range(8..24) {
+        let favourite =
+            Random::seed_from_u64((row * 5 + random.random_range(0..5)) as u64).random_range(0..WORDS);
+        row = if favourite < words { favourite } else { random.random_range(0..words) };
+        text += &(word(language, row) + " ");
+    }
+    format!("{text}{}.\n", random.random_range(0..100_000))
+}
+
+/// One language's text, of which the first `translated` sentences are the other's too.
+fn text(language: usize, translated: usize) -> String {
+    let own = |index: usize| sentence(language, (index + (language + 1) * SENTENCES) as u64, WORDS);
+    let shared = (0..translated).map(|index| sentence(language, index as u64, UNTRANSLATED));
+    shared.chain((translated..SENTENCES).map(own)).collect()
+}
+
+fn texts(translated: usize) -> Texts {
+    let mut texts = Texts::default();
+    texts.add_document(Side::Source, text(0, translated)).add_document(Side::Target, text(1, translated));
+    texts
+}
+
+fn accuracy(model: &Alignment, rows: Range<usize>) -> f32 {
+    let is_right =
+        |&row: &usize| model.translate(word(0, row), 1).is_ok_and(|found| found[0].word == word(1, row));
+    rows.clone().filter(is_right).count() as f32 / rows.len() as f32
+}
+
+/// Learns, and returns the stages that were reported. The run is stopped when it comes to `last`.
+fn watched(texts: &Texts, options: &LearnOptions, last: &str) -> (palama::Result<Alignment>, Vec<String>) {
+    let stages = RefCell::new(Vec::new());
+    let context = Context::new().with_observer(|event| {
+        let Event::Progress(progress) = event else { return ControlFlow::Continue(()) };
+        stages.borrow_mut().push(progress.stage.to_owned());
+        if progress.stage == last { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    (learn(texts, options, &context), stages.take())
+}
+
+fn has(stages: &[String], name: &str) -> bool {
+    stages.iter().any(|stage| stage == name)
+}
+
+fn files(folder: &Path) -> usize {
+    std::fs::read_dir(folder).unwrap().count()
+}
+
+#[test]
+fn partly_translated_texts_teach_the_other_words_too_and_a_stopped_run_goes_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let output = folder.path().join("model.plm");
+    let (texts, options) = (texts(400), LearnOptions { output: Some(output.clone()), ..Default::default() });
+    let (stopped, stages) = watched(&texts, &options, "training both languages");
+    assert!(
+        matches!(stopped, Err(Error::Cancelled)) && has(&stages, "training the source") && !output.exists()
+    );
+
+    let (finished, stages) = watched(&texts, &options, "");
+    assert!(!has(&stages, "training the source") && has(&stages, "training both languages"));
+    assert_eq!((finished.unwrap().verdict().rating, files(folder.path())), (Rating::Good, 1));
+    let model = Alignment::open(&output).unwrap();
+    let found = model.report().text.as_ref().unwrap().found_pairs;
+    assert!((360..420).contains(&found), "{found}");
+    assert!(accuracy(&model, 0..UNTRANSLATED) > 0.95, "{}", accuracy(&model, 0..UNTRANSLATED));
+    assert!(accuracy(&model, UNTRANSLATED..WORDS) > 0.85, "{}", accuracy(&model, UNTRANSLATED..WORDS));
+}
+
+#[test]
+fn in_unrelated_texts_a_translation_keeps_the_same_company() {
+    let options = LearnOptions { dictionary: Some(dictionary(0..150)), ..Default::default() };
+    let (model, context) = (learn(&texts(0), &options, &Context::new()).unwrap(), Context::new());
+    assert!(model.report().text.as_ref().unwrap().found_pairs < 30);
+    assert!(accuracy(&model, 150..WORDS) > 0.85, "{}", accuracy(&model, 150..WORDS));
+
+    let row = |side: usize, row: usize| model.space(Side::ALL[side]).words().find(word(side, row));
+    let pairs: Vec<_> = (150..WORDS).filter_map(|own| row(0, own).zip(row(1, own))).collect();
+    let rows: Vec<usize> = pairs.iter().map(|pair| pair.0).collect();
+    let features = model.translator(Side::Source).features(&rows, &context).unwrap();
+    for view in ["sides", "near", "wide"] {
+        let column = features.names.iter().position(|name| *name == format!("contexts.{view}")).unwrap();
+        let is_first = |((candidates, values), pair): &(&(Vec<u32>, Vec<f32>), &(usize, usize))| {
+            let cosine = |place: usize| values[place * features.names.len() + column];
+            let best = (0..candidates.len()).max_by(|&a, &b| cosine(a).total_cmp(&cosine(b))).unwrap();
+            candidates[best] as usize == pair.1
+        };
+        let first = features.words.iter().zip(&pairs).filter(is_first).count();
+        assert!(first * 2 > pairs.len(), "{view}: {first}");
+    }
+}
+
+#[test]
+fn wholly_translated_texts_need_no_vectors() {
+    let (model, stages) = watched(&texts(SENTENCES), &LearnOptions::default(), "");
+    assert!(!has(&stages, "training the source"));
+    assert!(accuracy(&model.unwrap(), 0..UNTRANSLATED) > 0.95);
+}
+
+#[test]
+fn a_little_unrelated_text_fails_and_says_why() {
+    let mut texts = Texts::default();
+    for (language, &side) in Side::ALL.iter().enumerate() {
+        texts.add_document(side, text(language, 0).lines().take(100).collect::<Vec<_>>().join("\n"));
+    }
+    let error = learn(&texts, &LearnOptions::default(), &Context::new()).unwrap_err();
+    assert!(error.verdict().is_some() && error.to_string().contains("too few for vectors"), "{error}");
+}
+
+#[test]
+fn the_command_takes_folders_vectors_and_parallel_text_and_spares_its_inputs() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: String| std::fs::write(folder.path().join(name), text).unwrap();
+    std::fs::create_dir(folder.path().join("pages")).unwrap();
+    write("source.txt", text(0, 0));
+    write("pages/one.html", format!("<html><body><p>{}</p></body></html>", text(1, 0)));
+    write("pages/scan.pdf", "%PDF-1.4".into());
+    for (language, name) in ["a", "b"].into_iter().enumerate() {
+        write(name, (0..400).map(|index| sentence(language, index, UNTRANSLATED)).collect());
+    }
+    let run = |arguments: &str| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_palama"));
+        let output = command.current_dir(&folder).args(arguments.split(' ')).output().unwrap();
+        (output.status.code(), String::from_utf8(output.stderr).unwrap())
+    };
+    assert_eq!(run("train source.txt -o source.vec --sample 0 --epochs 2 --model word2vec").0, Some(0));
+    let (status, said) = run("learn source.vec pages --source source.txt --parallel a b -o model.plm");
+    assert!(status == Some(0) && said.contains("scan.pdf") && said.contains("400 given"), "{said}");
+    let model = Alignment::open(folder.path().join("model.plm")).unwrap();
+    assert!(accuracy(&model, UNTRANSLATED..WORDS) > 0.7, "{}", accuracy(&model, UNTRANSLATED..WORDS));
+
+    let (status, said) = run("learn source.txt pages -o pages/one.html");
+    assert!(status != Some(0) && said.contains("one of the inputs"), "{said}");
+}
