@@ -90,7 +90,8 @@ impl clap::FromArgMatches for Parallel {
 impl Arguments {
     pub fn run(self, console: &Console) -> Outcome {
         let (started, context) = (Instant::now(), console.writing_context());
-        let mut texts = Texts::new([self.source_language.as_deref(), self.target_language.as_deref()]);
+        let tags = [self.source_language.as_deref(), self.target_language.as_deref()];
+        let mut texts = Texts::new(tags);
         for (place, (more, side)) in
             [(&self.source, Side::Source), (&self.target, Side::Target)].into_iter().enumerate()
         {
@@ -112,7 +113,7 @@ impl Arguments {
             dictionary: self
                 .dictionary
                 .as_ref()
-                .map(|path| Lexicon::open_with(path, &context))
+                .map(|path| Lexicon::open_for(path, tags, &context))
                 .transpose()?,
             limit: self.input.options().limit,
             output: Some(self.output.clone()),

@@ -5,9 +5,6 @@ use super::texts::Material;
 use crate::model::TextReport;
 use crate::{Context, Side};
 
-/// The skipped files that are named for each reason.
-const NAMED: usize = 3;
-
 /// Says what each language's documents came to, before the long work starts.
 pub(super) fn note_reading(material: &Material, context: &Context) {
     for (side, text) in
@@ -30,18 +27,6 @@ pub(super) fn note_reading(material: &Material, context: &Context) {
             }
         }
         context.note(line);
-        let mut skipped: Vec<_> = summary.skipped.iter().collect();
-        skipped.sort_by_key(|file| &file.reason);
-        for same in skipped.chunk_by(|a, b| a.reason == b.reason) {
-            let names: Vec<_> = same.iter().take(NAMED).map(|file| &file.path[..]).collect();
-            let more = same.len().checked_sub(NAMED + 1).map(|more| format!(" and {} more", more + 1));
-            context.note(format!(
-                "skipped {}{}: {}",
-                names.join(", "),
-                more.unwrap_or_default(),
-                same[0].reason
-            ));
-        }
     }
 }
 
