@@ -10,7 +10,7 @@ mod train;
 pub use clean::{CleanOptions, CleanReport, clean};
 pub use documents::{Documents, DocumentsBuilder, Role, Summary, Term};
 pub use reading::Skipped;
-pub(crate) use train::{Bridge, Course, Trained};
+pub(crate) use train::{Bridge, Course, Trained, train_together};
 pub use train::{Model, TrainOptions, train};
 
 pub use crate::formats::documents::MAX_DOCUMENT_SIZE;

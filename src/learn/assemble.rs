@@ -59,7 +59,7 @@ pub(super) fn parallel_text(
 
 /// The fewest occurrences that earn a word a vector. A short text has none to spare.
 pub(super) fn least_count(text: &Documents) -> u64 {
-    if text.summary().words < super::lab::knob("MIN2", 1e6) as u64 { 2 } else { 3 }
+    if text.summary().words < 1_000_000 { 2 } else { 3 }
 }
 
 /// Whether a text has enough different words for a model.

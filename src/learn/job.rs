@@ -71,10 +71,10 @@ impl<'a> Job<'a> {
         let early = is_little.then(|| self.find_pairs(None, context)).transpose()?;
         if let Some(pairs) = early.as_ref().filter(|_| !has_vectors) {
             let is_whole = self.paired_shares(pairs).iter().all(|&share| share >= WHOLLY_TRANSLATED);
-            if is_whole && super::lab::knob("FULL", 0.0) == 0.0 || short_side.is_some() {
-                if let Some(model) = self.link_pairs(pairs, None, None, context)? {
-                    return Ok(Learned { model, pairs: pairs.clone() });
-                }
+            if (is_whole || short_side.is_some())
+                && let Some(model) = self.link_pairs(pairs, None, None, context)?
+            {
+                return Ok(Learned { model, pairs: pairs.clone() });
             }
         }
         match short_side {
@@ -89,17 +89,12 @@ impl<'a> Job<'a> {
         if self.material.has_documents.contains(&false) {
             return Ok(given.clone());
         }
-        if let Some(pairs) = super::lab::pairs(None) {
-            return Ok(pairs);
-        }
         let found =
             sentences::find_pairs(self.texts(), model, context)?.pairs.into_iter().map(|pair| pair.sentences);
         let is_new = |pair: &[std::ops::Range<usize>; 2]| {
             given.first().is_none_or(|first| (0..2).all(|side| pair[side].end <= first[side].start))
         };
-        let all: Pairs = found.filter(is_new).chain(given.iter().cloned()).collect();
-        super::lab::pairs(Some(&all));
-        Ok(all)
+        Ok(found.filter(is_new).chain(given.iter().cloned()).collect())
     }
 
     /// The share of each text that some pairs hold, leaving repeated sentences aside.

@@ -4,7 +4,6 @@ mod assemble;
 mod contexts;
 mod guesses;
 mod job;
-pub(crate) mod lab;
 mod rounds;
 mod spaces;
 mod stages;
@@ -74,7 +73,7 @@ pub fn learn(texts: &Texts, options: &LearnOptions, context: &Context) -> Result
         stages.clear();
         return Err(Error::failed(model.verdict().clone()));
     }
-    if material.documents.iter().all(|text| !text.is_empty()) && lab::knob("ENTRIES", 1.0) > 0.0 {
+    if material.documents.iter().all(|text| !text.is_empty()) {
         let usual = entries::Options::default();
         let quoting = entries::Options {
             example_bytes: if options.no_examples { 0 } else { usual.example_bytes },
@@ -84,9 +83,7 @@ pub fn learn(texts: &Texts, options: &LearnOptions, context: &Context) -> Result
     }
     model.report_mut().text = Some(summary::of(&material, &pairs));
     output.iter().try_for_each(|path| model.save_with(path, context))?;
-    if lab::knob("KEEP", 0.0) == 0.0 {
-        stages.clear();
-    }
+    stages.clear();
     Ok(model)
 }
 
@@ -101,9 +98,6 @@ fn fingerprint(material: &Material, options: &LearnOptions) -> u64 {
     for space in &material.vectors {
         let values = space.as_ref().map(|space| bytemuck::cast_slice::<_, u8>(space.vectors().values()));
         values.hash(&mut hasher);
-    }
-    if lab::knob("KEEP", 0.0) > 0.0 {
-        return 0;
     }
     hasher.finish()
 }

@@ -4,12 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::assemble::{Mapping, Parts, least_count, parallel_text};
 use super::guesses::Guesses;
-use super::lab::knob;
 use super::stages::Stages;
 use super::tally::Tally;
 use super::{Job, Learned, Pairs, verdict};
 use crate::align::{self, mapping::procrustes, pairs::Pair};
-use crate::corpus::{Bridge, Course, TrainOptions, Trained};
+use crate::corpus::{Bridge, Course, TrainOptions, Trained, train_together};
 use crate::sentences::WordAligner;
 use crate::{AlignOptions, Alignment, Context, Rating, Result, Side, Space, Verdict};
 
@@ -34,9 +33,9 @@ impl Effort {
     fn of(words: u64) -> Self {
         let epochs = |at_a_million: f64| (at_a_million * (1e6 / words as f64).sqrt()).round() as usize;
         Self {
-            alone: knob("E1", epochs(8.5).clamp(2, 12) as f32) as usize,
-            together: knob("E2", epochs(11.0).clamp(3, 6) as f32) as usize,
-            rounds: knob("ROUNDS", if words < 3_000_000 { 2.0 } else { 1.0 }) as usize,
+            alone: epochs(8.5).clamp(2, 12),
+            together: epochs(11.0).clamp(3, 6),
+            rounds: if words < 3_000_000 { 2 } else { 1 },
         }
     }
 }
@@ -53,15 +52,9 @@ impl<'a> Rounds<'a> {
     pub fn new(job: &'a Job<'a>, stages: &'a Stages, context: &Context) -> Result<Self> {
         let mut courses = [None, None];
         for side in (0..2).filter(|&side| job.material.vectors[side].is_none()) {
-            courses[side] = Some(Course::new(
-                job.texts()[side],
-                &TrainOptions {
-                    min_count: least_count(job.texts()[side]),
-                    sample: knob("SAMPLE", 1e-4).into(),
-                    ..Default::default()
-                },
-                context,
-            )?);
+            let text = job.texts()[side];
+            let options = TrainOptions { min_count: least_count(text), ..TrainOptions::default() };
+            courses[side] = Some(Course::new(text, &options, context)?);
         }
         let words = courses.iter().flatten().map(Course::length).sum::<u64>()
             / courses.iter().flatten().count().max(1) as u64;
@@ -69,14 +62,7 @@ impl<'a> Rounds<'a> {
     }
 
     fn training(&self, epochs: usize) -> TrainOptions {
-        TrainOptions {
-            epochs,
-            dimension: knob("DIM", 200.0) as usize,
-            window: knob("WIN", 10.0) as usize,
-            sample: knob("SAMPLE", 1e-4).into(),
-            seed: self.job.options.seed,
-            ..TrainOptions::default()
-        }
+        TrainOptions { epochs, seed: self.job.options.seed, ..TrainOptions::default() }
     }
 
     /// `early` are the pairs that are known without vectors, if they have been looked for.
@@ -96,7 +82,6 @@ impl<'a> Rounds<'a> {
                 let (guesses, verdict) =
                     (Guesses::of(&first, self.job.texts(), context)?, report.verdict.clone());
                 let findings = Findings { guesses, pairs, verdict, start: report.start.clone() };
-                super::lab::score("first", &first, context)?;
                 let mapping = Mapping::of(&first, spaces);
                 drop(first);
                 self.advance(0, &mapping, findings, context)?
@@ -115,7 +100,6 @@ impl<'a> Rounds<'a> {
             }
         }
         let model = self.model(&self.map(&trained, &findings, context)?, &findings, context)?;
-        super::lab::score("last", &model, context)?;
         Ok(Learned { model, pairs: findings.pairs })
     }
 
@@ -165,18 +149,13 @@ impl<'a> Rounds<'a> {
             ..AlignOptions::default()
         };
         let mut model = align::align(spaces[0], spaces[1], &settings, context)?;
-        let is_small = early.is_some();
-        if model.verdict().rating == Rating::Failed || is_small || !job.material.pairs.is_empty() {
-            let pairs = early.map_or_else(
-                || match model.verdict().rating {
-                    Rating::Failed => job.find_pairs(None, context),
-                    _ => Ok(job.material.pairs.clone()),
-                },
-                Ok,
-            )?;
-            if let Some(linked) = job.link_pairs(&pairs, Some(spaces), Some(model.verdict()), context)? {
-                model = linked;
-            }
+        let pairs = match early {
+            Some(pairs) => pairs,
+            None if model.verdict().rating == Rating::Failed => job.find_pairs(None, context)?,
+            None => job.material.pairs.clone(),
+        };
+        if let Some(linked) = job.link_pairs(&pairs, Some(spaces), Some(model.verdict()), context)? {
+            model = linked;
         }
         let pairs = match model.verdict().rating {
             Rating::Failed => job.material.pairs.clone(),
@@ -238,9 +217,10 @@ impl<'a> Rounds<'a> {
         context: &Context,
     ) -> Result<Findings> {
         let model = self.model(mapping, &findings, context)?;
-        super::lab::score(&format!("round{round}"), &model, context)?;
         let guesses = Guesses::of(&model, self.job.texts(), context)?;
-        let findings = Findings { guesses, pairs: self.job.find_pairs(Some(&model), context)?, ..findings };
+        // The search learns from its own first pairs, so only new vectors make it find more.
+        let pairs = if round == 0 { findings.pairs } else { self.job.find_pairs(Some(&model), context)? };
+        let findings = Findings { guesses, pairs, ..findings };
         self.stages.keep_value(&format!("findings-{round}"), &findings)?;
         Ok(findings)
     }
@@ -268,13 +248,8 @@ impl<'a> Rounds<'a> {
         let courses =
             self.courses.each_ref().map(|course| course.as_ref().expect("both languages are trained"));
         let trained = trained.map(|trained| trained.expect("both languages are trained"));
-        let trained = Course::train_together(
-            courses,
-            trained,
-            &bridge,
-            &TrainOptions { learning_rate: knob("LR", 0.05), ..self.training(self.effort.together) },
-            context,
-        )?;
+        let trained =
+            train_together(courses, trained, &bridge, &self.training(self.effort.together), context)?;
         names.iter().zip(&trained).try_for_each(|(name, trained)| self.keep(name, trained, context))?;
         Ok(trained)
     }

@@ -4,6 +4,7 @@
 //! one small matrix product.
 
 mod bilingual;
+mod course;
 mod kernel;
 mod lanes;
 mod network;
@@ -15,7 +16,8 @@ mod tokens;
 
 use std::path::Path;
 
-pub(crate) use bilingual::{Bridge, Course, Trained};
+pub(crate) use bilingual::{Bridge, train_together};
+pub(crate) use course::{Course, Trained};
 use network::{Network, schedule};
 pub use options::{Model, TrainOptions};
 use parts::Parts;

@@ -1,0 +1,105 @@
+//! Training on one language's documents.
+
+use std::ops::Range;
+
+use super::TrainOptions;
+use super::network::{Network, copy_out, schedule};
+use super::parts::Parts;
+use super::sampling::{Centre, Sampler};
+use super::tokens::{BREAK, Census, TOKENS_PER_CHUNK};
+use crate::corpus::{Documents, Role};
+use crate::random::Random;
+use crate::{Context, Result, Space, Vocabulary};
+
+/// One language's documents, ready to be trained on.
+pub(crate) struct Course<'a> {
+    pub(super) text: &'a Documents,
+    pub(super) census: Census,
+    pub(super) sampler: Sampler,
+    pub(super) parts: Parts,
+    /// The sentences of each chunk.
+    pub(super) chunks: Vec<Range<usize>>,
+    ends_paragraph: Vec<bool>,
+}
+
+/// Vectors with all that is needed to train them further.
+pub(crate) struct Trained {
+    pub space: Space<'static>,
+    /// The weights by which each word is predicted.
+    pub outputs: Space<'static>,
+}
+
+impl<'a> Course<'a> {
+    pub fn new(text: &'a Documents, options: &TrainOptions, context: &Context) -> Result<Self> {
+        let (mut words, mut counts, mut rows) = (Vec::new(), Vec::new(), Vec::new());
+        for term in text.terms() {
+            let is_kept = term.role == Role::Word && term.count >= options.min_count;
+            rows.push(if is_kept { words.len() as u32 } else { u32::MAX });
+            if is_kept {
+                words.push(&term.spelled);
+                counts.push(term.count);
+            }
+        }
+        let census = Census { words: Vocabulary::new(words)?, counts, rows };
+        let (mut chunks, mut start, mut tokens) = (Vec::new(), 0, 0);
+        for sentence in (0..text.len()).filter(|&sentence| !text.is_repeat(sentence)) {
+            tokens += text.tokens(sentence).len();
+            if tokens >= TOKENS_PER_CHUNK as usize {
+                chunks.push(start..sentence + 1);
+                (start, tokens) = (sentence + 1, 0);
+            }
+        }
+        chunks.push(start..text.len());
+        let mut ends_paragraph = vec![false; text.len()];
+        text.paragraphs().filter_map(Iterator::last).for_each(|last| ends_paragraph[last] = true);
+        let parts = Parts::new(&census.words, options.ngram_lengths(), context)?;
+        Ok(Self {
+            text,
+            sampler: Sampler::new(&census, options.sample),
+            census,
+            parts,
+            chunks,
+            ends_paragraph,
+        })
+    }
+
+    /// How often the words that get a vector occur in all.
+    pub fn length(&self) -> u64 {
+        self.census.counts.iter().sum()
+    }
+
+    pub(super) fn centres(&self, sentences: Range<usize>, window: usize, random: &mut Random) -> Vec<Centre> {
+        let mut tokens = Vec::new();
+        for sentence in sentences {
+            if !self.text.is_repeat(sentence) {
+                tokens.extend_from_slice(self.text.tokens(sentence));
+            }
+            tokens.extend(self.ends_paragraph[sentence].then_some(BREAK));
+        }
+        self.sampler.centres(&tokens, window, random)
+    }
+
+    pub fn train(&self, options: &TrainOptions, stage: &'static str, context: &Context) -> Result<Trained> {
+        let mut network = Network::random(self.parts.clone(), options)?;
+        network.train(schedule(self.chunks.len(), options), stage, context, |chunk, random| {
+            let centres = self.centres(self.chunks[chunk].clone(), options.window, random);
+            Ok(self.sampler.exercise(centres, options.negatives, random))
+        })?;
+        self.extract(&mut network, [0, 0], context)
+    }
+
+    /// This language's weights, which begin at the `first` input and output row.
+    pub(super) fn extract(
+        &self,
+        network: &mut Network,
+        first: [usize; 2],
+        context: &Context,
+    ) -> Result<Trained> {
+        let (Census { words, counts, .. }, options) = (&self.census, network.options);
+        let outputs = copy_out(&mut network.output, first[1]..first[1] + words.len(), options.dimension)?;
+        let table = copy_out(&mut network.input, first[0]..first[0] + self.parts.rows, options.dimension)?;
+        let space = self.parts.clone().into_space(table, words.clone(), counts.clone(), options, context)?;
+        let space = self.text.language().into_iter().fold(space, Space::with_language);
+        Ok(Trained { space, outputs: Space::new(words.clone(), outputs)? })
+    }
+}
