@@ -40,7 +40,13 @@ impl Space<'static> {
 
     /// [`open`](Self::open) with options. The context hears of progress and of oddities in the file.
     pub fn open_with(path: impl AsRef<Path>, options: &ReadOptions, context: &Context) -> Result<Self> {
-        let (path, limit) = (path.as_ref(), options.limit.unwrap_or(usize::MAX));
+        let mut space = Self::read_any(path.as_ref(), options, context)?;
+        space.named_language = super::languages_in_name(path.as_ref()).pop();
+        Ok(space)
+    }
+
+    fn read_any(path: &Path, options: &ReadOptions, context: &Context) -> Result<Self> {
+        let limit = options.limit.unwrap_or(usize::MAX);
         ensure!(limit > 0, "the limit must be at least one word");
         let (magic, input) = open_text(path)?.peek(store::MAGIC.len()).map_err(Error::io(path))?;
         if magic == store::MAGIC {

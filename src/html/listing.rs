@@ -1,6 +1,6 @@
 //! The words that a report can look up, with what `translate` answers for each, in both directions.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use bstr::BStr;
 use serde_json::{Value, json};
@@ -9,11 +9,12 @@ use crate::{Alignment, Answer, Context, Result, Side};
 
 /// The most frequent words of each language that a page lists, which keeps it to a few megabytes.
 const LISTED_WORDS: usize = 30_000;
+const LISTED_TERMS: usize = 10_000;
 const LISTED_TRANSLATIONS: usize = 4;
 
 /// Each part has the language that the page translates from, and then the other.
 pub(super) struct Listing<'a> {
-    /// The first words of the vocabulary, and then those that have no row.
+    /// The first words of the vocabulary, and then the user's further words and the terms.
     words: [Vec<&'a BStr>; 2],
     /// How many have a row.
     pub rows: [usize; 2],
@@ -26,7 +27,10 @@ impl<'a> Listing<'a> {
         let rows = translators.map(|translator| translator.from().len().min(LISTED_WORDS));
         let words = translators.map(|translator| {
             let frequent = translator.from().words().iter().take(LISTED_WORDS);
-            frequent.chain(translator.further_words().take(LISTED_WORDS)).collect::<Vec<_>>()
+            let mut seen = HashSet::new();
+            let further =
+                translator.further_words().chain(translator.terms()).filter(|&word| seen.insert(word));
+            frequent.chain(further.take(LISTED_TERMS)).collect::<Vec<_>>()
         });
         let [forth, back] = [0, 1].map(|side| {
             context.report("translating", side, 2)?;

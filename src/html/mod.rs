@@ -69,7 +69,7 @@ pub fn write_report(
 
 /// The tags of the language that a page translates from and of the other, where they are known.
 fn languages(alignment: &Alignment, from: Side) -> [Value; 2] {
-    [from, from.other()].map(|side| json!({ "side": side.name(), "tag": alignment.space(side).language() }))
+    [from, from.other()].map(|side| json!({ "side": side.name(), "tag": alignment.likely_language(side) }))
 }
 
 fn word(space: &Space, row: usize) -> String {

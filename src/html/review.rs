@@ -62,10 +62,8 @@ pub fn write_review(
 }
 
 fn question(entry: &Article) -> Value {
-    let candidate = |Equivalent { headword, confidence, forms, example, .. }: &Equivalent| {
-        let percent = (100.0 * confidence) as u8;
-        json!({ "word": headword, "percent": percent, "forms": others(forms, headword), "example": example })
-    };
+    // Confidences are left out, since they would sway the reviewer.
+    let candidate = |Equivalent { headword, forms, example, .. }: &Equivalent| json!({ "word": headword, "forms": others(forms, headword), "example": example });
     json!({
         "word": entry.headword,
         "forms": others(&entry.forms, &entry.headword),

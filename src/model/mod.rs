@@ -7,6 +7,7 @@ mod expectation;
 pub(crate) mod glossary;
 pub(crate) mod inverted;
 pub(crate) mod kinds;
+mod languages;
 mod links;
 mod mapping;
 mod origin;
@@ -188,12 +189,8 @@ impl Alignment {
         let ranker = Ranker::read(&store, [source.len(), target.len()], implied)?;
         let list = |side: Side| Wordlist::read(&store, side, &halves[side as usize].space);
         let wordlists = report.entries.is_some().then(|| Ok([list(Side::Source)?, list(Side::Target)?]));
-        Ok(Self {
-            wordlists: wordlists.map_or(Ok(None), |lists: Result<_>| lists.map(Some))?,
-            halves,
-            ranker,
-            report,
-        })
+        let wordlists = wordlists.map_or(Ok(None), |lists: Result<_>| lists.map(Some))?;
+        Self { wordlists, halves, ranker, report }.read_languages(&store, path.as_ref())
     }
 
     /// Fails if the name of a model that is to be saved suggests another kind of file.
@@ -219,6 +216,7 @@ impl Alignment {
         let mut store = StoreWriter::default();
         store.add_json(SECTION, &self.report)?;
         self.ranker.write(&mut store)?;
+        self.write_languages(&mut store)?;
         context.report("translating frequent words", 0, 0)?;
         for (half, &side) in self.halves.iter().zip(Side::ALL) {
             half.write(&mut store, side, context)?;

@@ -49,6 +49,15 @@ impl<'a> Translator<'a> {
         })
     }
 
+    /// The terms that have a translation, the most frequent first.
+    pub(crate) fn terms(&self) -> Vec<&'a BStr> {
+        let Some([own, _]) = self.wordlists() else { return Vec::new() };
+        let mut terms: Vec<_> = own.terms.iter().zip(&own.items[own.rows()..]).collect();
+        terms.retain(|(_, item)| item.has_terms != 0);
+        terms.sort_by_key(|(_, item)| std::cmp::Reverse(item.count));
+        terms.into_iter().map(|(term, _)| term).collect()
+    }
+
     /// Whether a term is among the translations of an item, so that [`rows`](Self::rows) does not give them all.
     pub(crate) fn has_terms_for(&self, row: usize) -> bool {
         self.wordlists().is_some_and(|[own, _]| own.items.get(row).is_some_and(|item| item.has_terms != 0))

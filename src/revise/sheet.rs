@@ -2,22 +2,30 @@
 
 use std::collections::HashSet;
 
-use bstr::{BString, ByteSlice};
+use bstr::BString;
 
 use crate::error::ensure;
 use crate::rank::CANDIDATES;
 use crate::text::quoted;
-use crate::{Alignment, Context, Entry, Lexicon, Result, Side};
+use crate::{Alignment, Answer, Article, Context, Entry, Lexicon, Result, Side, Translator};
 
 /// The words translated at once, which bounds the memory.
 const BATCH: usize = 1 << 12;
+/// The rows that show which state of the model a sheet was exported from.
+const SAMPLE: usize = 200;
+/// An export may hold forms (`None`) or headwords, whose confidence depends a little on how many are listed.
+const LISTINGS: [Option<usize>; 4] = [Some(1), None, Some(CANDIDATES), Some(2)];
 
-/// How a row that holds a confidence compares with a model.
-struct Likeness {
-    /// Whether the model offers the row's translation at all.
-    is_offered: bool,
-    /// The translation that has the row's confidence, which is the row's own if it is untouched.
-    owner: Option<BString>,
+/// How a row that holds a confidence compares with a model. Each says more than those before it.
+#[derive(Clone, PartialEq, PartialOrd)]
+enum Likeness {
+    /// The model has neither the translation nor the confidence.
+    Foreign,
+    /// It offers the translation, with another confidence.
+    Shifted,
+    /// It gives that confidence to this other translation.
+    Replacing(BString),
+    Untouched,
 }
 
 /// The rows scored 1 or 0, and the translations that were typed over those of an export.
@@ -27,21 +35,17 @@ pub(super) fn decisions(alignment: &Alignment, sheet: &Lexicon, context: &Contex
     let (ruled, open): (Vec<Entry>, Vec<Entry>) =
         scored.into_iter().partition(|row| alignment.ruling([&row.source, &row.target]).is_some());
     let listed: HashSet<_> = sheet.entries.iter().map(|row| (&row.source, &row.target)).collect();
-    let mut typed = Vec::new();
-    for (row, replaced) in typed_over(alignment, &open, context)? {
-        // A row that was copied before it was changed adds a translation, and replaces none.
-        let replaced = replaced.filter(|old| !listed.contains(&(&row.source, old)));
-        entries.push(Entry { score: 1.0, ..row.clone() });
-        entries.extend(replaced.map(|target| Entry { source: row.source.clone(), target, score: 0.0 }));
-        typed.push(row);
-    }
-    if let Some(Entry { source, target, .. }) = typed.first() {
+    let typed = typed_over(alignment, &open, context)?;
+    if let Some((Entry { source, target, .. }, _)) = typed.first() {
         let (count, source, target) = (typed.len(), quoted(source), quoted(target));
-        context.note(format!(
-            "translations that were typed over the model's: {count}, such as {target} for {source}"
-        ));
+        context.note(format!("pairs that were typed over the model's: {count}, such as {source}, {target}"));
     }
     let untouched = ruled.len() + open.len() - typed.len();
+    for (row, replaced) in typed {
+        entries.push(Entry { score: 1.0, ..row.clone() });
+        // A row that was copied before it was changed adds a translation, and replaces none.
+        entries.extend(replaced.filter(|old| !listed.contains(&(&old.source, &old.target))));
+    }
     ensure!(
         !entries.is_empty() || !ruled.is_empty(),
         "none of the {untouched} rows has a decision; put 1 or yes beside a pair to accept it, and 0 or no to reject it"
@@ -53,64 +57,106 @@ pub(super) fn decisions(alignment: &Alignment, sheet: &Lexicon, context: &Contex
     Ok(Lexicon { entries })
 }
 
-/// The rows whose translation is not the exported one, each with the one that it replaced if that can be told.
+/// The rows whose translation is not the exported one, each with the rejection of that if it can be told.
 fn typed_over<'r>(
     alignment: &Alignment,
     rows: &'r [Entry],
     context: &Context,
-) -> Result<Vec<(&'r Entry, Option<BString>)>> {
-    let holds_mostly = |likenesses: &[Likeness], test: fn(&Likeness) -> bool| {
-        5 * likenesses.iter().filter(|likeness| test(likeness)).count() >= 4 * rows.len()
-    };
-    let mut likenesses = Vec::new();
+) -> Result<Vec<(&'r Entry, Option<Entry>)>> {
+    // A spreadsheet saves a table of text with the digits that it shows.
+    let is_unit =
+        |unit: &f32| rows.iter().all(|row| (row.score / unit - (row.score / unit).round()).abs() < 0.01);
+    let unit = [1e-2, 1e-3].into_iter().find(is_unit).unwrap_or(1e-4);
+    let sample: Vec<Entry> = rows.iter().step_by(rows.len().div_ceil(SAMPLE).max(1)).cloned().collect();
     // A sheet is often kept over several rounds, and then has the confidences from before the first.
-    for model in [alignment, &alignment.unrevised()] {
-        likenesses = compare(model, rows, context)?;
-        if holds_mostly(&likenesses, |likeness| likeness.owner.is_some()) {
-            let is_typed = |(row, likeness): &(&Entry, Likeness)| match &likeness.owner {
-                Some(owner) => *owner != row.target,
-                None => !likeness.is_offered,
-            };
-            let typed = rows.iter().zip(likenesses).filter(is_typed);
-            return Ok(typed.map(|(row, likeness)| (row, likeness.owner)).collect());
+    let (unrevised, mut origins) = (alignment.unrevised(), Vec::new());
+    for (model, from) in
+        [Side::Source, Side::Target].into_iter().flat_map(|from| [(alignment, from), (&unrevised, from)])
+    {
+        let likenesses = compare(&model.translator(from), from, &sample, unit, context)?;
+        let count = |likeness: Likeness| likenesses.iter().filter(|&own| *own == likeness).count();
+        if 50 * count(Likeness::Shifted) <= sample.len() && 2 * count(Likeness::Foreign) <= sample.len() {
+            origins.push((sample.len() - count(Likeness::Untouched), model, from));
         }
     }
-    context.warn(
-        "the confidences in these rows are not this model's, so a translation that was typed over may go unnoticed; \
-         put 1 beside it",
-    );
     // The guesses of another model, or of another program, are nobody's decisions.
-    let is_kin = holds_mostly(&likenesses, |likeness| likeness.is_offered);
-    let typed = rows.iter().zip(likenesses).filter(|(_, likeness)| is_kin && !likeness.is_offered);
-    Ok(typed.map(|(row, _)| (row, None)).collect())
+    let Some(&(_, model, from)) = origins.iter().min_by_key(|(edits, ..)| edits) else {
+        context.warn(
+            "these confidences are not this model's, so a translation that was typed over cannot be told from an \
+             untouched one; put 1 beside any such, or revise the model that the rows were exported from",
+        );
+        return Ok(Vec::new());
+    };
+    let typed = |(row, likeness): (&'r Entry, Likeness)| match likeness {
+        Likeness::Foreign => Some((row, None)),
+        Likeness::Replacing(old) => {
+            let mut words = [row.source.clone(), row.target.clone()];
+            words[from.other() as usize] = old;
+            let [source, target] = words;
+            Some((row, Some(Entry { source, target, score: 0.0 })))
+        }
+        Likeness::Shifted | Likeness::Untouched => None,
+    };
+    Ok(rows
+        .iter()
+        .zip(compare(&model.translator(from), from, rows, unit, context)?)
+        .filter_map(typed)
+        .collect())
 }
 
-/// Exports hold headwords or forms, so a row may agree with either.
-fn compare(model: &Alignment, rows: &[Entry], context: &Context) -> Result<Vec<Likeness>> {
-    // A spreadsheet saves a table of text with the digits that it shows.
-    let has_digits =
-        |unit: &f32| rows.iter().all(|row| (row.score / unit - (row.score / unit).round()).abs() < 0.01);
-    let rounding = 0.51 * [1e-2, 1e-3].into_iter().find(has_digits).unwrap_or(1e-4);
-    let (translator, mut likenesses) = (model.translator(Side::Source), Vec::new());
-    let orthography = model.target().words().orthography();
-    for (index, batch) in rows.chunks(BATCH).enumerate() {
-        context.report("comparing the rows with the model", index * BATCH, rows.len())?;
-        let words: Vec<&BString> = batch.iter().map(|row| &row.source).collect();
-        let forms = translator.words(&words, CANDIDATES, context)?;
-        for ((row, forms), entry) in
-            batch.iter().zip(forms).zip(translator.entries(&words, CANDIDATES, context)?)
-        {
-            let headwords = entry.iter().flat_map(|entry| &entry.translations);
-            let offers = headwords.map(|found| (found.headword.as_bytes().as_bstr(), found.confidence));
-            let offers = offers.chain(forms.results.iter().map(|found| (found.word, found.score)));
-            let own = orthography.fold(&row.target);
-            let (same, others): (Vec<_>, Vec<_>) =
-                offers.partition(|(word, _)| orthography.fold(word) == own);
-            let agrees = |(_, confidence): &&(_, f32)| (confidence - row.score).abs() <= rounding;
-            let owner = same.iter().find(agrees).map(|_| row.target.clone());
-            let owner = owner.or_else(|| others.iter().find(agrees).map(|&(word, _)| word.to_owned()));
-            likenesses.push(Likeness { is_offered: !same.is_empty(), owner });
+/// The rows' confidences are rounded to a `unit`, but never to 0 or 1.
+fn compare(
+    translator: &Translator,
+    from: Side,
+    rows: &[Entry],
+    unit: f32,
+    context: &Context,
+) -> Result<Vec<Likeness>> {
+    let orthography = translator.to().words().orthography();
+    let mut likenesses = vec![Likeness::Foreign; rows.len()];
+    for listing in LISTINGS {
+        let open: Vec<usize> = (0..rows.len()).filter(|&at| likenesses[at] != Likeness::Untouched).collect();
+        for batch in open.chunks(BATCH) {
+            context.report("comparing the rows with the model", batch[0], rows.len())?;
+            let words: Vec<&BString> = batch.iter().map(|&at| rows[at].word(from as usize)).collect();
+            for (&at, offers) in batch.iter().zip(offers(translator, &words, listing, context)?) {
+                let own = orthography.fold(rows[at].word(from.other() as usize));
+                for (word, confidence) in offers {
+                    let agrees = (confidence.clamp(unit, 1.0 - unit) - rows[at].score).abs() <= 0.51 * unit;
+                    let likeness = match (orthography.fold(&word) == own, agrees) {
+                        (true, true) => Likeness::Untouched,
+                        (true, false) => Likeness::Shifted,
+                        (false, true) if matches!(likenesses[at], Likeness::Replacing(_)) => continue,
+                        (false, true) => Likeness::Replacing(word),
+                        (false, false) => continue,
+                    };
+                    if likeness > likenesses[at] {
+                        likenesses[at] = likeness;
+                    }
+                }
+            }
         }
     }
     Ok(likenesses)
+}
+
+/// Each word's translations with their confidences, by one of the [`LISTINGS`].
+fn offers(
+    translator: &Translator,
+    words: &[&BString],
+    listing: Option<usize>,
+    context: &Context,
+) -> Result<Vec<Vec<(BString, f32)>>> {
+    let Some(k) = listing else {
+        let answers = translator.words(words, CANDIDATES, context)?;
+        let forms = |answer: &Answer| {
+            answer.results.iter().map(|found| (found.word.to_owned(), found.score)).collect()
+        };
+        return Ok(answers.iter().map(forms).collect());
+    };
+    let headwords = |entry: Option<Article>| {
+        let translations = entry.into_iter().flat_map(|entry| entry.translations);
+        translations.map(|found| (found.headword.into(), found.confidence)).collect()
+    };
+    Ok(translator.entries(words, k, context)?.into_iter().map(headwords).collect())
 }

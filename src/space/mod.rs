@@ -55,6 +55,8 @@ pub struct Space<'a> {
     values: Buffer<'a, f32>,
     dimension: usize,
     language: Option<String>,
+    /// The language in the name of its file. It only labels pages.
+    pub(crate) named_language: Option<String>,
     counts: Option<Buffer<'static, u64>>,
     subwords: Option<Subwords>,
     codes: OnceLock<Codes>,
@@ -102,6 +104,7 @@ impl<'a> Space<'a> {
             values,
             dimension,
             language: None,
+            named_language: None,
             counts: None,
             subwords: None,
             codes: OnceLock::new(),
@@ -127,8 +130,15 @@ impl<'a> Space<'a> {
         let (words, counts) = (self.words.detached(), self.counts.as_ref().map(Buffer::detached));
         let (dimension, language) = (values.len() / self.len(), self.language.clone());
         let codes = codes.map(OnceLock::from).unwrap_or_default();
-        let provenance = self.provenance.derived();
-        Space { language, counts, codes, provenance, ..Space::unchecked(words, values, dimension) }
+        let (provenance, named_language) = (self.provenance.derived(), self.named_language.clone());
+        Space {
+            language,
+            named_language,
+            counts,
+            codes,
+            provenance,
+            ..Space::unchecked(words, values, dimension)
+        }
     }
 
     /// The most frequent `words` words; a copy unless that is all of them.
@@ -144,6 +154,7 @@ impl<'a> Space<'a> {
         let counts = self.counts.map(|counts| counts[..words].to_vec().into());
         let provenance = self.provenance.derived();
         self.words.check_unchanged()?;
+        top.named_language = self.named_language;
         Ok(Self { language: self.language, counts, provenance, subwords: self.subwords, ..top })
     }
 
@@ -279,6 +290,7 @@ impl<'a> Space<'a> {
             values: store.vectors(&vectors, words, dimension)?,
             dimension,
             language,
+            named_language: None,
             counts: store.has(&counts).then(|| store.table(&counts, words, 1)).transpose()?,
             subwords: Subwords::read(store, &format!("{prefix}.subwords"), dimension)?,
             codes: codes.map(OnceLock::from).unwrap_or_default(),

@@ -168,6 +168,23 @@ fn an_edited_export_decides_only_where_it_was_edited() {
 }
 
 #[test]
+fn the_guesses_of_another_model_or_direction_are_not_taken_for_corrections() {
+    let back = Selection { from: Side::Target, ..Selection::default() };
+    let mut sheet = MODEL.lexicon(&back, &Context::new()).unwrap().reversed();
+    sheet.entries.drain(..300);
+    sheet.entries[0].source = "typed over".into();
+    let known = |sheet: &Lexicon| {
+        let mut pairs = revised(&MODEL, sheet).lexicon(&back, &Context::new()).unwrap().entries;
+        pairs.retain(|pair| pair.score == 1.0);
+        pairs.len() - 300
+    };
+    assert_eq!(known(&sheet), 1);
+    sheet.entries.iter_mut().for_each(|row| row.score *= 0.9);
+    sheet.entries[1].score = 0.0;
+    assert_eq!(known(&sheet), 0);
+}
+
+#[test]
 fn decisions_for_another_direction_or_model_are_refused() {
     let refusal = |decisions: Lexicon| revise(&MODEL, &decisions, &Context::new()).unwrap_err().to_string();
     assert!(refusal(dictionary(300..340).reversed()).contains("swapped"));
@@ -183,18 +200,13 @@ fn the_page_asks_first_where_a_later_candidate_may_be_right_and_not_what_is_deci
         data(&std::fs::read_to_string(&file).unwrap())["questions"].as_array().unwrap().clone()
     };
     let all = asked(&MODEL, &ReviewOptions::default());
-    assert!(all.iter().all(|question| question["candidates"][0]["percent"] != 100));
-    let wrong = |questions: &[serde_json::Value]| {
-        let row =
-            |side: Side, word: &serde_json::Value| MODEL.space(side).words().find(word.as_str().unwrap());
-        questions
-            .iter()
-            .filter(|one| row(Side::Source, &one["word"]) != row(Side::Target, &one["candidates"][0]["word"]))
-            .count()
-    };
-    assert!(wrong(&all[..70]) > 2 * wrong(&all[all.len() - 70..]));
-
     let text = |value: &serde_json::Value| value.as_str().unwrap().to_owned();
+    let confidences = |question: &serde_json::Value| offered(&MODEL, Side::Source, &text(&question["word"]));
+    assert!(all.iter().all(|question| confidences(question)[0].1 < 1.0));
+    let second =
+        |questions: &[serde_json::Value]| questions.iter().map(|one| confidences(one)[1].1).sum::<f32>();
+    assert!(second(&all[..30]) > 2.0 * second(&all[all.len() - 30..]));
+
     let model =
         revised(&MODEL, &pairs([(&text(&all[0]["word"]), &text(&all[0]["candidates"][0]["word"]), 0.0)]));
     assert!(

@@ -39,7 +39,11 @@ function keptAnswers(onChangeElsewhere) {
       .map(({ word }, place) => [word, of(at).marks[place]])
       .filter(([word, mark]) => (mark === 0 || mark === 1) && !typed.includes(word));
     // A model may not tell `Paris` from `paris`, and then the last row counts.
-    return [...marked.filter(([, mark]) => !mark), ...typed.map((word) => [word, 1]), ...marked.filter(([, mark]) => mark)];
+    return [
+      ...marked.filter(([, mark]) => !mark),
+      ...typed.map((word) => [word, 1]),
+      ...marked.filter(([, mark]) => mark),
+    ];
   }
 
   const answered = () =>
@@ -89,7 +93,8 @@ function keptAnswers(onChangeElsewhere) {
     set(parts) {
       const isTyping = "typed" in parts;
       const last = earlier.at(-1);
-      if (!(isTyping && last?.isTyping && last.at === work.at)) earlier.push({ at: work.at, answer: of(work.at), isTyping });
+      if (!(isTyping && last?.isTyping && last.at === work.at))
+        earlier.push({ at: work.at, answer: of(work.at), isTyping });
       work.answers[work.at] = { ...of(work.at), ...parts };
       change({ isSaved: false });
     },

@@ -29,7 +29,11 @@ function lexiconCells(word, most, map) {
   return [
     html("button", { click }, wordText(word)),
     // A word whose vector is all zeros has no translation.
-    html("span", { class: "words" }, candidates.length ? candidates : html("span", { class: "faint" }, "none")),
+    html(
+      "span",
+      { class: "words" },
+      candidates.length ? candidates : html("span", { class: "faint" }, "none"),
+    ),
   ];
 }
 
@@ -54,7 +58,7 @@ function lexiconSection(map) {
     .map((word) => ({ ...word, key: key(word.text) }));
   const isWhole = data.lexicon.rows.every((rows, side) => rows === data.sizes[side]);
   const absence = isWhole
-    ? "has no entry in either language."
+    ? "is not among the words of either language."
     : "is not on this page, which holds only the commonest words. The model itself may have it.";
   const notice = html("p", { role: "status" });
   const results = html("div", { id: "results", class: "lexicon" });
@@ -82,16 +86,26 @@ function lexiconSection(map) {
 }
 
 function cutSection() {
-  const { tested, words, rows } = data.cuts;
+  const { tested, words } = data.cuts;
+  // Once every word is kept, lower accuracies add nothing.
+  const rows = data.cuts.rows.filter((_, at, all) => all[at - 1]?.cut !== 0);
   const cells = ({ accuracy, cut, kept }) =>
-    cut === null ? [percent(accuracy), "out of reach", "–"] : [percent(accuracy), cut.toFixed(2), count(kept)];
+    cut === null
+      ? [percent(accuracy), "out of reach", "–"]
+      : [percent(accuracy), cut.toFixed(2), count(kept)];
   return section(
     "Where to cut",
     faint(
-      `Keep the first translations of at least this confidence, with `,
+      "Keep the first translations of at least this confidence, with ",
       html("code", {}, "export --min-confidence"),
-      tested ? ". The accuracy is measured on the test words." : ". The accuracy is the model's own estimate.",
+      tested
+        ? ". The accuracy is measured on the test words."
+        : ". The accuracy is the model's own estimate.",
     ),
-    html("div", { id: "cuts" }, table(["Wanted accuracy", "Cut at", `Kept, of ${count(words)} words`], rows.map(cells))),
+    html(
+      "div",
+      { id: "cuts" },
+      table(["Wanted accuracy", "Cut at", `Kept, of ${count(words)} words`], rows.map(cells)),
+    ),
   );
 }

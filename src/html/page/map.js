@@ -134,7 +134,9 @@ function wordMap() {
       "p",
       { tabindex: -1 },
       html("b", {}, wordText(word)),
-      translation ? [" → ", wordText(translation), ` (${confidenceText(confidence)})`] : " has no translation.",
+      translation
+        ? [" → ", wordText(translation), ` (${confidenceText(confidence)})`]
+        : " has no translation.",
     );
     const isStandIn = words.some((one) => ownPoint(one) === undefined);
     const hadFocus = caption.contains(document.activeElement);
@@ -146,7 +148,9 @@ function wordMap() {
         neighbors.length ? html("span", { class: "faint" }, "Nearest on the map:") : [],
         neighbors.map(pointWord).map(button),
       ),
-      isStandIn ? faint("A word that is too rare to have its own dot is shown at a dot close to it in meaning.") : "",
+      isStandIn
+        ? faint("A word that is too rare to have its own dot is shown at a dot close to it in meaning.")
+        : "",
     );
     // The button that was pressed is gone, and the keyboard would start again from the top of the page.
     if (hadFocus) heading.focus({ preventScroll: true });

@@ -78,15 +78,24 @@ function candidateRow(candidate, place) {
     "li",
     {},
     html("kbd", { "aria-hidden": true }, place + 1),
-    html("div", { class: "wording" }, html("p", { class: "word series-1", ...writing[1] }, word), formsOf(candidate, 1)),
-    choice(0, "✕", "Wrong"),
-    choice(1, "✓", "Right"),
     html(
       "div",
-      { class: "examples" },
-      example?.target ? sentence(example.target, 1, candidate) : [],
-      example?.parallel ? sentence(example.source, 0, current()) : [],
+      { class: "wording" },
+      html("p", { class: "word series-1", ...writing[1] }, word),
+      formsOf(candidate, 1),
     ),
+    choice(0, "✕", "Wrong"),
+    choice(1, "✓", "Right"),
+    // Five open examples would push the rest of the question off a phone's screen.
+    example?.target
+      ? html(
+          "details",
+          place ? {} : { open: "" },
+          html("summary", { class: "faint" }, "Example"),
+          sentence(example.target, 1, candidate),
+          example.parallel ? sentence(example.source, 0, current()) : [],
+        )
+      : [],
   );
 }
 
@@ -140,6 +149,7 @@ function refresh() {
   progress.value = done;
   const saving = answers.isSaved() ? ", and saved. Send the file back when you stop." : "";
   status.textContent = `${count(done)} of ${count(questions.length)} answered${done ? saving : ""}`;
+  welcome.hidden = answers.at() > 0;
   forgetful.hidden = answers.isKept();
   if (overview.open) listAnswers();
 }
@@ -172,7 +182,9 @@ function press(event) {
   if (event.target === field || event.altKey || event.repeat) return;
   if (event.key === "Enter" && event.target.closest("button, summary")) return;
   // With a keyboard for another script, a key counts by its place.
-  const key = (/^[a-z\d]+$/i.test(event.key) ? event.key : event.code.replace(/^(Key|Digit)/, "")).toLowerCase();
+  const key = (
+    /^[a-z\d]+$/i.test(event.key) ? event.key : event.code.replace(/^(Key|Digit)/, "")
+  ).toLowerCase();
   const plain = /^[1-9]$/.test(key) ? () => mark(key - 1, 1) : KEYS[key];
   const action = event.ctrlKey || event.metaKey ? { z: undo, s: save }[key] : plain;
   if (!action) return;
@@ -214,7 +226,9 @@ const controls = {
 const card = html("section", { class: "question" });
 const progress = html("progress", { max: questions.length, "aria-label": "Words answered" });
 const status = html("p", { class: "faint", role: "status" });
-const forgetful = warning("This browser cannot keep your work. Press “Save answers” before you close the page.");
+const forgetful = warning(
+  "This browser cannot keep your work. Press “Save answers” before you close the page.",
+);
 const overview = html(
   "details",
   { toggle: listAnswers },
@@ -222,12 +236,12 @@ const overview = html(
   html("div", { class: "lexicon" }),
 );
 const shortcut = (keys, meaning) => html("span", {}, html("kbd", {}, keys), ` ${meaning}`);
+const welcome = faint(
+  "A computer guessed these translations. Mark those that you are sure of, and stop whenever you like: this ",
+  "browser keeps your work. Then press “Save answers”, and send that file back.",
+);
 const help = [
-  faint(
-    "A computer guessed these translations. Mark those that you are sure of, and skip the rest. The most useful ",
-    "words come first, so stop whenever you like: this browser keeps your work. Then press “Save answers”, and ",
-    "send that file back. To type several translations, put ; between them.",
-  ),
+  faint("The most useful words come first. To type several translations, put ; between them."),
   html(
     "p",
     { class: "words faint keys" },
@@ -250,6 +264,7 @@ document
   .replaceChildren(
     html("header", {}, html("div", {}, html("h1", {}, title), status), controls.save, progress),
     forgetful,
+    welcome,
     card,
     html("nav", {}, controls.back, controls.undo, controls.next),
     ...help,

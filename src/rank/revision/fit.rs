@@ -10,7 +10,9 @@ use crate::similarity::{Match, Operand};
 use crate::{Context, Result};
 
 /// People choose less sharply than the stored scores say.
-const SHARPNESS: f32 = 0.5;
+const SHARPNESS: f32 = 0.35;
+/// The share of the correction that is applied, since the reviewed words are not quite like the others.
+const TRUST: f32 = 0.7;
 /// The prior's standard deviation for an ending, a product of two values, a candidate's own value, and a
 /// feature in units of its spread.
 const ENDING: f32 = 0.42;
@@ -22,7 +24,7 @@ const FEATURE: f32 = 0.05;
 const FIRST: f32 = 3.0;
 /// A feature's spread is measured among a word's best candidates.
 const RIVALS: usize = 8;
-const TOLERANCE: f64 = 0.05;
+const TOLERANCE: f64 = 0.02;
 
 /// A word on which a reviewer has decided.
 pub(crate) struct Judged {
@@ -137,7 +139,7 @@ impl<'a> Problem<'a> {
         let priors = blocks.into_iter().flat_map(|(prior, size)| std::iter::repeat_n(prior, size));
         let priors = priors.chain(self.scales.iter().copied());
         let weights = minimize(priors.clone().count() + 1, TOLERANCE, |weights| self.loss(weights, context))?;
-        Ok(weights.iter().zip(priors).map(|(weight, prior)| weight * prior / SHARPNESS).collect())
+        Ok(weights.iter().zip(priors).map(|(weight, prior)| weight * prior * TRUST / SHARPNESS).collect())
     }
 
     /// Minus the log of the prior and of the chance that each word gets a possible candidate, with its gradient.
