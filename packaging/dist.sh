@@ -19,8 +19,9 @@ for architecture in "${architectures[@]}"; do
     cargo zigbuild --release --locked -p palama -p palama-jni --target "$target.$glibc" --target-dir "$out/cargo"
     install -D -t "$out/natives/linux-$architecture" "$out/cargo/$target/release/libpalama_jni.so"
 done
-packaging/cross.sh "$out" windows-x86_64
-packaging/cross.sh "$out" macos-aarch64
+for platform in ${OTHER_PLATFORMS-windows-x86_64 macos-aarch64}; do
+    packaging/cross.sh "$out" "$platform"
+done
 mvn --batch-mode --quiet --file bindings/java package -DskipTests -Dexec.skip \
     -Dnatives="$out/natives" -Dout="$out/java"
 cp "$out"/java/palama-"$version"*.jar "$out"
