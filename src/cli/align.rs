@@ -88,8 +88,17 @@ impl Arguments {
         let files = files.writes([&self.output]).writes(self.json.then_some("-"));
         files.check()?;
         let mut options = AlignOptions::default().with_method(self.method).with_seed(self.seed);
-        options.dictionary =
-            self.dictionary.as_ref().map(|path| Lexicon::open_with(path, &context)).transpose()?;
+        options.dictionary = self
+            .dictionary
+            .as_ref()
+            .map(|path| {
+                Lexicon::open_for(
+                    path,
+                    [self.source_language.as_deref(), self.target_language.as_deref()],
+                    &context,
+                )
+            })
+            .transpose()?;
         options.steps = [self.source_steps, self.target_steps]
             .map(|own| own.or_else(|| self.steps.clone()).unwrap_or_default());
         options.start = self.start;

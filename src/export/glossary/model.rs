@@ -121,7 +121,9 @@ impl Glossary {
                     true => articles.iter().map(|article| article.headword.as_bytes().as_bstr()).collect(),
                     false => selection.asked_words(&from, context)?,
                 };
-                let found = way.translate(&words, k.unwrap_or(MOST_KNOWN), forms, context)?;
+                // No pair through a shared language is known.
+                let depth = k.unwrap_or(if second.is_some() { 1 } else { MOST_KNOWN });
+                let found = way.translate(&words, depth, forms, context)?;
                 let (mut entries, mut seen) = (Vec::new(), HashSet::new());
                 for mut entry in found.into_iter().flatten() {
                     let known = entry.translations.iter().filter(|found| found.is_known()).count();
