@@ -44,10 +44,10 @@ class Dump:
         return padded[..., [self.names.index(name) if name in self.names else -1 for name in names]]
 
 
-def read_dump(run: Run, path: Path) -> Dump:
+def read_dump(run: Run, path: Path, width: int = WIDTH) -> Dump:
     head, _, body = path.read_bytes().partition(b"\n")
     header = json.loads(head)
-    offered = np.arange(WIDTH) < np.array([len(word) for word in header["right"]])[:, None]
+    offered = np.arange(width) < np.array([len(word) for word in header["right"]])[:, None]
     features = np.zeros((*offered.shape, len(header["names"])), np.float32)
     features[offered] = np.frombuffer(body, np.float32).reshape(-1, features.shape[2])
     right = np.zeros_like(offered)

@@ -12,6 +12,7 @@ mod capi;
 pub mod cli;
 pub mod compare;
 pub mod corpus;
+mod encoder;
 pub mod entries;
 mod error;
 mod evaluate;
@@ -45,6 +46,7 @@ pub mod vecmap;
 pub use algebra::{Matrix, MatrixView};
 pub use align::{AlignOptions, Effort, Method, Start, align};
 pub use bstr::{BStr, BString};
+pub use encoder::{Encoder, EncoderLoader};
 pub use error::{Error, Result, VerdictText};
 pub use evaluate::{Band, Evaluation, TermResult, WordResult, evaluate, testset};
 pub use export::{

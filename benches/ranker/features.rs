@@ -1,20 +1,24 @@
 //! Prints what the ranker sees of a dictionary's words, for `benches/fit_ranker.py`.
 //!
-//! Usage: features MODEL DICTIONARY [forward|reverse MOST_WORDS].
+//! Usage: features MODEL DICTIONARY [forward|reverse MOST_WORDS | VECTORS], where VECTORS are an encoder's.
 //! It prints a line of JSON, and then the features as little-endian `f32`.
 
 use std::io::Write;
 
-use palama::{Alignment, Context, Lexicon, Retrieval, Side};
+use palama::{Alignment, Context, Encoder, Lexicon, Retrieval, Side, Space};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let (model, dictionary, is_reversed, most) = match &arguments[..] {
-        [model, dictionary] => (model, dictionary, false, usize::MAX),
+        [model, dictionary] | [model, dictionary, _] => (model, dictionary, false, usize::MAX),
         [model, dictionary, direction, most] => (model, dictionary, direction == "reverse", most.parse()?),
-        _ => return Err("usage: features MODEL DICTIONARY [forward|reverse MOST_WORDS]".into()),
+        _ => return Err("usage: features MODEL DICTIONARY [forward|reverse MOST_WORDS | VECTORS]".into()),
     };
-    let (model, context) = (Alignment::open(model)?, Context::new());
+    let (mut model, context) = (Alignment::open(model)?, Context::new());
+    if let [_, _, vectors] = &arguments[..] {
+        let vectors = Space::open(vectors)?;
+        model = model.with_encoder(&Encoder::from_vectors(&vectors, &vectors)?, &context)?;
+    }
     let translator = model.translator(if is_reversed { Side::Target } else { Side::Source });
     let mut dictionary = Lexicon::open(dictionary)?;
     dictionary = if is_reversed { dictionary.reversed() } else { dictionary };

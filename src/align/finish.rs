@@ -105,10 +105,8 @@ impl<'a> Mapped<'a> {
         });
         let mut alignment = Alignment::new(halves, ranker, report);
         if !has_failed {
-            let entry = |word: &[Pair]| (word[0].row(0), word.iter().map(|pair| pair.row(1)).collect());
-            let held_out: Vec<_> = pairs::by_word(held_out, 0).map(entry).collect();
             if !held_out.is_empty() {
-                alignment.recalibrate(&held_out, context)?;
+                alignment.recalibrate(&pairs::entries(held_out), context)?;
             }
             alignment.state_expectation(context)?;
         }

@@ -22,7 +22,7 @@ use working::{Working, both};
 
 use crate::algebra::{Small, chain};
 use crate::error::ensure;
-use crate::model::{Alignment, Rating, Report};
+use crate::model::{Alignment, Rating, Report, Verdict};
 use crate::transform::{Operation, Step, Transform};
 use crate::{Context, Error, Result, Space};
 
@@ -135,7 +135,8 @@ pub(crate) fn align_sharing(
 
     let mapped = finish::Mapped::new(&problem, transforms, context)?;
     let verdict = mapped.judge(context)?;
-    if verdict.rating == Rating::Failed && !options.keep_failed {
+    let is_refused = |verdict: &Verdict| verdict.rating == Rating::Failed && !options.keep_failed;
+    if is_refused(&verdict) && options.encoder.is_none() {
         return Err(Error::failed(verdict));
     }
     let AlignOptions { seed, structure_only, fix_target, .. } = *options;
@@ -153,7 +154,17 @@ pub(crate) fn align_sharing(
         verdict,
         entries: None,
     };
-    mapped.into_alignment(report, &held_out, context)
+    let alignment = mapped.into_alignment(report, &held_out, context)?;
+    let Some(encoder) = &options.encoder else { return Ok(alignment) };
+    let mut alignment = alignment.with_encoder(encoder, context)?;
+    if is_refused(alignment.verdict()) {
+        return Err(Error::failed(alignment.verdict().clone()));
+    }
+    if !held_out.is_empty() && alignment.verdict().rating != Rating::Failed {
+        alignment.recalibrate(&pairs::entries(&held_out), context)?;
+        alignment.state_expectation(context)?;
+    }
+    Ok(alignment)
 }
 
 /// The default method from pairs of rows that are trusted already, with no verdict and no ranker. Returns each

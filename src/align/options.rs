@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::error::ensure;
 use crate::names::named;
-use crate::{Lexicon, Result, Step};
+use crate::{Encoder, Lexicon, Result, Step};
 
 named! {
     /// A way to learn an alignment.
@@ -76,6 +76,8 @@ pub struct AlignOptions {
     pub method: Method,
     /// Known translations to start from.
     pub dictionary: Option<Lexicon>,
+    /// A pretrained encoder, as further evidence and as a start where the others fail.
+    pub encoder: Option<Encoder>,
     /// The seed of all random choices.
     pub seed: u64,
     /// Whether to induce further pairs. Without it the mapping is fitted to the seeds alone.
@@ -103,6 +105,7 @@ impl Default for AlignOptions {
         Self {
             method: Method::default(),
             dictionary: None,
+            encoder: None,
             seed: 0,
             self_learning: true,
             identical: false,
@@ -163,6 +166,10 @@ impl AlignOptions {
         ensure!(
             !(self.identical && self.structure_only),
             "identical words are spelling, which structure-only forbids"
+        );
+        ensure!(
+            !(self.encoder.is_some() && self.structure_only),
+            "an encoder reads spelling, which structure-only forbids"
         );
         ensure!(
             self.self_learning || self.identical || has_dictionary,

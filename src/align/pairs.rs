@@ -72,3 +72,8 @@ pub(crate) fn hold_out(pairs: &[Pair]) -> (Vec<Pair>, Vec<Pair>) {
     }
     (kept, held_out)
 }
+
+/// Each source word with its translations, from pairs in source order.
+pub(crate) fn entries(sorted: &[Pair]) -> Vec<(usize, Vec<usize>)> {
+    by_word(sorted, 0).map(|word| (word[0].row(0), word.iter().map(|pair| pair.row(1)).collect())).collect()
+}

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use palama::{AlignOptions, Effort, Files, Lexicon, Method, Space, Start, Step};
+use palama::{AlignOptions, Effort, EncoderLoader, Files, Lexicon, Method, Space, Start, Step};
 
 use super::console::Console;
+use super::encoder::EncoderArguments;
 use super::failure::{Failure, Outcome};
 use super::input::InputArguments;
 use super::model::Delivery;
@@ -18,6 +19,7 @@ type Steps = Vec<Step>;
 #[command(after_help = "Examples:
   palama align en.vec si.vec -o en-si.plm
   palama align en.vec si.vec -o en-si.plm --dictionary known.tsv
+  palama align en.vec si.vec -o en-si.plm --encoder sentence-transformers/LaBSE
   palama align en.vec fr.vec -o en-fr.plm --method vecmap
   palama align en.vec si.vec -o en-si.plm -m iterative --source-steps order:0.15 --target-steps order:-0.15")]
 pub struct Arguments {
@@ -31,6 +33,8 @@ pub struct Arguments {
     /// Known translations to start from, a source and a target word per line
     #[arg(short, long, value_name = "FILE")]
     dictionary: Option<PathBuf>,
+    #[command(flatten)]
+    encoder: EncoderArguments,
     /// How to learn the alignment
     #[arg(short, long, default_value_t, ignore_case = true)]
     method: Method,
@@ -59,7 +63,7 @@ pub struct Arguments {
     #[arg(long)]
     no_self_learning: bool,
     /// Make no use of spelling
-    #[arg(long)]
+    #[arg(long, conflicts_with = "encoder")]
     structure_only: bool,
     /// Leave the target vectors as they are, so that several languages can share them
     #[arg(long)]
@@ -81,7 +85,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, console: &Console) -> Outcome {
+    pub fn run(self, console: &Console, loader: Option<EncoderLoader>) -> Outcome {
         let started = Instant::now();
         let context = console.writing_context();
         let files = Files::new().reads([&self.source, &self.target]).reads(&self.dictionary);
@@ -111,6 +115,7 @@ impl Arguments {
         options.scratch_folder = files.output_folder();
         options.check().map_err(|error| Failure::Usage(error.to_string()))?;
         super::model::check_name(&self.output)?;
+        options.encoder = self.encoder.open(loader, &context)?;
 
         let open = |path: &PathBuf, language: Option<String>| -> Outcome<Space> {
             let space = self.input.open(path, &context)?;

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use palama::{LearnOptions, Lexicon, Side, Texts};
+use palama::{EncoderLoader, LearnOptions, Lexicon, Side, Texts};
 
 use super::console::Console;
+use super::encoder::EncoderArguments;
 use super::failure::Outcome;
 use super::input::InputArguments;
 use super::model::Delivery;
@@ -38,6 +39,8 @@ pub struct Arguments {
     /// Known translations, a source and a target word per line
     #[arg(short, long, value_name = "FILE")]
     dictionary: Option<PathBuf>,
+    #[command(flatten)]
+    encoder: EncoderArguments,
     /// Quote no sentence of the text in the model
     #[arg(long)]
     no_examples: bool,
@@ -88,7 +91,7 @@ impl clap::FromArgMatches for Parallel {
 }
 
 impl Arguments {
-    pub fn run(self, console: &Console) -> Outcome {
+    pub fn run(self, console: &Console, loader: Option<EncoderLoader>) -> Outcome {
         let (started, context) = (Instant::now(), console.writing_context());
         let tags = [self.source_language.as_deref(), self.target_language.as_deref()];
         let mut texts = Texts::new(tags);
@@ -115,6 +118,7 @@ impl Arguments {
                 .as_ref()
                 .map(|path| Lexicon::open_for(path, tags, &context))
                 .transpose()?,
+            encoder: self.encoder.open(loader, &context)?,
             limit: self.input.options().limit,
             output: Some(self.output.clone()),
             keep_failed: self.keep_failed,

@@ -5,6 +5,7 @@ mod clean;
 mod compare;
 mod console;
 mod convert;
+mod encoder;
 mod evaluate;
 mod export;
 mod failure;
@@ -81,15 +82,15 @@ enum Command {
 
 /// Runs the command and returns its exit status. It takes over the process: the binary and the Python
 /// package's script call it.
-pub fn main(arguments: Vec<OsString>) -> u8 {
+pub fn main(arguments: Vec<OsString>, loader: Option<palama::EncoderLoader>) -> u8 {
     let arguments = Arguments::parse_from(arguments);
     if let Err(error) = arguments.device.check() {
         return failure::exit_code(Err(error.into()));
     }
     let console = Console::new(arguments.threads, arguments.device, arguments.quiet);
     let outcome: Outcome = match arguments.command {
-        Command::Align(command) => command.run(&console),
-        Command::Learn(command) => command.run(&console),
+        Command::Align(command) => command.run(&console, loader),
+        Command::Learn(command) => command.run(&console, loader),
         Command::Translate(command) => command.run(&console),
         Command::Evaluate(command) => command.run(&console),
         Command::Map(command) => command.run(&console),

@@ -101,8 +101,9 @@ impl Parts<'_> {
         let settings = AlignOptions { dictionary, seed: options.seed, ..AlignOptions::default() };
         let evidence = FromText { links: &links, contexts: contexts.as_ref(), trust };
         let model = finish::from_text(spaces, evidence, &settings, start, verdict, context)?;
-        Ok(mapping
+        let model = mapping
             .iter()
-            .fold(model, |model, mapping| model.with_origins(mapping.originals, &mapping.transforms)))
+            .fold(model, |model, mapping| model.with_origins(mapping.originals, &mapping.transforms));
+        options.encoder.iter().try_fold(model, |model, encoder| model.with_encoder(encoder, context))
     }
 }

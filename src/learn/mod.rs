@@ -22,7 +22,7 @@ use texts::Material;
 pub use texts::Texts;
 
 use crate::names::Reserved;
-use crate::{Alignment, Context, Error, Lexicon, Rating, Result, Space, entries};
+use crate::{Alignment, Context, Encoder, Error, Lexicon, Rating, Result, Space, entries};
 
 /// The sentences of the source and of the target that translate each other.
 type Pairs = Vec<[Range<usize>; 2]>;
@@ -32,6 +32,8 @@ type Pairs = Vec<[Range<usize>; 2]>;
 pub struct LearnOptions<'a> {
     /// Known translations. They guide every stage, and the model obeys them.
     pub dictionary: Option<Lexicon>,
+    /// A pretrained encoder, which helps to find translated sentences and is further evidence.
+    pub encoder: Option<Encoder>,
     /// Word vectors of the source and of the target language, in place of those that would be trained.
     pub vectors: [Option<&'a Space<'a>>; 2],
     /// Read only this many words from a file of vectors.
@@ -91,6 +93,7 @@ pub fn learn(texts: &Texts, options: &LearnOptions, context: &Context) -> Result
 fn fingerprint(material: &Material, options: &LearnOptions) -> u64 {
     let mut hasher = xxhash_rust::xxh3::Xxh3::new();
     (env!("CARGO_PKG_VERSION"), options.seed, material.pairs.len()).hash(&mut hasher);
+    options.encoder.as_ref().map(Encoder::name).hash(&mut hasher);
     material.documents.iter().for_each(|text| (text.fingerprint(), text.language()).hash(&mut hasher));
     for entry in options.dictionary.iter().flat_map(|known| &known.entries) {
         (&entry.source, &entry.target, entry.score.to_bits()).hash(&mut hasher);

@@ -144,6 +144,7 @@ impl<'a> Rounds<'a> {
         let job = self.job;
         let settings = AlignOptions {
             dictionary: job.usable_dictionary(spaces),
+            encoder: job.options.encoder.clone(),
             seed: job.options.seed,
             keep_failed: true,
             ..AlignOptions::default()

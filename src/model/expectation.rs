@@ -45,7 +45,7 @@ impl Alignment {
             shift += slope / curvature;
         }
         let mut parameters = self.ranker.parameters().clone();
-        parameters.confidence.bias += shift;
+        *parameters.confidence_bias() += shift;
         self.ranker = self.ranker.with_parameters(parameters);
         Ok(())
     }
@@ -90,7 +90,8 @@ impl Alignment {
         };
         let Some(mean_confidence) = mean(0..words) else { return Ok(()) };
         let mut parameters = self.ranker.parameters().clone();
-        let [slope, shift] = parameters.expectation.unwrap_or([1.0, 0.0]);
+        let line = parameters.opinion.as_ref().map_or(parameters.expectation, |opinion| opinion.expectation);
+        let [slope, shift] = line.unwrap_or([1.0, 0.0]);
         // Words that a dictionary lists have a translation among the other language's words, as many others do not.
         let gain = (slope - 1.0) * logit(mean_confidence) + shift;
         let [overall, common, rare] = [0..words, 0..common_words, words / 2..words]

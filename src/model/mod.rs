@@ -3,6 +3,7 @@
 mod article;
 pub(crate) mod articles;
 mod candidates;
+mod encoder;
 mod expectation;
 pub(crate) mod glossary;
 pub(crate) mod inverted;

@@ -115,6 +115,9 @@ pub struct Verdict {
 impl Evidence {
     /// The name of the measurement that every verdict has.
     pub(crate) const STRUCTURE: &str = "structure";
+    /// The fault that both sides are one language.
+    pub(crate) const LANGUAGES: &str = "languages";
+    pub(crate) const ENCODER: &str = "encoder";
 }
 
 impl Verdict {

@@ -4,15 +4,18 @@
 
 mod evidence;
 mod lesson;
+mod opinion;
 mod parameters;
 mod revision;
 mod word;
 
 use std::sync::Arc;
 
+pub(crate) use evidence::encoder::Encodings;
 use evidence::{Candidates, Evidence, KINDS, Kind, Rows};
 pub(crate) use evidence::{Contexts, LinkCounts, Partner, Profile, Query, Usage, VIEWS, Vectors, rivalry};
 pub(crate) use lesson::{Lesson, Whole};
+use opinion::{Opinion, OpinionWeights};
 pub(crate) use parameters::Parameters;
 pub(crate) use revision::Judged;
 use revision::Revision;
@@ -35,6 +38,8 @@ const RANKING_FEATURES: [&str; 4] = ["ranking.log_share", "ranking.lead", "ranki
 /// The place of the candidate that the first one's lead is measured against.
 const LEAD_PLACE: usize = 9;
 
+/// The place that the best candidate had among the features, and the [`RANKING_FEATURES`].
+type Outcome = (usize, [f32; RANKING_FEATURES.len()]);
 type Fitted = Vec<(&'static Kind, Arc<dyn Evidence>)>;
 
 /// A model's evidence, for both directions, with the parameters that weigh it.
@@ -46,6 +51,7 @@ pub(crate) struct Ranker {
     width: usize,
     score: Perceptron,
     confidence: Perceptron,
+    opinion: Option<Opinion>,
     /// What a reviewer's decisions have taught.
     revision: Option<Revision>,
 }
@@ -55,10 +61,11 @@ impl Ranker {
         parameters.evidence = evidence.iter().map(|(kind, _)| kind.name.to_owned()).collect();
         let mut names = feature_names(&evidence);
         let (width, score) = (names.len(), Perceptron::new(&parameters.score, &names));
+        let opinion = parameters.opinion.as_ref().and_then(|weights| Opinion::new(weights, &names));
         names.extend(RANKING_FEATURES.map(String::from));
         names.extend(parameters.measurements.keys().cloned());
         let confidence = Perceptron::new(&parameters.confidence, &names);
-        Self { evidence, parameters: Arc::new(parameters), width, score, confidence, revision: None }
+        Self { evidence, parameters: Arc::new(parameters), width, score, confidence, opinion, revision: None }
     }
 
     /// Fits every kind of evidence for which the lesson has what it needs.
@@ -93,6 +100,18 @@ impl Ranker {
         self.revision.as_ref().map_or(&[], |revision| &revision.decided)
     }
 
+    /// The same with what an encoder said, or without it.
+    pub fn with_encodings(&self, encodings: Option<Encodings>) -> Self {
+        let kind = &evidence::encoder::KIND;
+        let parameters = Parameters {
+            opinion: encodings.is_some().then(OpinionWeights::built_in),
+            ..self.parameters().clone()
+        };
+        let others = self.evidence.iter().filter(|(own, _)| own.name != kind.name).cloned();
+        let evidence = others.chain(encodings.map(|encodings| (kind, Arc::new(encodings) as _))).collect();
+        Self { revision: self.revision.clone(), ..Self::new(evidence, parameters) }
+    }
+
     pub fn links(&self) -> Option<&LinkCounts> {
         self.evidence.iter().find_map(|(_, evidence)| evidence.links())
     }
@@ -116,11 +135,25 @@ impl Ranker {
             evidence.describe(query, &Candidates { matches, words }, &mut rows);
             first += kind.features.len();
         }
+        if let Some(opinion) = &self.opinion {
+            let mut scored = matches.to_vec();
+            self.first_score(&values, &mut scored);
+            let confidence = self.first_confidence(&values, sort(query, &mut scored.clone()));
+            opinion.tell(&scored, confidence, &mut values);
+        }
         values
     }
 
     /// Gives the matches their log-odds, and leaves them in their order.
     fn score(&self, features: &[f32], matches: &mut [Match]) {
+        match &self.opinion {
+            Some(opinion) => opinion.score(features, matches),
+            None => self.first_score(features, matches),
+        }
+    }
+
+    /// [`score`](Self::score), an encoder aside.
+    fn first_score(&self, features: &[f32], matches: &mut [Match]) {
         let rows = features.chunks_exact(self.width.max(1));
         matches.iter_mut().zip(rows).for_each(|(found, row)| found.score = self.score.apply(row));
     }
@@ -130,20 +163,22 @@ impl Ranker {
         let features = self.describe(query, matches, words);
         self.score(&features, matches);
         self.revision.iter().for_each(|revision| revision.correct(query, words, &features, matches));
-        let best = (0..matches.len()).max_by_key(|&place| matches[place].key()).unwrap_or(0);
-        Match::sort(matches);
-        let first = matches[0].score;
-        let lead = |place: usize| first - matches[place.min(matches.len() - 1)].score;
-        let share = matches.iter().map(|found| (found.score - first).exp()).sum::<f32>().recip();
-        let cosine = query.vectors.map_or(0.0, |vectors| vectors.cosine(matches[0].row as usize));
-        let mut inputs = features[best * self.width..][..self.width].to_vec();
-        inputs.extend([share.ln(), lead(LEAD_PLACE), cosine, lead(1)]);
-        inputs.extend(self.parameters.measurements.values());
-        let Parameters { ceiling, flattening, .. } = *self.parameters;
-        let confidence = ceiling * sigmoid(self.confidence.apply(&inputs));
+        let confidence = match (&self.opinion, sort(query, matches)) {
+            (Some(opinion), outcome) => opinion.confidence(&features, outcome),
+            (None, outcome) => self.first_confidence(&features, outcome),
+        };
+        let (first, flattening) = (matches[0].score, self.parameters.flattening);
         matches
             .iter_mut()
             .for_each(|found| found.score = confidence * (flattening * (found.score - first)).exp());
+    }
+
+    /// The chance that the best candidate is right, an encoder aside.
+    fn first_confidence(&self, features: &[f32], (best, ranking): Outcome) -> f32 {
+        let mut inputs = features[best * self.width..][..self.width].to_vec();
+        inputs.extend(ranking);
+        inputs.extend(self.parameters.measurements.values());
+        self.parameters.ceiling * sigmoid(self.confidence.apply(&inputs))
     }
 
     /// The first `width` candidates in the shortlists of one side, sorted by their log-odds, which compare
@@ -200,6 +235,17 @@ impl Ranker {
         let evidence = parameters.evidence.iter().map(read).collect::<Result<_>>()?;
         Ok(Self { revision: Revision::read(store)?, ..Self::new(evidence, parameters) })
     }
+}
+
+/// Sorts matches by their log-odds.
+fn sort(query: &Query, matches: &mut [Match]) -> Outcome {
+    let best = (0..matches.len()).max_by_key(|&place| matches[place].key()).unwrap_or(0);
+    Match::sort(matches);
+    let first = matches[0].score;
+    let lead = |place: usize| first - matches[place.min(matches.len() - 1)].score;
+    let share = matches.iter().map(|found| (found.score - first).exp()).sum::<f32>().recip();
+    let cosine = query.vectors.map_or(0.0, |vectors| vectors.cosine(matches[0].row as usize));
+    (best, [share.ln(), lead(LEAD_PLACE), cosine, lead(1)])
 }
 
 fn feature_names(evidence: &Fitted) -> Vec<String> {

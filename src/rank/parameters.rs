@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::opinion::OpinionWeights;
 use crate::learners::Weights;
 
 /// The share of its confidence that a failed model keeps.
@@ -29,6 +30,9 @@ pub(crate) struct Parameters {
     /// What is known of the model as a whole, as further features for `confidence`.
     #[serde(default)]
     pub measurements: BTreeMap<String, f32>,
+    /// What weighs an encoder's evidence, if the model has any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opinion: Option<OpinionWeights>,
 }
 
 impl Parameters {
@@ -63,6 +67,11 @@ impl Parameters {
     pub fn of_version_1(structure: Option<f32>) -> Self {
         let measured = [("structure".to_owned(), structure.unwrap_or(0.0).clamp(0.0, 0.8))];
         Self::built_in(include_str!("parameters/version1.json")).measured(measured, structure.is_none())
+    }
+
+    /// What is added to the log-odds of every confidence.
+    pub fn confidence_bias(&mut self) -> &mut f32 {
+        self.opinion.as_mut().map_or(&mut self.confidence.bias, |opinion| &mut opinion.shift)
     }
 
     /// Adds what is known of one model.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 const LAYERS: [&[&str]; 5] = [
     &["algebra", "error", "learners", "names", "random", "runtime", "text"],
     &["gpu", "links", "similarity", "store"],
-    &["formats", "lexicon", "model", "rank", "space", "transform"],
+    &["encoder", "formats", "lexicon", "model", "rank", "space", "transform"],
     &[
         "align",
         "compare",

@@ -3,6 +3,7 @@ mod align;
 mod cli;
 mod corpus;
 mod device;
+mod encoder;
 mod export;
 mod formats;
 mod infer;

@@ -35,6 +35,7 @@ const LOOKALIKES: Level = Level { doubtful: 0.06, good: 0.4 };
 enum Basis {
     Dictionary,
     Spelling,
+    Encoder,
     Structure,
 }
 
@@ -79,6 +80,11 @@ impl Race<'_> {
             });
             Ok(shared)
         };
+        let encoded = || {
+            let Some(encoder) = &problem.options.encoder else { return Ok(Vec::new()) };
+            let found = encoder.own_pairs(problem.spaces.map(|space| space.words()), context)?;
+            Ok(found.into_iter().map(|[source, target]| Pair::new(source, target)).collect())
+        };
         let from_seeds = || Ok(inducer.seeds.to_vec());
         let from_shape =
             SHAPE_WORDS.map(|words| move || shape::search(vectors, words, problem.options.seed, context));
@@ -89,6 +95,7 @@ impl Race<'_> {
                 ("words that sound alike", Basis::Spelling, &sound_alike as Opener),
                 ("identical words", Basis::Spelling, &identical),
                 ("words that sound loosely alike", Basis::Spelling, &sound_loosely_alike),
+                ("the encoder", Basis::Encoder, &encoded),
             ]);
         }
         let searches = if problem.options.structure_only { &from_shape[..] } else { &from_shape[..1] };

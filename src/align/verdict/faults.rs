@@ -154,7 +154,7 @@ fn one_language(problem: &Problem, shortlists: &Shortlists, labelled: bool) -> O
     const MOSTLY: f32 = 0.7;
     let [source, target] = problem.spaces;
     let fault = |allows, sign: &str| Fault {
-        name: "languages",
+        name: Evidence::LANGUAGES,
         allows,
         description: format!("both sides are one language: {sign}"),
         remedy: Some("check that the two files are of different languages"),

@@ -6,6 +6,7 @@
 mod affixes;
 mod contexts;
 mod dictionary;
+pub(super) mod encoder;
 mod endings;
 mod families;
 mod frequency;
@@ -45,6 +46,7 @@ pub(super) const KINDS: &[Kind] = &[
     transliteration::KIND,
     links::KIND,
     contexts::KIND,
+    encoder::KIND,
     version1::KIND,
 ];
 

@@ -1,0 +1,123 @@
+//! Which words an encoder takes for translations, and whether it is to be believed.
+
+use bstr::ByteSlice;
+use foldhash::HashMap;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Encoder;
+use crate::algebra::{add_scaled, normalize};
+use crate::similarity::{Match, Precision, Searchable, nearest_both};
+use crate::text::spelling::{Spelling, is_alphabetic};
+use crate::{Context, Result, Vocabulary};
+
+/// More words than this have one vector only if the encoder cannot read them.
+const MOST_TWINS: usize = 8;
+/// Places in a search beyond those asked for, which copies of the word may take.
+const SPARE: usize = 2;
+
+/// For each word of both sides, the nearest words of the other, scored by cosine. A word without a vector has none.
+pub(crate) type Nearest = [Vec<Vec<Match>>; 2];
+
+/// Whether two words are spelt so differently that their letters alone would not bring them together.
+pub(crate) fn are_unlike([a, b]: [&[u8]; 2]) -> bool {
+    const ALIKE: f32 = 0.6;
+    a != b && Spelling::of(a).comparator().letters(&Spelling::of(b)) < ALIKE
+}
+
+impl Encoder {
+    /// One language's vectors, less their mean, which mostly tells the language. What is no word gets zeros.
+    pub(crate) fn centred(&self, side: usize, words: &[&[u8]], context: &Context) -> Result<Searchable> {
+        let is_word = |word: &[u8]| word.chars().any(char::is_alphabetic);
+        let words: Vec<&[u8]> = words.iter().map(|&word| if is_word(word) { word } else { b"" }).collect();
+        let mut vectors = self.vectors(side, &words, context)?;
+        let hashes: Vec<u64> =
+            vectors.view().iter().map(|vector| xxh3_64(bytemuck::cast_slice(vector))).collect();
+        let mut twins = HashMap::<u64, usize>::default();
+        hashes.iter().for_each(|&hash| *twins.entry(hash).or_default() += 1);
+        let mut known = Vec::new();
+        for (vector, hash) in vectors.iter_mut().zip(&hashes) {
+            if twins[hash] > MOST_TWINS || is_blank(vector) { vector.fill(0.0) } else { known.push(vector) }
+        }
+        let mut mean = vec![0.0; self.dimension];
+        // Of a few words, the mean would take away their meaning too.
+        known.iter().for_each(|vector| add_scaled(&mut mean, (known.len() as f32 + 10.0).recip(), vector));
+        for vector in known {
+            add_scaled(vector, -1.0, &mean);
+            normalize(vector);
+        }
+        Searchable::new(vectors, context)
+    }
+
+    /// Up to `k` words for each. Copies of a word are left out, since any encoder gives them its vector.
+    pub(crate) fn nearest(&self, words: [&[&[u8]]; 2], k: usize, context: &Context) -> Result<Nearest> {
+        let sides = [self.centred(0, words[0], context)?, self.centred(1, words[1], context)?];
+        context.report("comparing the encoder's vectors", 0, 0)?;
+        let sides = sides.each_ref().map(Searchable::operand);
+        let found = nearest_both(sides, k + SPARE, Precision::Estimated, context)?;
+        // A word without a vector has no text either.
+        let texts = [0, 1].map(|side| {
+            let text =
+                |(word, vector): (&&[u8], _)| (!is_blank(vector)).then(|| word.to_str_lossy().to_lowercase());
+            words[side].iter().zip(sides[side].matrix().iter()).map(text).collect::<Vec<_>>()
+        });
+        Ok([0, 1].map(|side| {
+            let list = |(own, matches): (&Option<String>, &[Match])| {
+                let is_offered = |found: &&Match| {
+                    let other = &texts[1 - side][found.row as usize];
+                    own.is_some() && other.is_some() && own != other
+                };
+                matches.iter().filter(is_offered).take(k).copied().collect()
+            };
+            texts[side].iter().zip(found[side].iter()).map(list).collect()
+        }))
+    }
+
+    /// How many of some translations the encoder finds, when it is given their two sides apart.
+    pub(crate) fn recognized(&self, pairs: &[[&[u8]; 2]], context: &Context) -> Result<usize> {
+        let [sources, targets] = [0, 1].map(|side| pairs.iter().map(|pair| pair[side]).collect::<Vec<_>>());
+        let [found, _] = self.nearest([&sources, &targets], 1, context)?;
+        let is_found = |(found, target): &(&Vec<Match>, &&[u8])| {
+            found.iter().any(|found| targets[found.row as usize] == **target)
+        };
+        Ok(found.iter().zip(&targets).filter(is_found).count())
+    }
+
+    /// The frequent words that choose each other, as rows, if they bear the marks of translations: they are
+    /// many, and about as common in one language as in the other. An encoder knows nothing of the latter.
+    pub(crate) fn own_pairs(&self, words: [&Vocabulary; 2], context: &Context) -> Result<Vec<[usize; 2]>> {
+        const WORDS: usize = 3_000;
+        const FEWEST: usize = 50;
+        const LEAST_SHARE: f32 = 0.08;
+        const LEAST_CORRELATION: f32 = 0.25;
+        let words =
+            words.map(|words| words.iter().take(WORDS).map(|word| word.as_bytes()).collect::<Vec<_>>());
+        let [forth, back] = self.nearest([&words[0], &words[1]], 1, context)?;
+        let chosen =
+            forth.iter().enumerate().filter_map(|(row, found)| Some([row, found.first()?.row as usize]));
+        let pairs: Vec<[usize; 2]> = chosen
+            .filter(|&[source, target]| back[target].iter().any(|found| found.row as usize == source))
+            .filter(|&[source, target]| {
+                is_alphabetic(words[0][source]) && are_unlike([words[0][source], words[1][target]])
+            })
+            .collect();
+        let enough = (LEAST_SHARE * words[0].len().min(words[1].len()) as f32) as usize;
+        let is_credible = pairs.len() >= enough.max(FEWEST) && correlation(&pairs) >= LEAST_CORRELATION;
+        Ok(if is_credible { pairs } else { Vec::new() })
+    }
+}
+
+fn is_blank(vector: &[f32]) -> bool {
+    vector.iter().all(|&value| value == 0.0)
+}
+
+/// Of the roots of the two sides' ranks.
+fn correlation(pairs: &[[usize; 2]]) -> f32 {
+    let [a, b] = [0, 1].map(|side| {
+        let mut roots: Vec<f32> = pairs.iter().map(|pair| (pair[side] as f32).sqrt()).collect();
+        let mean = roots.iter().sum::<f32>() / roots.len() as f32;
+        roots.iter_mut().for_each(|root| *root -= mean);
+        normalize(&mut roots);
+        roots
+    });
+    crate::algebra::dot(&a, &b)
+}

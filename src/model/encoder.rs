@@ -1,0 +1,99 @@
+//! Adding what a pretrained encoder knows to a finished model.
+
+use super::{Alignment, Evidence, Rating, Side};
+use crate::encoder::are_unlike;
+use crate::error::ensure;
+use crate::rank::Encodings;
+use crate::{Context, Encoder, Result};
+
+/// The source words among which the model's confident pairs are sought, and the most that are asked.
+const TESTED_AMONG: usize = 16_000;
+const MOST_ASKED: usize = 4_000;
+const CONFIDENT: f32 = 0.4;
+/// The pairs that are encoded first, so that an unknown language costs seconds and not minutes.
+const TRIAL: usize = 400;
+/// With fewer confident pairs, the model cannot judge the encoder unless nothing else can.
+const ENOUGH: usize = 60;
+const FEWEST: usize = 15;
+/// The shares of the trial from which the encoder is used, and counts as knowing the languages well.
+const HELPFUL: f32 = 0.2;
+const KNOWN_WELL: f32 = 0.6;
+
+impl Alignment {
+    /// The model with an encoder as one more kind of evidence, in place of any that it had. It answers without
+    /// the encoder afterwards.
+    ///
+    /// The encoder is first tried on the model's confident pairs. If it does not know them, the answers stay as
+    /// they are, and the verdict says so.
+    pub fn with_encoder(&self, encoder: &Encoder, context: &Context) -> Result<Self> {
+        ensure!(!self.report.structure_only, "an encoder reads spelling, which structure-only forbids");
+        let mut model = self.clone();
+        model.halves.iter_mut().for_each(|half| half.table = None);
+        model.report.verdict.evidence.retain(|evidence| evidence.name != Evidence::ENCODER);
+        model.ranker = self.ranker.with_encodings(None);
+        self.source().while_unchanged(|| model.consult(encoder, context))?;
+        model.report.verdict.expectation = None;
+        if model.report.verdict.rating != Rating::Failed {
+            model.state_expectation(context)?;
+        }
+        Ok(model)
+    }
+
+    fn consult(&mut self, encoder: &Encoder, context: &Context) -> Result<()> {
+        context.report("trying the encoder", 0, 0)?;
+        let vocabularies = self.halves.each_ref().map(|half| half.space.words());
+        let words = vocabularies
+            .map(|words| words.iter().take(Encodings::WORDS).map(|word| &**word).collect::<Vec<&[u8]>>());
+        let texts = |pair: &[usize; 2]| [0, 1].map(|side| words[side][pair[side]]);
+        let mut tests = self.confident_pairs(context)?;
+        tests.retain(|pair| pair[1] < words[1].len() && are_unlike(texts(pair)));
+
+        let verdict = &self.report.verdict;
+        let is_one_language = verdict.evidence.iter().any(|evidence| evidence.name == Evidence::LANGUAGES);
+        let own_pairs = if tests.len() < ENOUGH && !is_one_language {
+            encoder.own_pairs(vocabularies, context)?.len()
+        } else {
+            0
+        };
+        let (share, finding) = if own_pairs > 0 {
+            tests.clear();
+            (HELPFUL, format!("it pairs {own_pairs} frequent words with words that are about as common"))
+        } else if tests.len() < FEWEST {
+            (0.0, "nothing shows that it knows both languages".into())
+        } else {
+            let trial: Vec<_> = tests.iter().step_by(tests.len().div_ceil(TRIAL)).map(texts).collect();
+            let (found, tried) = (encoder.recognized(&trial, context)?, trial.len());
+            // Chance finds one, and now and then a few.
+            let share = found.saturating_sub(3) as f32 / tried as f32;
+            (share, format!("it knows {found} of {tried} translations that were found without it"))
+        };
+        let (rating, use_made) = match share {
+            KNOWN_WELL.. => (Rating::Good, "is used"),
+            HELPFUL.. => (Rating::Doubtful, "is used"),
+            _ => (Rating::Failed, "was no help, and is not used"),
+        };
+        if rating != Rating::Failed {
+            let nearest = encoder.nearest([&words[0], &words[1]], Encodings::LISTED, context)?;
+            self.ranker = self.ranker.with_encodings(Some(Encodings::fit(&nearest, &tests)?));
+        }
+        let verdict = &mut self.report.verdict;
+        let mut description = format!("the encoder {} {use_made}: {finding}", encoder.name());
+        if verdict.rating == Rating::Failed && rating != Rating::Failed {
+            verdict.rating = Rating::Doubtful;
+            description.push_str("; the translations rest on it alone");
+        }
+        verdict.evidence.push(Evidence { name: Evidence::ENCODER.into(), value: share, rating, description });
+        Ok(())
+    }
+
+    /// Source words with their likely translations, the user's own among them. Each target stands once.
+    fn confident_pairs(&self, context: &Context) -> Result<Vec<[usize; 2]>> {
+        let among = self.source().len().min(TESTED_AMONG);
+        let rows: Vec<usize> = (0..among).step_by(among.div_ceil(MOST_ASKED)).collect();
+        let found = self.translator(Side::Source).rows(&rows, 1, context)?;
+        let mut taken = foldhash::HashSet::default();
+        let best = rows.into_iter().zip(found.iter().map(|matches| matches[0]));
+        let confident = best.filter(|(_, best)| best.score >= CONFIDENT && taken.insert(best.row));
+        Ok(confident.map(|(row, best)| [row, best.row as usize]).collect())
+    }
+}
