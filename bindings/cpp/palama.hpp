@@ -642,7 +642,6 @@ struct Entry {
     std::size_t count;
     std::vector<Form> forms;               ///< Most frequent first.
     std::string kind;                      ///< "word", "name" or "function".
-    std::string part_of_speech;            ///< Empty unless the user's dictionary gives one.
     std::vector<Translation> translations; ///< Best first.
 };
 
@@ -664,12 +663,8 @@ inline Entry::Translation translation(const palama_data *record) {
 }
 
 inline Entry entry(const palama_data *record) {
-    return {text(record, "headword"),
-            number<std::size_t>(record, "count"),
-            forms(record),
-            text(record, "kind"),
-            text(record, "part_of_speech"),
-            list(palama_data_get(record, "translations"), translation)};
+    return {text(record, "headword"), number<std::size_t>(record, "count"), forms(record),
+            text(record, "kind"), list(palama_data_get(record, "translations"), translation)};
 }
 
 } // namespace detail

@@ -13,7 +13,7 @@ use super::run::palama_run_options;
 use super::status::{guard, palama_status};
 use crate::foreign;
 
-/// Gives a list with the entry of each word or term: a record of its headword, forms, part of speech,
+/// Gives a list with the entry of each word or term: a record of its headword, forms,
 /// translations and their examples. An inflected form gives its headword's entry, and an unknown word none.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn palama_entries(

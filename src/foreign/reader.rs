@@ -12,12 +12,14 @@ pub(super) struct Reader<'r, 'c> {
     names: Vec<String>,
     /// The files that objects were read from.
     pub inputs: Vec<PathBuf>,
+    /// The tags of the languages translated from and into, which give a term base its direction.
+    pub languages: [Option<String>; 2],
     pub context: &'r Context<'c>,
 }
 
 impl<'r, 'c> Reader<'r, 'c> {
     pub fn new(given: Options, context: &'r Context<'c>) -> Self {
-        Self { given, names: Vec::new(), inputs: Vec::new(), context }
+        Self { languages: languages(&given), given, names: Vec::new(), inputs: Vec::new(), context }
     }
 
     fn values(&mut self, name: &str) -> Vec<Value> {
@@ -59,6 +61,23 @@ impl<'r, 'c> Reader<'r, 'c> {
     pub fn finish(mut self) -> Result<Files> {
         self.given.check_left(&mut self.names).map(|()| Files::new().reads(self.inputs))
     }
+}
+
+/// The tags that the options name, or else those of their model or spaces.
+fn languages(given: &Options) -> [Option<String>; 2] {
+    let last = |name: &str| given.values.iter().rfind(|(own, _)| own == name).map(|(_, value)| value);
+    let is_reversed = matches!(last("reverse"), Some(Value::Text(flag)) if flag == "true");
+    [Side::Source, Side::Target].map(|side| {
+        let tag = match (last(&format!("{side}_language")), last("model").or(last(side.name()))) {
+            (Some(Value::Text(tag)), _) => str::from_utf8(tag).ok(),
+            (_, Some(Value::Alignment(model))) => {
+                model.space(if is_reversed { side.other() } else { side }).language()
+            }
+            (_, Some(Value::Space(space))) => space.language(),
+            _ => None,
+        };
+        tag.map(Into::into)
+    })
 }
 
 /// What options can set: one field, or a struct of them.

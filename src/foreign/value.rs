@@ -179,7 +179,10 @@ impl FromValue for Lexicon {
     fn from_value(value: Value, reader: &mut Reader) -> Result<Self> {
         match value {
             Value::Lexicon(lexicon) => Ok(lexicon),
-            other => Self::open_with(other.input("a dictionary", reader)?, reader.context),
+            other => {
+                let path = other.input("a dictionary", reader)?;
+                Self::open_for(path, reader.languages.each_ref().map(Option::as_deref), reader.context)
+            }
         }
     }
 }

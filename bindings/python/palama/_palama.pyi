@@ -63,7 +63,6 @@ class Entry:
     count: int | None
     forms: list[Form]
     kind: Literal["word", "name", "function"]
-    part_of_speech: str | None
     translations: list[Translation]
 
 @type_check_only

@@ -105,7 +105,7 @@ impl Alignment {
         })
     }
 
-    /// For each word or term its entry, with forms, part of speech, translations and examples; or None.
+    /// For each word or term its entry, with forms, translations and examples; or None.
     #[pyo3(signature = (words, **options))]
     fn entries<'py>(
         this: &Bound<'py, Self>,

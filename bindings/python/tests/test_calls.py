@@ -143,3 +143,17 @@ def test_the_package_is_the_command_too(model: palama.Alignment) -> None:
     command = [sys.executable, "-m", "palama", "translate", "model.plm"]
     assert subprocess.check_output([*command, "word1"], encoding="utf-8") == "word1\t𠮷1\t1.0000\n"
     assert subprocess.run([*command, "--mistake"], capture_output=True, check=False).returncode == 2
+
+
+def test_a_term_base_is_read_in_the_direction_of_the_call(spaces: list[palama.Space]) -> None:
+    seeds = list(zip(spaces[0].words[:40], spaces[2].words[:40], strict=True))
+    model = palama.align(
+        spaces[0],
+        spaces[2],
+        dictionary=seeds,
+        method="procrustes",
+        source_language="en",
+        target_language="fr",
+    )
+    model.export("terms.tbx", words=["word50", "word51"])
+    assert [model.evaluate("terms.tbx", reverse=back)["p_at_1"] for back in (False, True)] == [1, 1]

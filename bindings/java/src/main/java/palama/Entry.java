@@ -30,11 +30,6 @@ public final class Entry extends Data {
         return (String)get("kind");
     }
 
-    /** What the user's dictionary says that it is, such as "noun". */
-    public Optional<String> partOfSpeech() {
-        return text("part_of_speech");
-    }
-
     /** Best first, and never empty. */
     public List<Translation> translations() {
         return list(get("translations"), Translation::new);

@@ -35,7 +35,7 @@ final class OptionsTest {
     }
 
     @Test
-    void entriesHaveThePartOfSpeechOfTheDictionary(@TempDir Path folder) throws IOException {
+    void severalTextsAndADictionaryGiveEntries(@TempDir Path folder) throws IOException {
         Path first =
                 Files.writeString(folder.resolve("first.tsv"), "the house\tdas Haus\nthe book\tdas Buch\n");
         Path second = Files.writeString(folder.resolve("second.tsv"), "a book\tein Buch\n");
@@ -44,7 +44,6 @@ final class OptionsTest {
         Options options = new Options().set("parallel", List.of(List.of(first), List.of(second)));
         try (Alignment model = Alignment.learn(options.set("dictionary", known), RUN)) {
             Entry entry = model.entries(List.of("book"), new Options(), RUN).get(0).orElseThrow();
-            assertEquals("noun", entry.partOfSpeech().orElseThrow());
             assertEquals(2, entry.count().orElseThrow());
             assertTrue(entry.translations().get(0).isKnown()
                        && model.glossary(new Options(), RUN).contains(entry));
