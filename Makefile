@@ -18,7 +18,7 @@ CBINDGEN = "$(OUT)/tools/bin/cbindgen" --quiet --config cbindgen.toml src/capi/m
 
 .PHONY: all demo natives jar wheel install install-built cbindgen header python-tools python-package test-natives \
 	test test-rust test-header test-java test-python test-bindings test-wheel test-consumers lint fuzz \
-	bench-bindings dist ptx
+	check-platforms bench-bindings dist ptx
 
 all: natives $(if $(MVN),jar)
 
@@ -108,6 +108,13 @@ test-consumers: natives
 
 lint:
 	.ci/lint
+
+# Type-checks the Windows and macOS builds. CI has no time for it.
+check-platforms:
+	for target in x86_64-pc-windows-gnu aarch64-apple-darwin; do \
+		rustup target add $$target && \
+		$(CARGO) check --release --locked --target-dir "$(OUT)" --target $$target $(CARGO_FLAGS) || exit; \
+	done
 
 fuzz: natives
 	fuzz/run "$(OUT)/release/palama" $(FUZZ_SECONDS)
