@@ -13,6 +13,8 @@ const LONGEST: usize = 4;
 const JOINING: f32 = -2.0;
 /// Sentences are joined only if their lengths fit this well.
 const JOINED_LENGTHS: f32 = -1.5;
+/// The most that two repeated sentences add to a chain.
+const STOCK_EVIDENCE: f32 = 0.5;
 /// The chains that are followed at once, and how far they may fall behind the best.
 const BEAM: usize = 8;
 const BEHIND: f32 = 9.0;
@@ -53,7 +55,10 @@ impl<F: FnMut(&[Span; 2]) -> f32> Chains<'_, F> {
         let lengths = self.shape.of_lengths(self.texts, spans);
         (joined == 0 || lengths > JOINED_LENGTHS).then(|| {
             let words = *self.known.entry(spans.clone()).or_insert_with(|| (self.words)(spans));
-            words + lengths + self.shape.of_breaks(self.texts, spans) + JOINING * joined as f32
+            let evidence = words + lengths + self.shape.of_breaks(self.texts, spans);
+            // Every page has the same menu, so that says nothing about what follows it.
+            let is_stock = (0..2).all(|side| self.texts[side].is_repeat(&spans[side]));
+            JOINING * joined as f32 + if is_stock { evidence.min(STOCK_EVIDENCE) } else { evidence }
         })
     }
 

@@ -4,17 +4,23 @@ use super::text::Text;
 use super::tune;
 
 /// The entries of the index that one sentence may read.
-const READ: usize = 2500;
+const READ: usize = 1500;
+/// The keys that it may look up.
+const MOST_KEYS: usize = 64;
 /// The most entries in an index, at four bytes each. Beyond them, the most frequent keys are left out.
 const MOST_ENTRIES: usize = 1 << 25;
 /// A key must be made this many times likelier to be looked up.
-const LEAST_ODDS: f32 = 0.5;
+const LEAST_ODDS: f32 = 1.0;
+/// Votes and lengths are logarithms, kept in a byte each so that they stay in the cache: the steps to one unit.
+const VOTE_STEPS: f32 = 3.0;
+const LENGTH_STEPS: f32 = 16.0;
 
 pub(super) struct Index {
     /// The key under which each is listed: a word that is most of its stem has no list of its own.
     listed_as: Vec<u32>,
     starts: Vec<u32>,
     sentences: Vec<u32>,
+    lengths: Vec<u8>,
 }
 
 impl Index {
@@ -28,7 +34,7 @@ impl Index {
         let for_each_entry = |visit: &mut dyn FnMut(usize, u32)| {
             let mut last = vec![u32::MAX; listed_as.len()];
             for sentence in text.distinct_sentences() {
-                for term in text.terms(&(sentence..sentence + 1)) {
+                for &term in text.documents.tokens(sentence) {
                     for key in [listed_as[term as usize], text.stems[term as usize]] {
                         if std::mem::replace(&mut last[key as usize], sentence as u32) != sentence as u32 {
                             visit(key as usize, sentence as u32);
@@ -57,7 +63,8 @@ impl Index {
                 counts[key] -= 1;
             }
         });
-        Self { listed_as, starts, sentences }
+        let lengths = (0..text.len()).map(|at| (LENGTH_STEPS * text.length(&(at..at + 1))) as u8).collect();
+        Self { listed_as, starts, sentences, lengths }
     }
 
     fn list(&self, key: u32) -> &[u32] {
@@ -68,8 +75,7 @@ impl Index {
 /// What one thread needs to search an index.
 pub(super) struct Searcher<'a> {
     index: &'a Index,
-    /// Each sentence's votes so far, and its [length](Text::length).
-    votes: Vec<[f32; 2]>,
+    votes: Vec<u8>,
     voted: Vec<u32>,
     keys: Vec<(u32, f32)>,
     /// For each key, one more than its place in `keys`.
@@ -78,17 +84,10 @@ pub(super) struct Searcher<'a> {
 }
 
 impl<'a> Searcher<'a> {
-    pub fn new(index: &'a Index, text: &Text) -> Self {
-        let votes = (0..text.len()).map(|sentence| [0.0, text.length(&(sentence..sentence + 1))]).collect();
+    pub fn new(index: &'a Index) -> Self {
         let read = tune("READ", READ as f32) as usize;
-        Self {
-            index,
-            votes,
-            voted: vec![0; read + 1],
-            keys: Vec::new(),
-            places: vec![0; index.listed_as.len()],
-            read,
-        }
+        let (votes, places) = (vec![0; index.lengths.len()], vec![0; index.listed_as.len()]);
+        Self { index, votes, voted: vec![0; read + 1], keys: Vec::new(), places, read }
     }
 
     /// The `count` sentences of about this length that hold most of the expected keys.
@@ -109,28 +108,33 @@ impl<'a> Searcher<'a> {
                 place => self.keys[place as usize - 1].1 += odds,
             }
         }
+        self.keys.iter().for_each(|&(key, _)| self.places[key as usize] = 0);
         // The likeliest keys are also those that find most for each entry read.
         self.keys.sort_unstable_by_key(|&(key, odds)| u64::from(!odds.to_bits()) << 32 | u64::from(key));
-        let (mut left, mut voted) = (self.read, 0);
-        for &(key, odds) in &self.keys {
-            self.places[key as usize] = 0;
+        let (all_votes, voted, mut voters) = (&mut self.votes[..], &mut self.voted[..], 0);
+        let mut left = self.read;
+        for &(key, odds) in self.keys.iter().take(tune("KEYS", MOST_KEYS as f32) as usize) {
             let list = self.index.list(key);
             let Some(rest) = left.checked_sub(list.len()) else { continue };
             left = rest;
-            let vote = odds.min(200.0).ln_1p();
+            let vote = (VOTE_STEPS * odds.min(200.0).ln_1p()) as u8;
             for &sentence in list {
-                let votes = &mut self.votes[sentence as usize][0];
-                self.voted[voted] = sentence;
-                voted += usize::from(*votes == 0.0);
-                *votes += vote;
+                let votes = &mut all_votes[sentence as usize];
+                voted[voters] = sentence;
+                voters += usize::from(*votes == 0);
+                *votes = votes.saturating_add(vote);
             }
         }
         let (mut best, mut least) = (Vec::<(f32, usize)>::with_capacity(count + 1), 0.0);
-        for &sentence in &self.voted[..voted] {
-            let [votes, own_length] = &mut self.votes[sentence as usize];
-            let score = std::mem::take(votes) / (1.0 + (*own_length - length).powi(2));
+        for sentence in voted[..voters].iter().map(|&sentence| sentence as usize) {
+            let votes = f32::from(std::mem::take(&mut all_votes[sentence]));
+            if votes <= least {
+                continue;
+            }
+            let score =
+                votes / (1.0 + (f32::from(self.index.lengths[sentence]) / LENGTH_STEPS - length).powi(2));
             if score > least {
-                best.insert(best.partition_point(|other| other.0 >= score), (score, sentence as usize));
+                best.insert(best.partition_point(|other| other.0 >= score), (score, sentence));
                 best.truncate(count);
                 least = if best.len() == count { best[count - 1].0 } else { 0.0 };
             }

@@ -24,6 +24,8 @@ pub(super) struct Lessons {
     /// The sentence pairs that hold each key.
     seen: [Vec<f32>; 2],
     distances: [f32; DISTANCES],
+    /// Whether there were more pairs than could be linked.
+    pub is_full: bool,
 }
 
 impl Lessons {
@@ -36,15 +38,18 @@ impl Lessons {
         context: &Context,
     ) -> Result<Self> {
         let (mut bitext, mut taught) = (Bitext::default(), Vec::new());
-        let mut lessons = Self::default();
-        lessons.seen = texts.each_ref().map(|text| vec![0.0; text.shares.len()]);
+        let seen = texts.each_ref().map(|text| vec![0.0; text.shares.len()]);
+        let mut lessons = Self { seen, ..Self::default() };
         let spelled = |side: usize, term: u32| &texts[side].documents.terms()[term as usize].spelled;
         for spans in pairs {
-            let terms = [0, 1].map(|side| texts[side].terms(&spans[side]).collect::<Vec<_>>());
+            let terms = [0, 1].map(|side| texts[side].terms(&spans[side]));
             if terms.iter().any(|terms| terms.len() > MOST_TOKENS) {
                 continue;
             }
-            let Some(left) = cells.checked_sub(terms[0].len() * terms[1].len()) else { break };
+            let Some(left) = cells.checked_sub(terms[0].len() * terms[1].len()) else {
+                lessons.is_full = true;
+                break;
+            };
             cells = left;
             let lines = [0, 1].map(|side| {
                 let mut keys = Vec::new();

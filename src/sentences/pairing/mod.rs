@@ -37,6 +37,8 @@ const SURE: f32 = 0.7;
 const MOST_ROUNDS: usize = 8;
 /// Another round is worth its time after one that found this many times as much.
 const GROWTH: f32 = 1.1;
+/// It must also have added this share of the sentences, which chance does not.
+const LEAST_GAIN: f32 = 5e-4;
 /// The source tokens that the first round searches for. Each later one takes four times as many.
 const FIRST_TOKENS: usize = 600_000;
 /// The pairs of a source and a target token that are linked between two rounds.
@@ -137,7 +139,9 @@ pub(super) fn candidates(
     let (mut shape, mut lessons) = (Shape::guess(&texts), Lessons::default());
     let (mut tokens, mut before) = (FIRST_TOKENS, 0.0);
     for count in 1.. {
-        let stride = if count == MOST_ROUNDS { 1 } else { (texts[0].tokens / tokens).max(1) };
+        // More of the text cannot teach more than full lessons have.
+        let is_last = count >= tune("ROUNDS", MOST_ROUNDS as f32) as usize || lessons.is_full;
+        let stride = if is_last { 1 } else { ((texts[0].tokens + tokens / 2) / tokens).max(1) };
         let sample: Vec<Span> = blocks.iter().step_by(stride).cloned().collect();
         let searched = sample.iter().map(Span::len).sum::<usize>() as f32 / texts[0].len() as f32;
         let tables = &Table::both(&texts, &hints, &lessons);
@@ -155,10 +159,9 @@ pub(super) fn candidates(
         let mut candidates = round.run(&sample, context)?;
         candidates.retain(|pair| !is_copy(&texts, &pair.spans));
         chances::settle(&mut candidates, &texts, &mut shape, searched);
-        candidates
-            .retain(|pair| (0..2).any(|side| pair.spans[side].clone().any(|at| texts[side].is_distinct(at))));
+        candidates.retain(|pair| (0..2).any(|side| !texts[side].is_repeat(&pair.spans[side])));
 
-        let is_new = |pair: &Candidate| (0..2).all(|side| texts[side].is_distinct(pair.spans[side].start));
+        let is_new = |pair: &Candidate| (0..2).all(|side| !texts[side].is_repeat(&pair.spans[side]));
         let mut sure: Vec<&Candidate> =
             candidates.iter().filter(|pair| pair.probability >= tune("SURE", SURE) && is_new(pair)).collect();
         let found = sure.len() as f32 / searched;
@@ -172,7 +175,10 @@ pub(super) fn candidates(
                 shape.skipping
             );
         }
-        if stride == 1 && (count >= tune("ROUNDS", MOST_ROUNDS as f32) as usize || found <= GROWTH * before) {
+        let possible = texts[0].distinct.min(texts[1].distinct) as f32;
+        let has_settled =
+            found <= GROWTH * before + LEAST_GAIN * possible || count > 1 && GROWTH * found > possible;
+        if is_last || stride == 1 && has_settled {
             return Ok(candidates);
         }
         sure.sort_by(|a, b| b.probability.total_cmp(&a.probability));
@@ -181,11 +187,11 @@ pub(super) fn candidates(
             &texts,
             sure.iter().map(|pair| &pair.spans),
             &hints[spelled..],
-            LINKED_CELLS,
+            tune("CELLS", LINKED_CELLS as f32) as usize,
             context,
         )?;
         lap("lessons");
-        (tokens, before) = (tokens.saturating_mul(4), found);
+        (tokens, before) = (4 * tokens.min(texts[0].tokens), found);
     }
     unreachable!("the last round searches the whole text")
 }
@@ -208,8 +214,10 @@ fn blocks(text: &Text) -> Vec<Span> {
 /// Whether both sides have the same words, as what was left untranslated does.
 fn is_copy(texts: &[Text; 2], spans: &[Span; 2]) -> bool {
     let words = |side: usize| {
-        let terms =
-            texts[side].terms(&spans[side]).map(move |term| &texts[side].documents.terms()[term as usize]);
+        let terms = texts[side]
+            .terms(&spans[side])
+            .into_iter()
+            .map(move |term| &texts[side].documents.terms()[term as usize]);
         terms.filter(|term| term.role != crate::corpus::Role::Punctuation).map(|term| &term.spelled)
     };
     words(0).eq(words(1))

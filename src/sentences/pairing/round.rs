@@ -24,6 +24,8 @@ const RIVALS: usize = 4;
 const WORD_WEIGHT: f32 = 0.7;
 /// A pair outside any chain needs this much evidence to be judged at all.
 const LEAST_EVIDENCE: f32 = 4.0;
+/// Log-odds from which a pair is kept only as part of a chain.
+const HOPELESS: f32 = -3.0;
 const CANDIDATES_PER_TASK: usize = 256;
 
 pub(super) struct Round<'a> {
@@ -85,7 +87,7 @@ impl<'a> Round<'a> {
             let sides = [side, 1 - side];
             let (texts, tables) = (sides.map(|side| &self.texts[side]), sides.map(|side| &self.tables[side]));
             let scorer = Scorer::new(View { texts, tables, order: self.order });
-            Worker { side, scorer, searcher: Searcher::new(&self.indexes[1 - side], texts[1]) }
+            Worker { side, scorer, searcher: Searcher::new(&self.indexes[1 - side]) }
         });
         let result = work(&mut worker);
         lock(idle).push(worker);
@@ -153,12 +155,27 @@ impl<'a> Round<'a> {
 
     fn judge(&self, pair: &mut Candidate, known: f32, worker: &mut Worker) {
         let [source, target] = &pair.spans;
-        let rivals = [pair.rivals, rivals(self.propose(target, worker).iter(), source)];
         let lengths = self.shape.of_lengths(self.texts, &pair.spans);
-        let evidence = weigh(worker.scorer.compare(source)) + lengths;
-        let texts = [&self.texts[1], &self.texts[0]];
-        let features = judge::features(&worker.scorer, texts, known, [evidence, lengths], rivals);
-        pair.alone = judge::log_odds(&features);
+        let describe = |scorer: &mut Scorer, rivals: Rivals| {
+            scorer.load(target);
+            let evidence = weigh(scorer.compare(source)) + lengths;
+            judge::features(
+                scorer,
+                [&self.texts[1], &self.texts[0]],
+                known,
+                [evidence, lengths],
+                [pair.rivals, rivals],
+            )
+        };
+        // The search for the target's rivals is dear, and they can only make the pair less likely.
+        let mut features = describe(&mut worker.scorer, [0.0; 2]);
+        if self.keeps_features || judge::log_odds(&features) > tune("HOPE", HOPELESS) {
+            let rivals = rivals(self.propose(target, worker).iter(), source);
+            features = describe(&mut worker.scorer, rivals);
+        }
+        // A repeat stands out from no rival: its first occurrence is one.
+        let is_repeat = (0..2).any(|side| self.texts[side].is_repeat(&pair.spans[side]));
+        pair.alone = judge::log_odds(&features).min(if is_repeat { HOPELESS } else { f32::INFINITY });
         pair.features = self.keeps_features.then(|| Box::new(features));
     }
 }

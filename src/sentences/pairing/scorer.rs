@@ -61,8 +61,7 @@ impl<'a> Scorer<'a> {
         self.loaded = span.clone();
         self.expected.drain(..).for_each(|entry| self.heads[entry.key as usize] = 0);
         let own = self.view.texts[0];
-        self.terms[0].clear();
-        self.terms[0].extend(own.terms(span));
+        own.read(span, &mut self.terms[0]);
         let length = self.terms[0].len();
         for (position, &term) in self.terms[0].iter().enumerate() {
             if own.shares[term as usize] * length as f32 > COMMON {
@@ -89,8 +88,7 @@ impl<'a> Scorer<'a> {
     pub fn compare(&mut self, span: &Span) -> [f32; 2] {
         let View { texts, tables, order } = self.view;
         let Self { terms, odds: [rows, columns], sources, .. } = self;
-        terms[1].clear();
-        texts[1].terms(span).for_each(|term| terms[1].push(term));
+        texts[1].read(span, &mut terms[1]);
         let lengths = terms.each_ref().map(Vec::len);
         rows.clear();
         rows.resize(lengths[0], 0.0);

@@ -7,6 +7,8 @@ use super::text::{Break, Span, Text};
 const GUESSED_PAIRS: f32 = 10.0;
 /// The scale of the logistic distribution of log length ratios, as first guessed for a sentence of usual length.
 const USUAL_SPREAD: f32 = 0.16;
+/// The logarithm of how many more tokens one language is first allowed for the same thing.
+const JOINED_WORDS: f32 = 0.28;
 /// The share of pairs whose lengths say nothing.
 const ODD_LENGTHS: f32 = 0.02;
 /// The paragraphs whose lengths are compared at once, the fewest that will do, and the places kept for each.
@@ -45,7 +47,13 @@ impl Shape {
             text.breaks[1..].iter().filter(|&&after| after > Break::Sentence).count() as f32
                 / text.len() as f32
         });
-        let ratio = lengths[1][0] - lengths[0][0];
+        // Sentences differ in length where one text has short lines, and tokens where one language joins words.
+        let [source, target] = texts.each_ref().map(|text| {
+            let bytes = text.distinct_sentences().map(|at| text.documents.text_length(at)).sum::<usize>();
+            (bytes as f32 / text.tokens.max(1) as f32).ln()
+        });
+        let ratio = (lengths[1][0] - lengths[0][0])
+            .clamp(target - source - JOINED_WORDS, target - source + JOINED_WORDS);
         let following = [0.7, 0.5, 0.2];
         Self { lengths, endings, ratio, spread: USUAL_SPREAD, agreement: 0.6, following, skipping: 0.06 }
     }

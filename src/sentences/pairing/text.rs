@@ -85,8 +85,23 @@ impl<'a> Text<'a> {
         (0..self.len()).filter(|&sentence| self.is_distinct(sentence))
     }
 
-    pub fn terms(&self, span: &Span) -> impl Iterator<Item = u32> {
-        span.clone().flat_map(|sentence| self.documents.tokens(sentence)).copied().take(MOST_TOKENS)
+    /// Fills `terms` with those of a span.
+    pub fn read(&self, span: &Span, terms: &mut Vec<u32>) {
+        terms.clear();
+        for tokens in span.clone().map(|sentence| self.documents.tokens(sentence)) {
+            terms.extend_from_slice(&tokens[..tokens.len().min(MOST_TOKENS - terms.len())]);
+        }
+    }
+
+    pub fn terms(&self, span: &Span) -> Vec<u32> {
+        let mut terms = Vec::new();
+        self.read(span, &mut terms);
+        terms
+    }
+
+    /// Whether all of a span has come before, as a page's menu has.
+    pub fn is_repeat(&self, span: &Span) -> bool {
+        span.clone().all(|sentence| self.documents.is_repeat(sentence))
     }
 
     /// The logarithm of a span's length, damped for the shortest.
@@ -96,7 +111,7 @@ impl<'a> Text<'a> {
 
     /// Whether a span could be one side of a pair: it lies in one paragraph, and no sentence is empty.
     pub fn is_unbroken(&self, span: &Span) -> bool {
-        self.breaks[span.start + 1..span.end].iter().all(|&inside| inside == Break::Sentence)
+        self.breaks[span.clone()].iter().skip(1).all(|&inside| inside == Break::Sentence)
             && span.clone().all(|sentence| !self.documents.tokens(sentence).is_empty())
     }
 
