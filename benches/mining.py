@@ -7,8 +7,8 @@ DATA holds `corpora`, `links` and `mining`. The sets, and the models that `train
 """
 
 import argparse
+import functools
 import gzip
-import json
 import random
 import resource
 import subprocess
@@ -20,9 +20,7 @@ import numpy as np
 from sentences import Pair, distinct_pairs, words
 
 JUDGE = Path(__file__).parent.parent / "src/sentences/pairing/judge.json"
-UNITS = 16
-STEPS = 1500
-DECAY = 1e-3
+DECAY = 3e-4
 MOST_SHARE = 0.8  # As in chances.rs.
 
 
@@ -119,6 +117,7 @@ class Bench:
         return path
 
     def cases(self) -> dict[str, Case]:
+        @functools.cache
         def europarl() -> list[Pair]:
             return self.corpus("europarl", "fr")
 
@@ -134,6 +133,18 @@ class Bench:
         def small(language: str, paired: int, unpaired: int) -> Case:
             return Case(lambda: mixed(self.xlwa(language), paired, (unpaired, unpaired)))
 
+        def tiny(lines: int) -> Case:
+            pairs = europarl if lines % 2 else lambda: self.xlwa("nl")
+            return Case(lambda: mixed(pairs(), lines // 3, (lines, lines)), "halves" if lines % 2 else None)
+
+        def among_news() -> Texts:
+            """Known pairs among so few other lines that hardly any of those has kept its translation."""
+            texts = mixed(cleaned(news()), 1150, (0, 0))
+            for lines, tag in zip(texts.sides, ["en", "si"], strict=True):
+                others = sorted(set(read(self.data / f"corpora/news.{tag}.txt.gz")) - set(lines))
+                lines += random.Random(tag).sample(others, len(others) // 18)
+            return texts
+
         return {
             "dev-belopsem": Case(lambda: self.belopsem("train")),
             "dev-europarl": Case(lambda: mixed(europarl(), 500, (4000, 4000))),
@@ -141,9 +152,10 @@ class Bench:
             "dev-europarl-clean": Case(lambda: mixed(cleaned(europarl()), 600, (2000, 12000)), "halves"),
             "dev-europarl-unrelated": Case(lambda: mixed(europarl(), 0, (4000, 4000)), "halves"),
             "dev-europarl-small": Case(lambda: mixed(europarl(), 100, (100, 100)), "halves"),
-            "dev-europarl-tiny": Case(lambda: mixed(europarl(), 15, (15, 15)), "halves"),
+            **{f"dev-tiny-{lines}": tiny(lines) for lines in range(3, 19)},
             "dev-flores": Case(lambda: mixed(flores(), 1000, (1500, 1500)), "articles"),
             "dev-news": Case(lambda: mixed(cleaned(news()), 350, (350, 350)), "articles"),
+            "dev-news-large": Case(among_news, "articles"),
             "dev-bible-sw": Case(lambda: mixed(bible("sw")[3700:], 1500, (1000, 1000))),
             "dev-bible-uk": Case(lambda: mixed(bible("uk")[3700:], 1000, (1400, 1400))),
             **{f"dev-xlwa-{tag}": small(tag, 400, 280) for tag in ["es", "et", "hu"]},
@@ -194,40 +206,27 @@ class Bench:
                     names, values = zip(*(cell.split("=") for cell in row[3:]), strict=True)
                     # Small sets count for more than their size, as they stand for other languages.
                     examples.append([label, np.log(share / (1 - share)), len(rows) ** -0.5, *map(float, values)])
-        JUDGE.write_text(fitted(np.array(examples, dtype=np.float32), list(names)))
+        JUDGE.write_text(fitted(np.array(examples), list(names)))
 
 
 def fitted(examples: np.ndarray, names: list[str]) -> str:
-    """A perceptron for the log-odds of a pair, less those of the text's share of translated lines."""
-    labels, offsets, weights, features = examples[:, 0], examples[:, 1], examples[:, 2], examples[:, 3:]
+    """Logistic regression for the log-odds of a pair, less those of the text's share of translated lines.
+
+    A hidden layer learns to tell the sets apart, and does worse on a language pair that was left out.
+    """
+    labels, offsets, features = examples[:, 0], examples[:, 1], examples[:, 3:]
+    weights = examples[:, 2] / examples[:, 2].sum()
     mean, spread = features.mean(0), features.std(0) + 1e-3
     inputs = np.column_stack([(features - mean) / spread, np.ones_like(labels)])
-    generator = np.random.default_rng(0)
-    # The first column of `inner` is linear, and the others are rectified.
-    inner = generator.normal(0, 0.2, (inputs.shape[1], 1 + UNITS)).astype(np.float32)
-    outer = generator.normal(0, 0.2, UNITS).astype(np.float32)
-    moments = [[np.zeros_like(values), np.zeros_like(values)] for values in (inner, outer)]
-    for step in range(1, STEPS + 1):
-        batch = generator.choice(len(labels), 2048, p=weights / weights.sum(dtype=np.float64))
-        sums = inputs[batch] @ inner
-        units = np.maximum(sums[:, 1:], 0)
-        odds = np.clip(sums[:, 0] + units @ outer + offsets[batch], -30, 30)
-        errors = (1 / (1 + np.exp(-odds)) - labels[batch]) / len(batch)
-        slopes = np.column_stack([errors, errors[:, None] * outer * (units > 0)])
-        gradients = [inputs[batch].T @ slopes + DECAY * inner, errors @ units + DECAY * outer]
-        for values, gradient, (first, second) in zip((inner, outer), gradients, moments, strict=True):
-            first += 0.1 * (gradient - first)
-            second += 0.01 * (gradient**2 - second)
-            values -= 0.03 * (1 - step / STEPS) * first / (np.sqrt(second / (1 - 0.99**step)) + 1e-8)
-    slopes = inner[:-1] / spread[:, None]
-    biases = inner[-1] - mean @ slopes
-
-    def listed(values: np.ndarray) -> str:
-        return json.dumps(values.astype(float).round(4).tolist())
-
-    rows = ",\n".join(f'    "{name}": {listed(row)}' for name, row in zip(names, slopes, strict=True))
-    pairs = listed(np.column_stack([biases[1:], outer]))
-    return f'{{\n  "bias": {biases[0]:.4f},\n  "features": {{\n{rows}\n  }},\n  "units": {pairs}\n}}\n'
+    slopes = np.zeros(inputs.shape[1])
+    for _ in range(30):
+        chances = 1 / (1 + np.exp(-inputs @ slopes - offsets))
+        gradient = inputs.T @ (weights * (chances - labels)) + DECAY * slopes
+        curvature = inputs.T * (weights * chances * (1 - chances)) @ inputs + DECAY * np.eye(len(slopes))
+        slopes -= 0.5 * np.linalg.solve(curvature, gradient)
+    raw = slopes[:-1] / spread
+    rows = ",\n".join(f'    "{name}": [{slope:.4f}]' for name, slope in zip(names, raw, strict=True))
+    return f'{{\n  "bias": {slopes[-1] - mean @ raw:.4f},\n  "features": {{\n{rows}\n  }}\n}}\n'
 
 
 def main() -> None:

@@ -92,7 +92,7 @@ impl<'a> Lines<'a> {
 }
 
 /// Hands `visit` each line of a text file in any encoding, and its number from 1.
-pub(super) fn for_each_line(
+pub(crate) fn for_each_line(
     path: &Path,
     context: &Context,
     mut visit: impl FnMut(&[u8], u64) -> Result<()>,

@@ -31,6 +31,7 @@ pub(crate) use dictionary::{BETWEEN_FORMS, Detail, Details, Pairs, Purpose, is_d
 pub use digits::Digits;
 pub(crate) use input::open_plain_text;
 pub use input::{Input, MAX_EXPANSION, MAX_LINE_LENGTH, open_bytes, open_text};
+pub(crate) use lines::for_each_line;
 pub use lines::{read_lines, save_text};
 pub(crate) use names::languages_in_name;
 pub(crate) use npy::lists_read_with;

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::pairing::{self, Candidate, FEATURES, LIKELY};
 use crate::corpus::{Documents, DocumentsBuilder};
 use crate::error::ensure;
-use crate::formats::{Sheet, read_lines, save_text};
+use crate::formats::{Memory, Sheet, documents, for_each_line, save_text};
 use crate::{Alignment, Context, Files, Result, Side};
 
 /// How to mine.
@@ -130,17 +130,22 @@ pub fn mine_files(
     options.check()?;
     Files::new().reads_documents(paths).writes([output]).check()?;
     model.iter().try_for_each(|model| model.protect_sources(output, None))?;
-    let by_lines = !options.sentences && paths.iter().all(|path| !path.is_dir());
+    let by_lines = !options.sentences && paths.iter().all(|path| is_plain(path));
     ensure!(
         by_lines || !options.line_numbers,
         "line numbers need two plain text files whose lines are not split into sentences"
     );
-    let mut builders = options.languages(model).map(DocumentsBuilder::new);
+    let languages = options.languages(model);
+    let mut memory =
+        Memory::is_named(output).then(|| Memory::of_sentences(languages, context)).transpose()?;
+    ensure!(
+        memory.is_none() || !options.line_numbers,
+        "a translation memory holds sentences, not line numbers"
+    );
+    let mut builders = languages.map(DocumentsBuilder::new);
     for (builder, path) in builders.iter_mut().zip(paths) {
         match by_lines {
-            true => read_lines(path, context)?
-                .iter()
-                .try_for_each(|line| builder.push_sentence(line).map(drop))?,
+            true => for_each_line(path, context, |line, _| builder.push_sentence(line).map(drop))?,
             false => builder.read(path, context)?,
         }
     }
@@ -158,14 +163,24 @@ pub fn mine_files(
                 }
             })
         };
-        let mut cells = vec![format!("{:.4}", pair.probability).into(), cell(0)?, cell(1)?];
-        let features = pair.features.iter().flat_map(|values| FEATURES.iter().zip(**values));
-        cells.extend(features.map(|(name, value)| format!("{name}={value}").into()));
-        sheet.push(&cells);
+        let (score, [source, target]) = (format!("{:.4}", pair.probability), [cell(0)?, cell(1)?]);
+        if let Some(memory) = &mut memory {
+            memory.push([&source, &target], &[&format!("confidence {score}")]);
+        } else {
+            let features = pair.features.iter().flat_map(|values| FEATURES.iter().zip(**values));
+            let features = features.map(|(name, value)| format!("{name}={value}").into());
+            sheet.push(&[score.into(), source, target].into_iter().chain(features).collect::<Vec<_>>());
+        }
     }
-    save_text(output, &sheet.into_bytes(), context)?;
+    save_text(output, &memory.map_or_else(|| sheet.into_bytes(), Memory::into_bytes), context)?;
     let expected_false = pairing::expected_false(pairs.iter().map(|pair| pair.probability));
     Ok(Mined { sentences: texts.each_ref().map(Documents::len), pairs: pairs.len(), expected_false })
+}
+
+/// A pipe cannot be looked into and read again. What cannot be opened is left for the reader to explain.
+fn is_plain(path: &Path) -> bool {
+    let is_document = || documents::open(path, true).is_ok_and(|(kind, _)| kind != documents::Kind::Text);
+    !(path.is_dir() || path.is_file() && is_document())
 }
 
 fn likeliest(

@@ -2,6 +2,7 @@
 
 mod aligning;
 mod learning;
+mod mining;
 mod reading;
 mod texts;
 

@@ -24,14 +24,14 @@ pub(super) fn settle(candidates: &mut [Candidate], texts: &[Text; 2], shape: &mu
     let sizes = texts.each_ref().map(|text| text.distinct as f32);
     let (places, possible) = (sizes[0].max(sizes[1]), searched * sizes[0].min(sizes[1]));
     let after = |pair: &Candidate| texts[0].breaks[pair.spans[0].end];
-    let mut share = FIRST_SHARE;
+    let mut prior = logit(FIRST_SHARE);
     for _ in 0..ROUNDS {
         let steps: Vec<_> = (earlier.iter())
             .map(|link| link.map(|(before, gaps)| (before, shape.step(after(&candidates[before]), gaps))))
             .collect();
         // A chain must hold up both against any sentence, and against those that look like translations.
         let by_evidence: Vec<f32> = candidates.iter().map(|pair| pair.evidence - places.ln()).collect();
-        let alone: Vec<f32> = candidates.iter().map(|pair| pair.alone + logit(share)).collect();
+        let alone: Vec<f32> = candidates.iter().map(|pair| pair.alone + prior).collect();
         let by_judge: Vec<f32> = alone.iter().map(|odds| odds.max(tune("FLOOR", LEAST_JUDGED))).collect();
         let chained = [
             with_neighbours(&by_evidence, &steps, places),
@@ -66,7 +66,9 @@ pub(super) fn settle(candidates: &mut [Candidate], texts: &[Text; 2], shape: &mu
                 skips += if gaps == [0; 2] { 0.0 } else { both };
             }
         }
-        share = ((pairs.iter().sum::<f64>() as f32 + 0.5) / (possible + 1.0)).min(MOST_SHARE);
+        let paired = pairs.iter().sum::<f64>() as f32;
+        let share = ((paired + 0.5) / (possible + 1.0)).min(MOST_SHARE);
+        prior = logit(share);
         shape.following =
             [0, 1, 2].map(|kind| ((followed[kind] + 0.5) / (pairs[kind] + 2.0)).min(0.99) as f32);
         shape.skipping =

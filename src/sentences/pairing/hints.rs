@@ -12,7 +12,7 @@ use crate::text::spelling::Spelling;
 use crate::{Context, Result, Translator};
 
 /// The most frequent terms that a model is asked about, and the translations taken for each.
-const TRANSLATED_TERMS: usize = 20_000;
+const TRANSLATED_TERMS: usize = 12_000;
 const TRANSLATIONS: usize = 5;
 /// A word is compared with this many on each side of its place in the other language's sorted words.
 const NEIGHBOURS: usize = 8;

@@ -7,14 +7,13 @@ use super::text::Text;
 use crate::learners::{Perceptron, Weights};
 
 /// What is known of a pair, in an order that does not depend on which language is the source.
-pub const FEATURES: [&str; 22] = [
+pub const FEATURES: [&str; 20] = [
     "evidence",
     "evidence_per_word",
     "weaker_side",
     "weakest_half",
     "lengths",
     "words",
-    "sentences",
     "smaller_lead",
     "larger_lead",
     "smaller_margin",
@@ -29,7 +28,6 @@ pub const FEATURES: [&str; 22] = [
     "shared_names",
     "neighbours",
     "in_order",
-    "known",
 ];
 
 /// `python benches/mining.py fit` writes the weights again.
@@ -57,7 +55,7 @@ pub(super) fn log_odds(features: &[f32]) -> f32 {
 pub(super) fn features(
     scorer: &Scorer,
     texts: [&Text; 2],
-    known: f32,
+
     [evidence, lengths]: [f32; 2],
     rivals: [Rivals; 2],
 ) -> [f32; FEATURES.len()] {
@@ -97,7 +95,6 @@ pub(super) fn features(
         halves.map(density).fold(f32::INFINITY, f32::min),
         lengths,
         words.min(200.0).ln(),
-        (texts[0].distinct as f32 * texts[1].distinct as f32).clamp(1e2, 1e10).ln() / 10.0,
         scaled(leads(0)[0]),
         scaled(leads(0)[1]),
         scaled(leads(1)[0]),
@@ -112,6 +109,5 @@ pub(super) fn features(
         sum(&|text, term, odds| f32::from(text.is_name(term) && odds > EXPLAINED)) * per_word,
         steps(|apart, moved| apart <= 2 && (1..=2).contains(&moved.abs())) * per_word,
         steps(|_, moved| moved > 0) / (linked.len() + 1) as f32,
-        known,
     ]
 }

@@ -3,8 +3,6 @@
 //! A round proposes pairs by their rare words, follows them along both texts' order, and judges them. The words
 //! of the surest pairs are then linked, so that the next round knows more.
 
-#![allow(dead_code)]
-
 mod chains;
 mod chances;
 mod hints;
@@ -34,6 +32,8 @@ use crate::{Alignment, Context, Rating, Result, Side};
 pub(crate) const LIKELY: f32 = 0.5;
 /// The probability from which a pair is learned from.
 const SURE: f32 = 0.7;
+/// While few words are known no pair is sure, so those teach too that would be in a half-translated text.
+const PROMISING: f32 = 0.5;
 const MOST_ROUNDS: usize = 8;
 /// Another round is worth its time after one that found this many times as much.
 const GROWTH: f32 = 1.1;
@@ -75,6 +75,7 @@ pub(crate) struct Pair {
 }
 
 #[derive(Clone, Debug, Default)]
+#[allow(dead_code, reason = "the summary of `learn` does not use every figure")]
 pub(crate) struct Found {
     /// In the source's order. No sentence is in two pairs.
     pub pairs: Vec<Pair>,
@@ -158,12 +159,19 @@ pub(super) fn candidates(
         };
         let mut candidates = round.run(&sample, context)?;
         candidates.retain(|pair| !is_copy(&texts, &pair.spans));
+
         chances::settle(&mut candidates, &texts, &mut shape, searched);
         candidates.retain(|pair| (0..2).any(|side| !texts[side].is_repeat(&pair.spans[side])));
 
         let is_new = |pair: &Candidate| (0..2).all(|side| !texts[side].is_repeat(&pair.spans[side]));
-        let mut sure: Vec<&Candidate> =
-            candidates.iter().filter(|pair| pair.probability >= tune("SURE", SURE) && is_new(pair)).collect();
+        let mut sure: Vec<&Candidate> = candidates
+            .iter()
+            .filter(|pair| {
+                (pair.probability >= tune("SURE", SURE)
+                    || pair.probability > 0.0 && pair.alone > tune("TEACH", PROMISING))
+                    && is_new(pair)
+            })
+            .collect();
         let found = sure.len() as f32 / searched;
         if tune("LOG", 0.0) > 0.0 {
             eprintln!(

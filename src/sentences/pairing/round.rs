@@ -62,17 +62,12 @@ impl<'a> Round<'a> {
         }
         super::lap("pair");
         context.report("judging pairs", 0, 0)?;
-        let known = [0, 1].map(|side| {
-            let terms = self.tables[side].unexplained.iter().zip(&self.texts[side].shares);
-            terms.map(|(unexplained, share)| (1.0 - unexplained) * share).sum::<f32>()
-        });
         let workers = Mutex::new(Vec::new());
         context.for_each(candidates.chunks_mut(CANDIDATES_PER_TASK), |chunk| {
             self.with_worker(1, &workers, |worker| {
-                chunk.iter_mut().for_each(|pair| self.judge(pair, (known[0] + known[1]) / 2.0, worker));
+                chunk.iter_mut().for_each(|pair| self.judge(pair, worker));
             });
         })?;
-        super::lap("judge");
         Ok(candidates)
     }
 
@@ -153,7 +148,7 @@ impl<'a> Round<'a> {
         path.into_iter().map(candidate).collect()
     }
 
-    fn judge(&self, pair: &mut Candidate, known: f32, worker: &mut Worker) {
+    fn judge(&self, pair: &mut Candidate, worker: &mut Worker) {
         let [source, target] = &pair.spans;
         let lengths = self.shape.of_lengths(self.texts, &pair.spans);
         let describe = |scorer: &mut Scorer, rivals: Rivals| {
@@ -162,7 +157,6 @@ impl<'a> Round<'a> {
             judge::features(
                 scorer,
                 [&self.texts[1], &self.texts[0]],
-                known,
                 [evidence, lengths],
                 [pair.rivals, rivals],
             )

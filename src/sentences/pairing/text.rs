@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use crate::corpus::{Documents, Role};
+use crate::corpus::{Documents, Role, Term};
 use crate::text::spelling::Spelling;
 
 /// The romanised letters that the forms of a word are taken to share.
@@ -45,8 +45,11 @@ impl<'a> Text<'a> {
         let terms = documents.terms();
         let spellings: Vec<Spelling> = terms.iter().map(|term| Spelling::of(&term.spelled)).collect();
         let tokens = terms.iter().map(|term| term.count as usize).sum::<usize>();
-        let mut shares: Vec<f32> =
-            terms.iter().map(|term| term.count.max(1) as f32 / (tokens as f32 + UNSEEN_TOKENS)).collect();
+        let share = |term: &Term| {
+            let unseen = if term.role == Role::Punctuation { 1.0 } else { UNSEEN_TOKENS };
+            term.count.max(1) as f32 / (tokens as f32 + unseen)
+        };
+        let mut shares: Vec<f32> = terms.iter().map(share).collect();
         let (mut numbers, mut stems) = (HashMap::<&[u8], u32>::default(), Vec::new());
         for (number, (term, Spelling { roman, .. })) in terms.iter().zip(&spellings).enumerate() {
             let stem = match term.role {
