@@ -7,7 +7,7 @@ use std::path::Path;
 
 use bstr::{BString, ByteSlice};
 use palama::formats::MAX_LINE_LENGTH;
-use palama::{Answer, Error, Files, Origin, ScoredWord, Vocabulary};
+use palama::{Answer, Article, Error, Files, Origin, ScoredWord, Vocabulary};
 use serde_json::json;
 
 use super::console::Console;
@@ -17,10 +17,11 @@ use super::failure::Outcome;
 const RESULTS_PER_BATCH: usize = 1 << 18;
 /// Only so many unknown words get near spellings, since each takes a pass over the vocabulary.
 const SPELLING_HINTS: usize = 1000;
+const ENTRY_TRANSLATIONS: usize = 3;
 
 #[derive(clap::Args)]
 pub struct Query {
-    /// The words to look up [default: one per line from standard input]
+    /// The words or terms to look up [default: one per line from standard input]
     #[arg(value_name = "WORD")]
     words: Vec<OsString>,
     /// Results per word
@@ -51,7 +52,7 @@ impl Query {
         let k = self.k.map_or(default_k, NonZeroUsize::get);
         let mut out = console.stdout();
         let (mut known, mut unknown) = (0, 0);
-        let mut answer = |words: &[BString]| -> Outcome {
+        let answer = |words: &[BString]| -> Outcome {
             for (word, Answer { origin, results }) in words.iter().zip(search(words, k)?) {
                 let note = format_args!("note: \"{word}\" is not in the vocabulary");
                 match origin {
@@ -85,18 +86,50 @@ impl Query {
             }
             Ok(out.flush()?)
         };
-        if self.words.is_empty() {
-            for_each_batch_of_stdin(RESULTS_PER_BATCH.div_ceil(k.max(32)), &mut answer)?;
-        } else {
-            answer(&self.words.iter().map(|word| word.as_encoded_bytes().into()).collect::<Vec<_>>())?;
-        }
-        if known == 0 && unknown > 0 {
-            return Err(
-                Error::Invalid("none of the words is in the vocabulary, or has a vector".into()).into()
-            );
-        }
-        Ok(())
+        self.for_each_batch(k, answer)?;
+        check_answered(known, unknown)
     }
+
+    /// Like [`answer`](Self::answer), for whole entries.
+    pub fn show_entries(
+        &self,
+        vocabulary: &Vocabulary,
+        console: &Console,
+        search: impl Fn(&[BString], usize) -> palama::Result<Vec<Option<Article>>>,
+    ) -> Outcome {
+        let k = self.k.map_or(ENTRY_TRANSLATIONS, NonZeroUsize::get);
+        let mut out = console.stdout();
+        let (mut known, mut unknown) = (0, 0);
+        self.for_each_batch(k, |words| {
+            for (word, article) in words.iter().zip(search(words, k)?) {
+                *(if article.is_none() { &mut unknown } else { &mut known }) += 1;
+                if article.is_none() && unknown <= SPELLING_HINTS {
+                    console.warn(format_args!("note: {}", vocabulary.unknown(word)));
+                }
+                if self.json {
+                    writeln!(out, "{}", json!({"word": word.to_string(), "entry": article}))?;
+                } else if let Some(article) = article {
+                    writeln!(out, "{article}")?;
+                }
+            }
+            Ok(out.flush()?)
+        })?;
+        check_answered(known, unknown)
+    }
+
+    fn for_each_batch(&self, k: usize, mut answer: impl FnMut(&[BString]) -> Outcome) -> Outcome {
+        if self.words.is_empty() {
+            return for_each_batch_of_stdin(RESULTS_PER_BATCH.div_ceil(k.max(32)), &mut answer);
+        }
+        answer(&self.words.iter().map(|word| word.as_encoded_bytes().into()).collect::<Vec<_>>())
+    }
+}
+
+fn check_answered(known: usize, unknown: usize) -> Outcome {
+    if known == 0 && unknown > 0 {
+        return Err(Error::Invalid("none of the words is in the vocabulary, or has a vector".into()).into());
+    }
+    Ok(())
 }
 
 /// Passes on the lines that have arrived, so that a person or a program can ask one word at a time.

@@ -10,13 +10,14 @@ use super::input::quick_access;
 use super::model::Model;
 use super::query::Query;
 
-/// Print the best translations of words: source, target and score
+/// Print the best translations of words and terms: source, target and score
 ///
 /// A score of 1 marks a known pair, from the dictionary that the model was made with.
 #[derive(clap::Args)]
-#[command(mut_arg("k", |k| k.help("Translations per word [default: 1]")))]
+#[command(mut_arg("k", |k| k.help("Translations per word [default: 1, or 3 with --entries]")))]
 #[command(after_help = "Examples:
   palama translate en-fr.plm bridge house -k 3
+  palama translate en-fr.plm \"prime minister\" bridges --entries
   palama translate en-fr.plm --reverse < french-words.txt
   palama translate en-fr.plm --through en-pt.plm maison")]
 pub struct Arguments {
@@ -27,6 +28,9 @@ pub struct Arguments {
     /// Translate on into the other language of a second model, through the one that the two share
     #[arg(long, value_name = "MODEL", conflicts_with_all = ["retrieval", "inverse_temperature"])]
     through: Option<PathBuf>,
+    /// Print dictionary entries: each word's headword, forms, translations and examples
+    #[arg(long, conflicts_with_all = ["retrieval", "inverse_temperature"])]
+    entries: bool,
 }
 
 impl Arguments {
@@ -39,8 +43,16 @@ impl Arguments {
             let second = super::model::open(path, quick_access(path), console)?;
             let pivot = Pivot::new(&alignment, &second)?;
             let pivot = if self.model.reverse { pivot.reversed() } else { pivot };
+            if self.entries {
+                let search = |words: &[_], k| pivot.entries(words, k, &context);
+                return self.query.show_entries(pivot.from().words(), console, search);
+            }
             let search = |words: &[_], k| pivot.words(words, k, &context);
             return self.query.answer(pivot.from().words(), 1, console, |_| false, search);
+        }
+        if self.entries {
+            let search = |words: &[_], k| translator.entries(words, k, &context);
+            return self.query.show_entries(translator.from().words(), console, search);
         }
         self.query.answer(
             translator.from().words(),

@@ -30,7 +30,7 @@ const LESSER_END: f32 = 0.5;
 /// The least log-odds of two forms of one word.
 const LEAST_ODDS: f32 = -3.0;
 /// A form is at most this many times as frequent as its headword.
-const RAREST_BASE: u32 = 40;
+const RAREST_BASE: u32 = 50;
 
 /// Two words that differ by an alternation.
 struct Relation {
@@ -89,7 +89,7 @@ fn alternations(language: &Language, is_backwards: bool) -> Vec<Relation> {
                     continue;
                 }
                 let (nearness, affixes) = (language.nearness([first, second]), [a.min(b), a.max(b)]);
-                if nearness > 0.7 {
+                if nearness > 0.6 {
                     *counts.entry(affixes).or_default() += u32::from(nearness > 1.0);
                     found.push(([first, second], affixes, nearness));
                 }
@@ -109,11 +109,16 @@ fn group(language: &Language, relations: &[Relation], other: Option<(&Language, 
         // The commonest alternations hold against a translation that is merely different.
         let agreement = meanings.agreement(rows);
         let agreement = if agreement < 0.0 { agreement * (1.0 - 0.5 * strength) } else { agreement };
+        // Forms that translate alike may yet be used differently, as a locative is.
+        let nearness = if agreement > 0.4 { nearness.max(1.4) } else { nearness };
         let odds = strength.ln() + 2.0 * (nearness.min(1.8) - 1.5) + agreement;
-        for [own, relative] in [rows, [rows[1], rows[0]]].into_iter().filter(|_| odds > LEAST_ODDS) {
+        for [own, relative] in [rows, [rows[1], rows[0]]] {
             let is_longer = language.word(own).len() > language.word(relative).len();
-            reach[own as usize] += strength * if is_longer { 0.2 } else { 1.0 };
-            relatives[own as usize].push(Match { row: relative, score: odds });
+            if odds > LEAST_ODDS || nearness > 1.0 {
+                reach[own as usize] += strength * if is_longer { 0.2 } else { 1.0 };
+            }
+            relatives[own as usize]
+                .extend((odds > LEAST_ODDS).then_some(Match { row: relative, score: odds }));
         }
     }
     // What the other language's base forms translate as is likelier a base form.
@@ -128,7 +133,7 @@ fn group(language: &Language, relations: &[Relation], other: Option<(&Language, 
         let (count, length) = (language.counts[row] as f32, language.word(row as u32).chars().count() as f32);
         Match {
             row: row as u32,
-            score: reach[row].ln() + 0.2 * count.ln_1p() - 0.03 * length + 0.5 * chosen[row],
+            score: reach[row].ln() + 0.15 * count.ln_1p() - 0.03 * length + 0.35 * chosen[row],
         }
     };
     let mut order: Vec<Match> = (0..language.len()).map(merit).collect();
@@ -141,7 +146,10 @@ fn group(language: &Language, relations: &[Relation], other: Option<(&Language, 
             let head: u32 = heads[relative.row as usize]?;
             let is_common =
                 language.counts[head as usize].saturating_mul(RAREST_BASE) >= language.counts[row as usize];
-            let is_near = || meanings.agreement([row, head]) > -1.5 && language.nearness([row, head]) > 0.9;
+            let is_near = || {
+                let agreement = meanings.agreement([row, head]);
+                agreement > 0.4 || agreement > -1.5 && language.nearness([row, head]) > 0.9
+            };
             (is_common && sizes[head as usize] < MOST_FORMS && (head == relative.row || is_near()))
                 .then_some(head)
         });

@@ -45,8 +45,10 @@ pub(super) fn find(
             let other = best.map_or(0.0, |found| found.score * usage[1 - side][found.row as usize]);
             let odds =
                 (usage[side][row] + other) / (1.0 + best.map_or(0.0, |found| found.score)) + signs[side][row];
+            // A name that is everywhere in a text lies among its function words.
+            let is_frequent_name = signs[side][row] > 1.0 && scores[side].get(row) > Some(&0.0);
             let function = function_score([&scores[side], &scores[1 - side]], row, best);
-            if odds > 0.0 && signs[side][row] > 0.0 || odds > 0.0 && function <= FUNCTION_WORD {
+            if odds > 0.0 && (signs[side][row] > 0.0 || function <= FUNCTION_WORD) || is_frequent_name {
                 (WordKind::Name, -1.0)
             } else {
                 (if function > FUNCTION_WORD { WordKind::Function } else { WordKind::Word }, function)

@@ -1,10 +1,9 @@
 //! Choosing what a model keeps of one language's units, and numbering it.
 
 use bstr::BString;
-use foldhash::HashSet;
 
 use super::examples::Examples;
-use super::phrases::Phrases;
+use super::phrases::{Phrases, Unit, Variant};
 use crate::algebra::sigmoid;
 use crate::model::translations::Lists;
 use crate::model::wordlist::{Citation, Item, TermPair, Wordlist};
@@ -14,6 +13,10 @@ use crate::{Match, Result, Vocabulary, WordKind};
 const LEAST_CONFIDENCE: f32 = 0.02;
 /// A word translates as a phrase only if that is its best candidate, and this likely.
 const LEAST_FOR_WORD: f32 = 0.3;
+/// The phrase must also translate back as the word, with this share of the confidence of its best translation.
+const NEAR_BEST: f32 = 0.05;
+/// A glossary lists a phrase that is this frequent, or twice that with a function word inside.
+const LEAST_LISTED: u32 = 7;
 
 /// The chance that a unit stands for something alone, and is not a piece of a longer term.
 pub(super) fn whole(phrases: &Phrases, unit: usize) -> f32 {
@@ -26,23 +29,47 @@ pub(super) fn whole(phrases: &Phrases, unit: usize) -> f32 {
 /// Whether a phrase is one that a glossary would list, to judge by its own language.
 fn is_term(phrases: &Phrases, number: usize) -> bool {
     let unit = &phrases.units[number];
-    let ends = [unit.heads()[0], unit.heads()[unit.heads().len() - 1]];
-    number < phrases.heads.len()
-        || ends.iter().all(|&head| phrases.function[head as usize] < 0.0)
-            && unit.bound.iter().all(|&bound| bound < 0.5)
-            && unit.cohesion > 3.0
-            && unit.heads().len() <= 4
+    let is_function = |head: &u32| phrases.function[*head as usize] > 0.0;
+    let [first, inside @ .., last] = unit.heads() else { return true };
+    let least = if inside.iter().any(is_function) { 2 * LEAST_LISTED } else { LEAST_LISTED };
+    !is_function(first)
+        && !is_function(last)
+        && inside.len() <= 2
+        && unit.count >= least
+        && unit.bound.iter().all(|&bound| bound < 0.5)
+        && unit.cohesion > 3.0
 }
 
 /// Drops the translations that the model will not hold. Those of a word as a word are the ranker's business.
-pub(super) fn prune(translations: &mut Lists, rows: [usize; 2]) {
-    for (number, list) in translations.iter_mut().enumerate() {
-        if number < rows[0] {
-            list.truncate(1);
-            list.retain(|found| found.row as usize >= rows[1] && found.score >= LEAST_FOR_WORD);
+pub(super) fn prune(translations: &mut [Lists], phrases: &[Phrases]) {
+    for side in 0..2 {
+        for word in 0..phrases[side].heads.len() {
+            let is_returned = |best: &&Match| {
+                let returns = &translations[1 - side][best.row as usize];
+                let is_near =
+                    |back: &Match| back.row as usize == word && back.score >= NEAR_BEST * returns[0].score;
+                best.row as usize >= phrases[1 - side].heads.len() && returns.iter().any(is_near)
+            };
+            let best = translations[side][word].first().filter(is_returned);
+            let best = best.map(|best| Match { score: best.score * whole(&phrases[side], word), ..*best });
+            translations[side][word] = best.into_iter().filter(|best| best.score >= LEAST_FOR_WORD).collect();
         }
-        list.retain(|found| found.score >= LEAST_CONFIDENCE);
     }
+    translations.iter_mut().flatten().for_each(|list| list.retain(|found| found.score >= LEAST_CONFIDENCE));
+}
+
+/// Which wording of a phrase's translation agrees with one of its own that is inflected, as a plural is.
+fn agreeing(phrases: [&Phrases; 2], unit: &Unit, variant: &Variant, translation: &Unit) -> Option<usize> {
+    let word = Some(phrases[0].inflected(unit, variant) as usize)
+        .filter(|&row| phrases[0].heads[row] as usize != row)?;
+    let agreement = |other: &Variant| {
+        let row = phrases[1].inflected(translation, other);
+        let found = phrases[0].language.translations[word].iter().find(|found| found.row == row)?;
+        Some(found.score * (other.count as f32).sqrt())
+    };
+    let agreements =
+        translation.variants.iter().enumerate().filter_map(|(place, other)| Some((place, agreement(other)?)));
+    agreements.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(place, _)| place)
 }
 
 /// One language's items.
@@ -89,14 +116,17 @@ impl Listing {
             (0..own.units.len()).map(|unit| (unit < rows).then_some(unit as u32)).collect();
         let mut terms = Vec::new();
         for (number, unit) in own.units.iter().enumerate().skip(rows).filter(|&(number, _)| is_kept[number]) {
-            let (head, mut seen) = (items.len() as u32, HashSet::default());
+            let (head, first) = (items.len() as u32, terms.len());
             numbers[number] = Some(head);
-            // A term is found without its hyphens, under a form that is not shown.
-            let plain = unit.variants.iter().map(|&(start, _)| (own.wording(unit, start, false), 0));
-            let written = unit.variants.iter().map(|&(start, count)| (own.wording(unit, start, true), count));
-            for (wording, count) in written.chain(plain).filter(|(wording, _)| seen.insert(wording.clone())) {
-                items.push(item(number, head, count));
-                terms.push(wording);
+            // A term is also found without its hyphens, under a form that is not shown.
+            for is_joined in [true, false] {
+                for variant in &unit.variants {
+                    let wording = own.wording(unit, variant, is_joined);
+                    if is_joined || !terms[first..].contains(&wording) {
+                        items.push(item(number, head, if is_joined { variant.count } else { 0 }));
+                        terms.push(wording);
+                    }
+                }
             }
         }
         for number in (0..items.len()).rev() {
@@ -114,6 +144,7 @@ impl Listing {
     }
 
     pub fn finish(
+        phrases: &[Phrases],
         both: &[Self],
         side: usize,
         translations: &Lists,
@@ -121,15 +152,29 @@ impl Listing {
         capitalised: Vocabulary,
     ) -> Result<Wordlist> {
         let (own, other) = (&both[side], &both[1 - side]);
-        let pair = |unit: usize, found: &Match| {
-            let translation =
-                Match { row: other.numbers[found.row as usize]?, score: found.score.min(0.999) };
-            Some(TermPair { head: own.numbers[unit]?, translation })
-        };
-        let pairs = translations
-            .iter()
-            .enumerate()
-            .flat_map(|(unit, list)| list.iter().filter_map(move |found| pair(unit, found)));
+        let mut pairs = Vec::new();
+        for ((list, unit), head) in translations.iter().zip(&phrases[side].units).zip(&own.numbers) {
+            let Some((head, best)) = head.zip(list.first()) else { continue };
+            let (sides, translation) =
+                ([&phrases[side], &phrases[1 - side]], &phrases[1 - side].units[best.row as usize]);
+            let wording = |place: usize| {
+                agreeing(sides, unit, unit.variants.get(place)?, translation).filter(|&other| other > 0)
+            };
+            // A wording has pairs of its own only where they differ from its headword's.
+            for place in
+                (0..unit.variants.len().max(1)).filter(|&place| place == 0 || wording(place) != wording(0))
+            {
+                let pair = |(rank, found): (usize, &Match)| {
+                    let row = other.numbers[found.row as usize]?
+                        + wording(place).filter(|_| rank == 0).unwrap_or(0) as u32;
+                    Some(TermPair {
+                        item: head + place as u32,
+                        translation: Match { row, score: found.score.min(0.999) },
+                    })
+                };
+                pairs.extend(list.iter().enumerate().filter_map(pair));
+            }
+        }
         let cite = |Citation { heads, sentences }: &Citation| {
             let heads = [own.numbers[heads[side] as usize]?, other.numbers[heads[1 - side] as usize]?];
             Some(Citation { heads, sentences: [sentences[side], sentences[1 - side]] })
@@ -146,7 +191,7 @@ impl Listing {
             items: items.into(),
             terms,
             capitalised,
-            pairs: pairs.collect::<Vec<_>>().into(),
+            pairs: pairs.into(),
             citations: citations.into(),
             sentences: Vocabulary::new(&examples.sentences[side])?,
         })

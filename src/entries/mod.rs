@@ -6,6 +6,7 @@ mod headwords;
 mod kinds;
 mod language;
 mod listing;
+mod lists;
 mod phrases;
 mod terms;
 
@@ -56,12 +57,9 @@ pub fn add(
             let mut translations = Vec::new();
             for side in 0..2 {
                 translations.push(terms::decide(&scores, side, context)?);
-                listing::prune(
-                    &mut translations[side],
-                    [side, 1 - side].map(|side| phrases[side].heads.len()),
-                );
             }
             drop(scores);
+            listing::prune(&mut translations, phrases);
             let lexicons: Vec<Lists> = matchers.into_iter().map(|matcher| matcher.lexicon).collect();
             let listings = context.map(2, |side| Listing::new(phrases, kinds[side], &translations, side))?;
             context.report("choosing examples", 0, 0)?;
@@ -74,7 +72,7 @@ pub fn add(
             };
             let finish = |side: usize| {
                 let capitalised = kinds::capitalised(phrases[side].language, context)?;
-                Listing::finish(&listings, side, &translations[side], &examples, capitalised)
+                Listing::finish(phrases, &listings, side, &translations[side], &examples, capitalised)
             };
             let lists = [finish(0)?, finish(1)?];
             let count = |side: usize, is_term: bool| {
@@ -108,7 +106,7 @@ struct Study<'a> {
     kinds: [&'a [WordKind]; 2],
     bitext: &'a Bitext,
     matchers: Vec<Matcher<'a>>,
-    scores: Vec<Lists>,
+    scores: Vec<terms::Scores>,
 }
 
 fn study<T>(
@@ -191,7 +189,7 @@ pub fn candidates(
             unit => unit
                 .variants
                 .iter()
-                .map(|&(start, _)| phrases[side].wording(unit, start, false).to_string())
+                .map(|variant| phrases[side].wording(unit, variant, false).to_string())
                 .collect(),
         };
         let units = (0..2).flat_map(|side| (0..scores[side].len()).map(move |number| (side, number)));

@@ -9,21 +9,26 @@ use bstr::BString;
 use foldhash::HashMap;
 
 use super::language::Language;
+use super::lists::Lists;
+use crate::error::ensure;
 use crate::model::terms::append_word;
 use crate::{Context, Result};
 
 /// The most words in a phrase.
 pub(super) const LONGEST: usize = 6;
 /// A phrase occurs at least this often, and once in so many words, which bounds their number in any text.
-const LEAST_COUNT: u32 = 3;
+const LEAST_COUNT: usize = 3;
 const RAREST: usize = 1_300_000;
 /// A word with a higher function score than this carries no meaning of its own.
 const EMPTY: f32 = 0.2;
-/// A phrase that starts or ends with such a word is this many times as frequent as chance would make it.
+/// A phrase is this many times as frequent as chance would make it, and more so with such a word at an end.
+const LEAST_COHESION: f32 = 5.0;
 const EDGE_COHESION: f32 = 25.0;
+/// A sequence with one neighbour in more than this share of its uses is a piece of a longer one.
+const PIECE: f32 = 0.9;
 const MOST_VARIANTS: usize = 8;
 /// A base form is preferred to an inflected one that is up to this many times as frequent.
-const BASE_PREFERENCE: f32 = 12.0;
+const BASE_PREFERENCE: u32 = 25;
 
 /// In the text, what parts phrases: punctuation, a number, an unknown word or the end of a sentence.
 const BREAK: u32 = u32::MAX;
@@ -48,25 +53,24 @@ pub(super) struct Unit {
     pub free: [f32; 2],
     /// The logarithm of how much more frequent it is than its two parts would be by chance, at its weakest joint.
     pub cohesion: f32,
-    /// Where the text has each of its wordings, and how often. The base form is first.
-    pub variants: Vec<(usize, u32)>,
+    /// The wordings of a phrase, the base form first.
+    pub variants: Vec<Variant>,
+    /// The place of the word in which they mostly differ.
+    inflecting: u8,
+}
+
+/// One wording of a phrase.
+#[derive(Clone, Copy)]
+pub(super) struct Variant {
+    /// Where the text has it.
+    start: u32,
+    pub count: u32,
 }
 
 impl Unit {
     pub fn heads(&self) -> &[u32] {
         &self.heads[..usize::from(self.length)]
     }
-}
-
-/// A sequence of headwords that recurs.
-#[derive(Clone, Copy)]
-struct Node {
-    /// The sequence without its last word, and without its first.
-    parts: [u32; 2],
-    count: u32,
-    /// Where it first occurs.
-    position: usize,
-    length: u8,
 }
 
 pub(super) struct Phrases<'a> {
@@ -78,9 +82,10 @@ pub(super) struct Phrases<'a> {
     /// The text's words as rows, without repeated sentences, and where each sentence starts.
     words: Vec<u32>,
     starts: Vec<usize>,
-    /// The node that a further headword makes of a node, and the unit of each node.
-    next: HashMap<[u32; 2], u32>,
+    /// The sequence that a further headword makes of a sequence, and the unit of each sequence.
+    next: HashMap<(u32, u32), u32>,
     unit_of: Vec<Option<u32>>,
+    least: usize,
 }
 
 impl<'a> Phrases<'a> {
@@ -91,11 +96,22 @@ impl<'a> Phrases<'a> {
         context: &Context,
     ) -> Result<Self> {
         let (words, starts) = words_of(language);
-        let (units, next, unit_of) = Default::default();
-        let mut phrases = Self { language, heads, function, units, words, starts, next, unit_of };
-        let nodes = phrases.count(context)?;
-        phrases.choose(&nodes);
-        phrases.observe(context)?;
+        ensure!(words.len() < BREAK as usize, "a text has at most {BREAK} words");
+        let (units, least) = (vec![Unit::default(); heads.len()], LEAST_COUNT.max(words.len() / RAREST));
+        let (next, unit_of) = Default::default();
+        let mut phrases = Self { language, heads, function, units, words, starts, next, unit_of, least };
+        let places = Lists::inverted(phrases.words.len(), heads.len(), |position| phrases.head_at(position));
+        let mut uses = Vec::new();
+        for head in 0..heads.len() {
+            context.poll()?;
+            uses.clear();
+            uses.extend(places.of(head).iter().map(|&position| (0, position)));
+            phrases.units[head] = Unit { heads: [head as u32; LONGEST], length: 1, ..Unit::default() };
+            phrases.grow(head, &mut uses);
+        }
+        drop(places);
+        phrases.prune();
+        phrases.choose_base_forms();
         Ok(phrases)
     }
 
@@ -113,93 +129,132 @@ impl<'a> Phrases<'a> {
         Some(self.heads[row_of(word) as usize])
     }
 
-    /// Finds the sequences of each length among those whose two shorter parts recur.
-    fn count(&mut self, context: &Context) -> Result<Vec<Node>> {
-        let least = LEAST_COUNT.max((self.words.len() / RAREST) as u32);
-        let mut nodes = vec![Node { parts: [BREAK; 2], count: 0, position: 0, length: 1 }; self.heads.len()];
-        let mut at: Vec<u32> =
-            (0..self.words.len()).map(|position| self.head_at(position).unwrap_or(BREAK)).collect();
-        at.iter().filter(|&&head| head != BREAK).for_each(|&head| nodes[head as usize].count += 1);
-        // One more than the longest phrase, to see whether that is a piece of a longer one.
-        for length in 2..=LONGEST + 1 {
-            context.poll()?;
-            let recurs = |node: u32| node != BREAK && nodes[node as usize].count >= least;
-            let key = |parts: &[u32]| u64::from(parts[0]) << 32 | u64::from(parts[1]);
-            let mut keys: Vec<u64> =
-                at.windows(2).filter(|parts| parts.iter().all(|&node| recurs(node))).map(key).collect();
-            keys.sort_unstable();
-            let mut numbers = HashMap::default();
-            for run in keys.chunk_by(|a, b| a == b).filter(|run| run.len() >= least as usize) {
-                let parts = [(run[0] >> 32) as u32, run[0] as u32];
-                numbers.insert(parts, nodes.len() as u32);
-                nodes.push(Node {
-                    parts,
-                    count: run.len() as u32,
-                    position: usize::MAX,
-                    length: length as u8,
-                });
+    /// Describes a sequence from its uses, and adds the longer ones that recur. Depth first, so that the text
+    /// around a use stays in the cache. A use is a key to sort by, and a position.
+    fn grow(&mut self, number: usize, uses: &mut [(u32, u32)]) {
+        let mut unit = std::mem::take(&mut self.units[number]);
+        let length = unit.heads().len();
+        unit.count = uses.len() as u32;
+        if length > 1 {
+            unit.variants = self.variants(uses, length);
+        }
+        for (end, offset) in [-1, length as isize].into_iter().enumerate() {
+            for (key, position) in &mut *uses {
+                *key = self.head_at((*position as usize).wrapping_add_signed(offset)).unwrap_or(BREAK);
             }
-            drop(keys);
-            for position in 0..at.len() {
-                let parts = [at[position], at.get(position + 1).copied().unwrap_or(BREAK)];
-                let node = (!parts.contains(&BREAK)).then(|| numbers.get(&parts)).flatten();
-                at[position] = node.copied().unwrap_or(BREAK);
-                if let Some(node) = node.map(|&node| &mut nodes[node as usize]) {
-                    node.position = node.position.min(position);
+            uses.sort_unstable();
+            for run in uses.chunk_by(|a, b| a.0 == b.0) {
+                let (beside, share) = (run[0].0, run.len() as f32 / uses.len() as f32);
+                if beside == BREAK || self.function[beside as usize] > 0.0 {
+                    unit.free[end] += share;
+                }
+                if beside != BREAK && !self.is_empty_word(beside) && run.len() >= LEAST_COUNT {
+                    unit.bound[end] = unit.bound[end].max(share);
                 }
             }
         }
-        Ok(nodes)
-    }
-
-    /// Makes units of all headwords, and of the sequences that may be terms.
-    fn choose(&mut self, nodes: &[Node]) {
-        let mut bound = vec![[0.0f32; 2]; nodes.len()];
-        for (node, number) in nodes.iter().zip(0..).filter(|(node, _)| node.length > 1) {
-            let ends = [node.position + usize::from(node.length) - 1, node.position];
-            let [last, first] = ends.map(|position| self.head_at(position).unwrap_or_default());
-            if usize::from(node.length) <= LONGEST {
-                self.next.insert([node.parts[0], last], number);
-            }
-            for (part, added, end) in [(node.parts[0], last, 1), (node.parts[1], first, 0)] {
-                let share = node.count as f32 / nodes[part as usize].count as f32;
-                let bound = &mut bound[part as usize][end];
-                *bound = bound.max(if self.is_empty_word(added) { 0.0 } else { share });
+        let mut heads = unit.heads;
+        self.units[number] = unit;
+        for run in uses.chunk_by_mut(|a, b| a.0 == b.0).filter(|_| length < LONGEST) {
+            if run[0].0 != BREAK && run.len() >= self.least {
+                heads[length] = run[0].0;
+                self.next.insert((number as u32, run[0].0), self.units.len() as u32);
+                self.units.push(Unit { heads, length: length as u8 + 1, ..Unit::default() });
+                self.grow(self.units.len() - 1, run);
             }
         }
-        for ((node, bound), number) in nodes.iter().zip(bound).zip(0..) {
-            let mut unit = Unit {
-                heads: [number; LONGEST],
-                length: node.length,
-                count: node.count,
-                bound,
-                ..Unit::default()
+    }
+
+    /// The commonest wordings among the uses.
+    fn variants(&self, uses: &[(u32, u32)], length: usize) -> Vec<Variant> {
+        let wording = |start: u32| {
+            let words = &self.words[start as usize..][..length];
+            (row_of(words[0]), &words[1..])
+        };
+        let mut variants = Vec::<Variant>::new();
+        for &(_, start) in uses {
+            match variants.iter().position(|variant| wording(variant.start) == wording(start)) {
+                Some(place) => variants[place].count += 1,
+                None if variants.len() < 4 * MOST_VARIANTS => variants.push(Variant { start, count: 1 }),
+                None => {}
+            }
+        }
+        variants.sort_by_key(|variant| Reverse(variant.count));
+        variants[..variants.len().min(2 * MOST_VARIANTS)].to_vec()
+    }
+
+    /// Keeps as units the headwords, and the sequences that may be terms.
+    fn prune(&mut self) {
+        let count = |heads: &[u32]| {
+            let number =
+                heads[1..].iter().try_fold(heads[0], |number, &head| self.next.get(&(number, head)).copied());
+            number.map_or(1.0, |number| self.units[number as usize].count as f32)
+        };
+        let cohesion = |unit: &Unit| {
+            let (heads, own) = (unit.heads(), unit.count as f32);
+            let lift = |at: usize| own * self.size() as f32 / (count(&heads[..at]) * count(&heads[at..]));
+            let cohesion = (1..heads.len()).map(lift).fold(f32::MAX, f32::min);
+            let holds = |end: u32, rest: &[u32]| {
+                !self.is_empty_word(end)
+                    || heads.len() <= 3 && (cohesion > EDGE_COHESION || 2.0 * own > count(rest))
             };
-            let is_kept = node.length == 1
-                || usize::from(node.length) <= LONGEST && self.complete(&mut unit, node, nodes);
-            self.unit_of.push(is_kept.then_some(self.units.len() as u32));
-            self.units.extend(is_kept.then_some(unit));
+            let is_piece = unit.bound.iter().any(|&bound| bound > PIECE) && (heads.len() > 2 || own < 20.0);
+            let is_term = !is_piece
+                && cohesion > LEAST_COHESION
+                && (heads.len() <= 3 || unit.count as usize >= 3 * self.least / 2)
+                && holds(heads[0], &heads[1..])
+                && holds(heads[heads.len() - 1], &heads[..heads.len() - 1])
+                && !heads.iter().all(|&head| self.is_empty_word(head));
+            is_term.then(|| cohesion.ln())
+        };
+        let cohesions: Vec<_> =
+            self.units.iter().map(|unit| if unit.length == 1 { Some(0.0) } else { cohesion(unit) }).collect();
+        let (mut cohesions, mut kept) = (cohesions.into_iter(), 0);
+        self.units.retain_mut(|unit| {
+            let cohesion = cohesions.next().flatten();
+            self.unit_of.push(cohesion.map(|_| kept));
+            kept += u32::from(cohesion.is_some());
+            cohesion.map(|cohesion| unit.cohesion = cohesion).is_some()
+        });
+        self.units.shrink_to_fit();
+    }
+
+    /// Puts first the wording of each phrase in which the word that inflects has its base form.
+    fn choose_base_forms(&mut self) {
+        let row = |variant: &Variant, place: usize| row_of(self.words[variant.start as usize + place]);
+        let changes = |unit: &Unit, place: usize| {
+            unit.variants
+                .iter()
+                .filter(|variant| row(variant, place) != row(&unit.variants[0], place))
+                .count()
+        };
+        let phrases = &mut self.units[self.heads.len()..];
+        let total = |place: usize| {
+            phrases.iter().filter(|unit| unit.length == 2).map(|unit| changes(unit, place)).sum::<usize>()
+        };
+        let last_inflects = total(1) >= total(0);
+        for unit in phrases {
+            let length = unit.heads().len();
+            let usual = if last_inflects { length - 1 } else { 0 };
+            let place = (0..length)
+                .max_by_key(|&place| (changes(unit, place).min(1), place == usual))
+                .unwrap_or(usual);
+            let merit = |variant: &Variant| {
+                variant.count.min(1 << 26)
+                    * if row(variant, place) == unit.heads[place] { BASE_PREFERENCE } else { 1 }
+            };
+            let base =
+                (0..unit.variants.len()).rev().max_by_key(|&index| merit(&unit.variants[index])).unwrap_or(0);
+            unit.variants[..=base].rotate_right(1);
+            let repeated = unit.variants[1..].iter().take_while(|variant| variant.count > 1).count();
+            unit.variants.truncate((1 + repeated).clamp(2, MOST_VARIANTS));
+            unit.inflecting = place as u8;
         }
     }
 
-    /// Gives a phrase its headwords and cohesion, and says whether it may be a term.
-    fn complete(&self, unit: &mut Unit, node: &Node, nodes: &[Node]) -> bool {
-        let length = usize::from(node.length);
-        unit.heads = std::array::from_fn(|place| self.head_at(node.position + place).unwrap_or_default());
-        let part = |end: usize, words: usize| {
-            (words..length).fold(*node, |part, _| nodes[part.parts[end] as usize]).count as f32
-        };
-        let lift = |words: usize| {
-            node.count as f32 * self.size() as f32 / (part(0, words) * part(1, length - words))
-        };
-        unit.cohesion = (1..length).map(lift).fold(f32::MAX, f32::min).ln();
-        let holds = |place: usize, rest: usize| {
-            let is_fixed = 2 * node.count > nodes[node.parts[rest] as usize].count && length <= 3;
-            !self.is_empty_word(unit.heads[place])
-                || is_fixed
-                || unit.cohesion > EDGE_COHESION.ln() && length <= 3
-        };
-        holds(0, 1) && holds(length - 1, 0) && !unit.heads().iter().all(|&head| self.is_empty_word(head))
+    /// The row of the word that inflects, in one wording of a phrase.
+    pub fn inflected(&self, unit: &Unit, variant: &Variant) -> u32 {
+        row_of(self.words[variant.start as usize + usize::from(unit.inflecting)])
     }
 
     /// Calls `visit` with each unit in some sentences and its place in the text.
@@ -208,7 +263,7 @@ impl<'a> Phrases<'a> {
             let (mut node, mut end) = (self.head_at(start), start + 1);
             while let Some(own) = node {
                 self.unit_of[own as usize].inspect(|&unit| visit(unit, start..end));
-                node = self.head_at(end).and_then(|head| self.next.get(&[own, head]).copied());
+                node = self.head_at(end).and_then(|head| self.next.get(&(own, head)).copied());
                 end += 1;
             }
         }
@@ -224,65 +279,10 @@ impl<'a> Phrases<'a> {
         self.words[span].iter().filter(|&&word| word != BREAK).map(|&word| row_of(word))
     }
 
-    /// Notes how each unit is worded, and what stands around it.
-    fn observe(&mut self, context: &Context) -> Result<()> {
-        let mut units = std::mem::take(&mut self.units);
-        let wording =
-            |start: usize, length: usize| (row_of(self.words[start]), &self.words[start + 1..start + length]);
-        for sentence in 0..self.starts.len() - 1 {
-            context.poll()?;
-            self.for_each(sentence..sentence + 1, |unit, span| {
-                let unit = &mut units[unit as usize];
-                for (free, beside) in unit.free.iter_mut().zip([span.start.wrapping_sub(1), span.end]) {
-                    let is_free = self.head_at(beside).is_none_or(|head| self.function[head as usize] > 0.0);
-                    *free += f32::from(is_free) / unit.count as f32;
-                }
-                if span.len() > 1 {
-                    let own = wording(span.start, span.len());
-                    match unit.variants.iter().position(|&(start, _)| wording(start, span.len()) == own) {
-                        Some(place) => unit.variants[place].1 += 1,
-                        None if unit.variants.len() < 4 * MOST_VARIANTS => {
-                            unit.variants.push((span.start, 1))
-                        }
-                        None => {}
-                    }
-                }
-            });
-        }
-        for unit in &mut units {
-            let length = unit.heads().len();
-            unit.variants.sort_by_key(|&(_, count)| Reverse(count));
-            // Only where a word inflects in this phrase is its base form better than its usual one.
-            let usual = unit.variants.first().map_or(0, |&(start, _)| start);
-            let uses = |place: usize| {
-                let is_usual =
-                    |start: usize| row_of(self.words[start + place]) == row_of(self.words[usual + place]);
-                unit.variants
-                    .iter()
-                    .filter(|(start, _)| !is_usual(*start))
-                    .map(|(_, count)| count)
-                    .sum::<u32>()
-            };
-            let inflecting = (0..length).max_by_key(|&place| uses(place)).unwrap_or(0);
-            let merit = |&(start, count): &(usize, u32)| {
-                let is_base = row_of(self.words[start + inflecting]) == unit.heads[inflecting];
-                count as f32 * if is_base { BASE_PREFERENCE } else { 1.0 }
-            };
-            let base = (0..unit.variants.len())
-                .rev()
-                .max_by(|&a, &b| merit(&unit.variants[a]).total_cmp(&merit(&unit.variants[b])));
-            base.inspect(|&base| unit.variants[..=base].rotate_right(1));
-            unit.variants.truncate(MOST_VARIANTS);
-            unit.variants.shrink_to_fit();
-        }
-        self.units = units;
-        Ok(())
-    }
-
-    /// The words of a phrase as the text has them from `start` on, with or without their hyphens and apostrophes.
-    pub fn wording(&self, unit: &Unit, start: usize, is_joined: bool) -> BString {
+    /// The words of a phrase in one wording, with or without their hyphens and apostrophes.
+    pub fn wording(&self, unit: &Unit, variant: &Variant, is_joined: bool) -> BString {
         let mut wording = BString::default();
-        for &word in &self.words[start..start + unit.heads().len()] {
+        for &word in &self.words[variant.start as usize..][..unit.heads().len()] {
             let (spelled, joiner) = (self.language.word(row_of(word)), (word >> ROW_BITS) as usize);
             if joiner > 0 && is_joined && !wording.is_empty() {
                 wording.extend([JOINERS[joiner - 1], spelled].concat());

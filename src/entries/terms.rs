@@ -15,7 +15,7 @@ use crate::learners::weigh;
 use crate::model::translations::{Lists, merged};
 use crate::{Context, Match, Result};
 
-pub(super) const FEATURES: usize = 22;
+pub(super) const FEATURES: usize = 26;
 /// The translations kept of a headword, and of a unit.
 const WORD_TRANSLATIONS: usize = 6;
 const KEPT: usize = 5;
@@ -23,9 +23,12 @@ const KEPT: usize = 5;
 const CANDIDATES: usize = 14;
 const LISTED: usize = 32;
 /// The pairs of sentences that are looked at for a unit.
-const SAMPLE: usize = 96;
+const SAMPLE: usize = 64;
+const FEW_PAIRS: usize = 6;
 /// A word that is rarer than this has too few uses to tell which phrase it translates as.
 const LEAST_WORD_COUNT: u32 = 5;
+/// Several translations may be right, so confidence falls more slowly than the odds of being the best.
+const FLATTENING: f32 = 0.7;
 const UNITS_PER_TASK: usize = 2048;
 
 /// Fitted by `benches/entries.py fit`.
@@ -34,9 +37,22 @@ struct Weights {
     choice: [f32; FEATURES],
     /// For how much worse a candidate is matched here than by its own best translation.
     rivalry: f32,
-    /// The log-odds that the choice is right: a constant, and weights for its score and the log of its share.
+    /// The log-odds that the choice is right: weights for its features, and then for its rivalry, a constant
+    /// and the log of its share.
+    trust: [f32; FEATURES],
     confidence: [f32; 3],
 }
+
+/// A candidate, and what its features say for choosing it and for trusting it.
+#[derive(Clone, Copy)]
+pub(super) struct Scored {
+    row: u32,
+    score: f32,
+    trust: f32,
+}
+
+/// The best candidates of each unit, best first.
+pub(super) type Scores = Vec<Vec<Scored>>;
 
 static WEIGHTS: LazyLock<Weights> =
     LazyLock::new(|| serde_json::from_str(include_str!("weights.json")).expect("the weights are valid"));
@@ -139,7 +155,21 @@ impl<'a> Matcher<'a> {
             let [joint, own, theirs] = counts(row, joint);
             Match { row, score: joint / (own + theirs) }
         };
-        let opposite = best(joint.iter().filter(|&(_, &joint)| joint > 1).map(dice));
+        let mut opposite = best(joint.iter().filter(|&(_, &joint)| joint > 1).map(dice));
+        if pairs.len() <= FEW_PAIRS && unit.heads().len() > 1 {
+            // One meeting may do, for a unit that holds a translation of one of the words.
+            let known = meaningful(self.own, unit)
+                .into_iter()
+                .flat_map(|head| self.lexicon[head as usize].iter().take(2));
+            let known: Vec<u32> =
+                known.map(|found| found.row).filter(|row| joint.contains_key(row)).collect();
+            let holds = |row: u32| {
+                !known.is_empty()
+                    && self.other.units[row as usize].heads().iter().any(|head| known.contains(head))
+            };
+            opposite
+                .extend(best(joint.iter().filter(|&(&row, _)| holds(row)).map(dice)).into_iter().take(KEPT));
+        }
         let mut rows: Vec<u32> =
             self.composed(unit, votes).iter().chain(&opposite).map(|found| found.row).collect();
         rows.sort_unstable();
@@ -166,6 +196,18 @@ impl<'a> Matcher<'a> {
         affinities
     }
 
+    /// How well a headword translates as the first or last part of a compound.
+    fn as_part(&self, head: u32, compound: u32) -> f32 {
+        let whole = self.other.language.word(compound);
+        let is_part = |found: &&Match| {
+            let part = self.other.language.word(found.row);
+            part.len() > 3
+                && whole.len() > part.len() + 3
+                && (whole.starts_with(part) || whole.ends_with(part))
+        };
+        self.lexicon[head as usize].iter().take(3).find(is_part).map_or(0.0, |found| found.score.sqrt())
+    }
+
     /// `counts` are the pairs of sentences that hold both, the unit, and the candidate.
     fn features(
         &self,
@@ -179,6 +221,11 @@ impl<'a> Matcher<'a> {
             let affinities = known.entry(head).or_insert_with(|| self.affinities(unit, head));
             covered[0] = std::array::from_fn(|own| covered[0][own].max(affinities[own]));
             covered[1][place] = affinities.iter().copied().fold(0.0, f32::max);
+        }
+        if let ([compound], [_, _, ..]) = (other.heads(), unit.heads()) {
+            for (covered, &head) in covered[0].iter_mut().zip(unit.heads()) {
+                *covered = covered.max(self.as_part(head, *compound));
+            }
         }
         let [(own_words, own_missing, own_log), (words, missing, log)] =
             [(self.own, unit, covered[0]), (self.other, other, covered[1])].map(
@@ -197,7 +244,8 @@ impl<'a> Matcher<'a> {
         let share = |count: f32| count / (count + 2.0) * ((joint + 0.3) / (count + 1.0) + 0.02).ln();
         let sizes = self.own.size() as f32 / self.other.size() as f32;
         let ratio = (other.count.max(1) as f32 / unit.count.max(1) as f32 * sizes).ln();
-        let is_word = other.heads().len() == 1;
+        let (is_word, own_word) = (other.heads().len() == 1, f32::from(unit.heads().len() == 1));
+        let dice = 2.0 * joint / (own_pairs + pairs + 2.0);
         let edge = |head: Option<&u32>| {
             head.map_or(0.0, |&head| (self.other.function[head as usize] + 0.5).clamp(0.0, 1.0))
         };
@@ -210,13 +258,13 @@ impl<'a> Matcher<'a> {
             share(own_pairs),
             share(pairs),
             own_pairs / (own_pairs + 2.0),
-            2.0 * joint / (own_pairs + pairs + 2.0),
+            dice,
             ratio.max(0.0),
             ratio.min(0.0),
             (words - own_words).max(0.0),
             (words - own_words).min(0.0),
             f32::from(is_word),
-            f32::from(is_word && unit.heads().len() == 1),
+            f32::from(is_word) * own_word,
             (other.bound[0].max(other.bound[1]) - unit.bound[0].max(unit.bound[1])).max(0.0),
             other.bound[0].max(other.bound[1]).powi(2),
             edge(other.heads().first()) + edge(other.heads().last()),
@@ -224,23 +272,29 @@ impl<'a> Matcher<'a> {
             (other.count as f32).ln_1p() / 5.0,
             other.free[0],
             other.free[1],
+            1.0 / (unit.count.min(other.count).max(1) as f32).sqrt(),
+            own_word,
+            own_word * dice,
+            own_word * log,
         ]
     }
 
     /// The best candidates of every unit, by their scores.
-    pub fn scores(&self, context: &Context) -> Result<Lists> {
+    pub fn scores(&self, context: &Context) -> Result<Scores> {
         let mut lists = vec![Vec::new(); self.own.units.len()];
         context.for_each(lists.chunks_mut(UNITS_PER_TASK).enumerate(), |(task, lists)| {
             let mut scratch = Scratch::default();
             for (list, number) in lists.iter_mut().zip(task * UNITS_PER_TASK..) {
                 if number >= self.own.heads.len() || self.own.units[number].count >= LEAST_WORD_COUNT {
-                    let score = |(row, features): (u32, [f32; FEATURES])| Match {
-                        row,
-                        score: weigh(&WEIGHTS.choice, &features),
+                    let score = |(row, features): &(u32, [f32; FEATURES])| {
+                        let [score, trust] =
+                            [&WEIGHTS.choice, &WEIGHTS.trust].map(|weights| weigh(weights, features));
+                        Scored { row: *row, score, trust }
                     };
-                    *list = best(self.candidates(number, &mut scratch).into_iter().map(score));
-                    list.truncate(KEPT + 3);
-                    list.shrink_to_fit();
+                    let mut scored: Vec<Scored> =
+                        self.candidates(number, &mut scratch).iter().map(score).collect();
+                    scored.sort_by(|a, b| b.score.total_cmp(&a.score));
+                    *list = scored[..scored.len().min(KEPT + 3)].to_vec();
                 }
             }
         })?;
@@ -249,24 +303,27 @@ impl<'a> Matcher<'a> {
 }
 
 /// The translations of each unit with their confidences, from the [`Matcher::scores`] of both languages.
-pub(super) fn decide(scores: &[Lists], side: usize, context: &Context) -> Result<Lists> {
+pub(super) fn decide(scores: &[Scores], side: usize, context: &Context) -> Result<Lists> {
     context.map(scores[side].len(), |number| {
-        let rescored = |found: &Match| Match {
-            score: found.score + WEIGHTS.rivalry * rivalry(&scores[1 - side], number, found.row),
-            ..*found
+        let with_rivalry = |found: &Scored| {
+            let rivalry = rivalry(&scores[1 - side], number, found.row);
+            (Scored { score: found.score + WEIGHTS.rivalry * rivalry, ..*found }, rivalry)
         };
-        let mut list = best(scores[side][number].iter().map(rescored));
-        let Some(first) = list.first().map(|found| found.score) else { return list };
-        let total: f32 = list.iter().map(|found| (found.score - first).exp()).sum();
-        let confidence = sigmoid(weigh(&WEIGHTS.confidence, &[1.0, first, -total.ln()]));
-        list.truncate(KEPT);
-        list.iter_mut().for_each(|found| found.score = confidence * (0.7 * (found.score - first)).exp());
-        list
+        let mut list: Vec<(Scored, f32)> = scores[side][number].iter().map(with_rivalry).collect();
+        list.sort_by(|a, b| b.0.score.total_cmp(&a.0.score));
+        let Some(&(first, rivalry)) = list.first() else { return Vec::new() };
+        let total: f32 = list.iter().map(|(found, _)| (found.score - first.score).exp()).sum();
+        let confidence = sigmoid(first.trust + weigh(&WEIGHTS.confidence, &[rivalry, 1.0, -total.ln()]));
+        let share = |found: &Scored| (FLATTENING * (found.score - first.score)).exp();
+        list.iter()
+            .take(KEPT)
+            .map(|(found, _)| Match { row: found.row, score: confidence * share(found) })
+            .collect()
     })
 }
 
 /// How far a unit falls behind the best translation of its candidate, as a number from -1 to 0.
-pub(super) fn rivalry(returns: &Lists, number: usize, candidate: u32) -> f32 {
+pub(super) fn rivalry(returns: &Scores, number: usize, candidate: u32) -> f32 {
     const FAR: f32 = 6.0;
     let list = &returns[candidate as usize];
     let own = list.iter().find(|found| found.row as usize == number);

@@ -1,8 +1,9 @@
 //! A dictionary's entry, as a translator reads it.
 
-use serde::{Serialize, Serializer};
+use std::fmt;
 
-use crate::formats::pos::Pos;
+use serde::Serialize;
+
 use crate::names::{Reserved, named};
 
 named! {
@@ -68,15 +69,8 @@ pub struct Article {
     pub forms: Vec<Form>,
     /// Whether it is a name or a function word.
     pub kind: WordKind,
-    /// What the user's dictionary says that it is.
-    #[serde(serialize_with = "by_name")]
-    pub part_of_speech: Option<Pos>,
     /// Best first, and never empty.
     pub translations: Vec<Equivalent>,
-}
-
-fn by_name<S: Serializer>(class: &Option<Pos>, serializer: S) -> Result<S::Ok, S::Error> {
-    class.map(Pos::name).serialize(serializer)
 }
 
 impl Article {
@@ -84,6 +78,42 @@ impl Article {
     pub fn confidence(&self) -> f32 {
         self.translations.first().map_or(0.0, |best| best.confidence)
     }
+}
+
+/// The entry for a terminal: the headword, and below it each translation with its example.
+impl fmt::Display for Article {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kind = match self.kind {
+            WordKind::Word => None,
+            WordKind::Name => Some("name".into()),
+            WordKind::Function => Some("function word".into()),
+        };
+        let uses = self.count.map(|count| format!("used {count} times"));
+        let facts = kind.into_iter().chain(uses).chain(other_forms(&self.forms, &self.headword));
+        write!(formatter, "{}{}", self.headword, bracketed(facts))?;
+        for Equivalent { headword, confidence, known, forms, example } in &self.translations {
+            let facts = known.then(|| "known".into()).into_iter().chain(other_forms(forms, headword));
+            write!(formatter, "\n  {confidence:.2}  {headword}{}", bracketed(facts))?;
+            let Some(Example { source, target, parallel }) = example else { continue };
+            for (mark, sentence) in [('>', source), (if *parallel { '=' } else { '>' }, target)] {
+                sentence.iter().try_for_each(|sentence| write!(formatter, "\n        {mark} {sentence}"))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn other_forms(forms: &[Form], headword: &str) -> Option<String> {
+    const SHOWN: usize = 5;
+    let others = forms.iter().map(|form| &*form.word).filter(|&word| word != headword);
+    Some(others.take(SHOWN).collect::<Vec<_>>().join(", "))
+        .filter(|list| !list.is_empty())
+        .map(|list| format!("also {list}"))
+}
+
+fn bracketed(facts: impl Iterator<Item = String>) -> String {
+    let facts = facts.collect::<Vec<_>>().join("; ");
+    if facts.is_empty() { facts } else { format!(" ({facts})") }
 }
 
 named! {

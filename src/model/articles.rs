@@ -196,7 +196,6 @@ impl<'a> Translator<'a> {
                 count: forms.iter().map(|form| form.count).sum(),
                 forms,
                 kind,
-                part_of_speech: None,
                 translations: found
                     .iter()
                     .map(|found| self.equivalent(lemma, found))
@@ -239,7 +238,7 @@ impl<'a> Translator<'a> {
             for found in &mut pooled {
                 found.score *= other.item(found.row as usize)?.whole().min(item.whole());
             }
-            pooled.extend(own.translations(item.head as usize));
+            pooled.extend(own.translations(number));
         }
         for head in pooled.into_iter().filter(|found| found.score > 0.0 && !ruled_heads.contains(&found.row))
         {

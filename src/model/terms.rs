@@ -116,7 +116,7 @@ impl<'a> Translator<'a> {
             if item.has_terms == 0 {
                 continue;
             }
-            let mut found = own.translations(item.head as usize);
+            let mut found = own.translations(number);
             if number >= own.rows() {
                 let results = found.take(k).map(|found| self.result(found)).collect::<Result<_>>()?;
                 *answer = Answer { origin: Origin::Term, results };

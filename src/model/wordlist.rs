@@ -45,11 +45,11 @@ impl Item {
     }
 }
 
-/// A translation of a headword, where at least one of the two is a term.
+/// A translation of an item, where at least one of the two is a term.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct TermPair {
-    pub head: u32,
+    pub item: u32,
     pub translation: Match,
 }
 
@@ -67,7 +67,7 @@ pub(crate) struct Wordlist {
     pub terms: Vocabulary,
     /// The words that the text writes with capitals, as it writes them.
     pub capitalised: Vocabulary,
-    /// By headword, and then best first.
+    /// By item, and then best first.
     pub pairs: Buffer<'static, TermPair>,
     /// In order.
     pub citations: Buffer<'static, Citation>,
@@ -97,10 +97,15 @@ impl Wordlist {
             .map_or_else(|| space.words().word(number), |term| self.terms.word(term))
     }
 
-    /// The translations of a headword that the ranker cannot give.
-    pub fn translations(&self, head: usize) -> impl Iterator<Item = Match> {
-        let rest = &self.pairs[self.pairs.partition_point(|pair| (pair.head as usize) < head)..];
-        rest.iter().take_while(move |pair| pair.head as usize == head).map(|pair| pair.translation)
+    /// The translations that the ranker cannot give: an item's own, or else its headword's.
+    pub fn translations(&self, number: usize) -> impl Iterator<Item = Match> {
+        let own = |number: u32| {
+            let rest = &self.pairs[self.pairs.partition_point(|pair| pair.item < number)..];
+            Some(&rest[..rest.iter().take_while(|pair| pair.item == number).count()])
+                .filter(|own| !own.is_empty())
+        };
+        let pairs = own(number as u32).or_else(|| own(self.items.get(number)?.head));
+        pairs.into_iter().flatten().map(|pair| pair.translation)
     }
 
     pub fn citation(&self, heads: [usize; 2]) -> Option<[u32; 2]> {

@@ -4,6 +4,7 @@ mod cli;
 mod corpus;
 mod device;
 mod encoder;
+mod entries;
 mod export;
 mod formats;
 mod infer;

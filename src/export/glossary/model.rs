@@ -179,7 +179,6 @@ impl Entry {
 
 fn entry(article: Article) -> Entry {
     let mut common = Details::default();
-    common[Detail::Pos] = article.part_of_speech.map_or("", |pos| pos.name()).into();
     common[Detail::Kind] = kind_name(article.kind).into();
     common[Detail::Forms(0)] = other_forms(&article.forms, &article.headword);
     common[Detail::Count(0)] = article.count.map(|count| count.to_string()).unwrap_or_default();
