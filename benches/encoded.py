@@ -1,5 +1,6 @@
 """An encoder's vectors for the benchmarks. Each word is encoded once, since that takes most of the time."""
 
+import gzip
 import os
 import subprocess
 from dataclasses import dataclass
@@ -15,6 +16,17 @@ def encode(tools: Path, model: str, words: list[str], threads: int) -> Matrix:
     text = "".join(f"{word}\n" for word in words).encode()
     values = subprocess.check_output([tools / "examples/encode", model, str(threads)], input=text)
     return np.frombuffer(values, np.float32).reshape(len(words), -1)
+
+
+def graph_words(graph: Path, language: str) -> dict[str, set[str]]:
+    """The words that `infer` encodes of one language, each with its parts of speech."""
+    classes: dict[str, set[str]] = {}
+    for path in graph.iterdir():
+        if language in (pair := path.name.split(".")[0].split("-")):
+            for row in (line.split("\t") for line in gzip.decompress(path.read_bytes()).decode().splitlines()):
+                if row[2] != "properNoun":
+                    classes.setdefault(row[pair.index(language)], set()).add(row[2])
+    return classes
 
 
 @dataclass

@@ -8,7 +8,6 @@ PAIRS comes from pairs.py. Each word is encoded once, and kept under OUT/encoder
 """
 
 import argparse
-import gzip
 import json
 import os
 import random
@@ -20,7 +19,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from encoded import LABSE, MINI, Encodings, encode
+from encoded import LABSE, MINI, Encodings, encode, graph_words
 from pairs import Matrix, Stores, read_dictionary, write_dictionary
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -128,11 +127,8 @@ class Bench:
             )
 
     def infer(self) -> None:
-        graph, words = self.data / "tiad/graph", set()
-        for path in graph.iterdir():
-            wanted = [language in ("en", "fr", "pt") for language in path.name.split(".")[0].split("-")]
-            rows = (line.split("\t") for line in gzip.decompress(path.read_bytes()).decode().splitlines())
-            words |= {row[side] for row in rows for side in (0, 1) if wanted[side] and row[2] != "properNoun"}
+        graph = self.data / "tiad/graph"
+        words = {word for language in ("en", "fr", "pt") for word in graph_words(graph, language)}
         vectors = self.encodings.store("tiad", words=sorted(words))
         print("| Pair | Precision | Recall | F1 | With LaBSE | Recall | F1 |")
         for source, target in (("en", "fr"), ("fr", "pt"), ("en", "pt")):

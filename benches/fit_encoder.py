@@ -29,14 +29,17 @@ WIDTH = 56
 # Those make first opinions of every quality, down to failed ones.
 RUNS = [
     ("news-ft-en-si", [LABSE, MINI], ["whole"]),
-    ("news-ft-en-si", [LABSE], ["whole dictionary", "10"]),
-    ("news-w2v-en-si", [LABSE], ["whole"]),
-    ("web-en-fr", [LABSE], ["whole", "10", "400"]),
+    ("news-ft-en-si", [LABSE], ["whole dictionary"]),
     ("wiki50-es-en", [LABSE, MINI], ["whole", "10", "100"]),
     ("wiki50-zh-en", [LABSE, MINI], ["whole", "10", "250"]),
+    ("web-en-fr", [LABSE], ["whole"]),
 ]
-# The other evidence that it may see. Any model has these, and they mean the same in all.
-GENERAL = ("encoder.", "frequency.", "spelling.letters", "spelling.length", "spelling.case")
+# The evidence that it may see: what any model has, and means the same in all.
+GENERAL = (
+    *("encoder.", "frequency.", "stems.", "endings.", "families.", "affixes.", "returns."),
+    *("spelling.letters", "spelling.length", "spelling.case", "spelling.resemblance", "spelling.consonants"),
+    *("transliteration.odds", "geometry.gap"),
+)
 
 
 def dumps(pairs: Path, folder: Path, tools: Path) -> Iterator[Dump]:
@@ -110,7 +113,7 @@ class Words:
         )
 
 
-def fit(words: Words, units: int = 16, epochs: int = 3, decay: float = 0.6) -> tuple[Perceptron, Perceptron]:
+def fit(words: Words, units: int = 32, epochs: int = 8, decay: float = 0.6) -> tuple[Perceptron, Perceptron]:
     trust, before = words.column("encoder.trust"), words.column("encoder.first_log_share")
 
     def by_score(added: Array, chosen: Array) -> Array:
@@ -126,7 +129,7 @@ def fit(words: Words, units: int = 16, epochs: int = 3, decay: float = 0.6) -> t
     def by_confidence(added: Array, chosen: Array) -> Array:
         return words.weight[chosen] * trust[chosen, 0] * (words.chances(added, chosen) - right[chosen])
 
-    return score, perceptron.fit([*words.names, *RANKING], inputs, by_confidence, units, 12, decay, rate=0.02)
+    return score, perceptron.fit([*words.names, *RANKING], inputs, by_confidence, 16, 8, decay, rate=0.02)
 
 
 def judge(dump: Dump, score: Perceptron, confidence: Perceptron) -> list[float]:

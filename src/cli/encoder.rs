@@ -13,6 +13,10 @@ pub struct EncoderArguments {
 }
 
 impl EncoderArguments {
+    pub fn is_named(&self) -> bool {
+        self.encoder.is_some()
+    }
+
     pub fn open(&self, loader: Option<EncoderLoader>, context: &Context) -> Outcome<Option<Encoder>> {
         let absent: EncoderLoader =
             |_, _| Err("this palama was built without encoders; build it with `--features encoder`".into());

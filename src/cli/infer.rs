@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 use palama::infer::{DEFAULT_THRESHOLD, Dictionary, Gold, Graph, Method, Options, Route, Score};
-use palama::{Access, Files};
+use palama::{Access, EncoderLoader, Files};
 
 use super::console::Console;
+use super::encoder::EncoderArguments;
 use super::failure::{Failure, Outcome};
 
 /// Infer a new dictionary from a folder of existing ones
@@ -51,6 +52,8 @@ pub struct Infer {
     /// An alignment of the two languages: embedding needs one, and auto can use one
     #[arg(long, value_name = "MODEL", help_heading = "Method")]
     alignment: Option<PathBuf>,
+    #[command(flatten)]
+    encoder: EncoderArguments,
     /// A treebank of the source language, which gives embedding more words and their parts of speech
     #[arg(long, value_name = "FILE", help_heading = "Method")]
     conllu: Option<PathBuf>,
@@ -65,10 +68,10 @@ pub struct Infer {
     #[arg(long, value_name = "OUT.html", requires = "sweep", help_heading = "Scoring and explaining")]
     report: Option<PathBuf>,
     /// Score this file instead of inferring
-    #[arg(long, value_name = "TSV", requires = "gold", conflicts_with_all = ["output", "method"], help_heading = "Scoring and explaining")]
+    #[arg(long, value_name = "TSV", requires = "gold", conflicts_with_all = ["output", "method", "encoder"], help_heading = "Scoring and explaining")]
     score: Option<PathBuf>,
     /// List the paths between two words instead of inferring
-    #[arg(long, num_args = 2, action = clap::ArgAction::Set, value_names = ["SOURCE", "TARGET"], conflicts_with_all = ["output", "gold"], help_heading = "Scoring and explaining")]
+    #[arg(long, num_args = 2, action = clap::ArgAction::Set, value_names = ["SOURCE", "TARGET"], conflicts_with_all = ["output", "gold", "encoder"], help_heading = "Scoring and explaining")]
     explain: Option<Vec<String>>,
     /// Print the scores or paths as JSON
     #[arg(long, help_heading = "Scoring and explaining")]
@@ -76,8 +79,8 @@ pub struct Infer {
 }
 
 impl Infer {
-    pub fn run(self, console: &Console) -> Outcome {
-        let options = self.options(console)?;
+    pub fn run(self, console: &Console, loader: Option<EncoderLoader>) -> Outcome {
+        let mut options = self.options(console)?;
         let context = if self.output.is_some() { console.writing_context() } else { console.context() };
         let (from, to) = (&self.from, &self.to);
         let files = Files::new().infers(&self.folder, &options);
@@ -85,6 +88,7 @@ impl Infer {
         let printed = (self.json || self.output.is_none()).then_some("-");
         files.writes(&self.output).writes(&self.report).writes(printed).check()?;
         self.output.iter().try_for_each(palama::formats::Sheet::check_name)?;
+        options.encoder = self.encoder.open(loader, &context)?;
         let gold =
             self.gold.as_ref().map(|path| Dictionary::open_as(path, from, to, &context)).transpose()?;
         let graph = Graph::open(&self.folder, &self.hide, &context)?;
@@ -128,6 +132,9 @@ impl Infer {
             return Err(Failure::Usage(
                 "--json prints scores or paths, so it needs --gold or --explain".into(),
             ));
+        }
+        if self.encoder.is_named() && self.method != Method::Auto {
+            return Err(Failure::Usage(format!("--encoder is for the method auto, not {}", self.method)));
         }
         let open = |path| super::model::open(path, Access::Verified, console);
         let options = Options {

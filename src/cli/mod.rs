@@ -103,7 +103,7 @@ pub fn main(arguments: Vec<OsString>, loader: Option<palama::EncoderLoader>) -> 
         Command::Clean(command) => command.run(&console),
         Command::Train(command) => command.run(&console),
         Command::Convert(command) => command.run(&console),
-        Command::Infer(command) => command.run(&console),
+        Command::Infer(command) => command.run(&console, loader),
         Command::Info(command) => command.run(&console),
 
         Command::Export(command) => command.run(&console),

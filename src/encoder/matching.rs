@@ -24,9 +24,18 @@ pub(crate) fn are_unlike([a, b]: [&[u8]; 2]) -> bool {
     a != b && Spelling::of(a).comparator().letters(&Spelling::of(b)) < ALIKE
 }
 
+/// The mean cosine of a word's nearest, and how far its list typically reaches below that. They make the cosines of
+/// different encoders comparable.
+pub(crate) fn typical_ends(nearest: &Nearest) -> [f32; 2] {
+    let ends = nearest.iter().flatten().filter_map(|list| Some([list.first()?.score, list.last()?.score]));
+    let mean =
+        |end: usize| ends.clone().map(|ends| ends[end]).sum::<f32>() / ends.clone().count().max(1) as f32;
+    [mean(0), (mean(0) - mean(1)).max(1e-3)]
+}
+
 impl Encoder {
     /// One language's vectors, less their mean, which mostly tells the language. What is no word gets zeros.
-    pub(crate) fn centred(&self, side: usize, words: &[&[u8]], context: &Context) -> Result<Searchable> {
+    fn centred(&self, side: usize, words: &[&[u8]], context: &Context) -> Result<Searchable> {
         let is_word = |word: &[u8]| word.chars().any(char::is_alphabetic);
         let words: Vec<&[u8]> = words.iter().map(|&word| if is_word(word) { word } else { b"" }).collect();
         let mut vectors = self.vectors(side, &words, context)?;
@@ -70,16 +79,6 @@ impl Encoder {
             };
             texts[side].iter().zip(found[side].iter()).map(list).collect()
         }))
-    }
-
-    /// How many of some translations the encoder finds, when it is given their two sides apart.
-    pub(crate) fn recognized(&self, pairs: &[[&[u8]; 2]], context: &Context) -> Result<usize> {
-        let [sources, targets] = [0, 1].map(|side| pairs.iter().map(|pair| pair[side]).collect::<Vec<_>>());
-        let [found, _] = self.nearest([&sources, &targets], 1, context)?;
-        let is_found = |(found, target): &(&Vec<Match>, &&[u8])| {
-            found.iter().any(|found| targets[found.row as usize] == **target)
-        };
-        Ok(found.iter().zip(&targets).filter(is_found).count())
     }
 
     /// The frequent words that choose each other, as rows, if they bear the marks of translations: they are

@@ -3,13 +3,15 @@
 //! The library runs no model itself, so that those who embed it get no inference and no network code.
 
 mod matching;
+mod trial;
 
 use std::fmt;
 use std::sync::{Arc, Mutex};
 
 use bstr::ByteSlice;
 use foldhash::{HashMap, HashSet};
-pub(crate) use matching::{Nearest, are_unlike};
+pub(crate) use matching::{Nearest, are_unlike, typical_ends};
+pub(crate) use trial::Trial;
 
 use crate::algebra::{Matrix, normalize};
 use crate::error::ensure;
@@ -23,6 +25,8 @@ type Encode = Box<dyn Fn(&[&str]) -> Result<Vec<f32>, String> + Send + Sync>;
 /// download that have arrived and that are due, and stops if that returns `false`.
 pub type EncoderLoader = fn(&str, &mut dyn FnMut(u64, u64) -> bool) -> Result<Encode, String>;
 
+/// The most words of a language that are encoded. Rarer ones are mostly names and misspellings.
+pub(crate) const MOST_WORDS: usize = 50_000;
 /// A fraction of a second's work for a large model, so that progress shows and cancelling is prompt.
 const TEXTS_PER_CALL: usize = 64;
 /// Longer strings are not words or terms, and would take most of the time.

@@ -84,7 +84,7 @@ impl Graph {
         let known = known.map(|[source, target]| self.find_pair(&source, &target)).transpose()?;
         let oneta = options.parallel.as_ref().map(|paths| Oneta::read(paths, context)).transpose()?;
         let proposals = match options.method {
-            Method::Auto | Method::Embedding => auto::propose(&task, options.alignment.as_ref(), context)?,
+            Method::Auto | Method::Embedding => auto::propose(&task, options, context)?,
             Method::Otic => pivot::otic(&task, options.pivot.as_deref(), context)?,
             Method::AllPivot | Method::Oneta => {
                 let proposals = pivot::all_pivots(&task, context)?;

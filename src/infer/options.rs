@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::auto;
 use crate::error::ensure;
 use crate::names::{Reserved, named};
-use crate::{Alignment, Result};
+use crate::{Alignment, Encoder, Result};
 
 named! {
     /// How translations are inferred.
@@ -43,6 +43,8 @@ pub struct Options {
     pub parallel: Option<[PathBuf; 2]>,
     /// Aligned vectors of the two languages, in either order. `embedding` needs them, and `auto` can use them.
     pub alignment: Option<Alignment>,
+    /// For `auto`, a pretrained encoder.
+    pub encoder: Option<Encoder>,
     /// For `embedding`, a CoNLL-U file in the source language, which adds words and decides their parts of speech.
     pub conllu: Option<PathBuf>,
     #[doc(hidden)]
@@ -58,11 +60,12 @@ impl Options {
             self.threshold.is_none_or(|least| (0.0..=1.0).contains(&least)),
             "the threshold must lie between 0 and 1"
         );
-        let inputs: [(&str, bool, &[Method], &[Method]); 5] = [
+        let inputs: [(&str, bool, &[Method], &[Method]); 6] = [
             ("pivot", self.pivot.is_some(), &[Otic], &[]),
             ("train", self.train.is_some(), &[GraphSvr, OnetaSvr], &[]),
             ("parallel", self.parallel.is_some(), &[Oneta, OnetaSvr], &[Oneta, OnetaSvr]),
             ("alignment", self.alignment.is_some(), &[Auto, Embedding], &[Embedding]),
+            ("encoder", self.encoder.is_some(), &[Auto], &[]),
             ("conllu", self.conllu.is_some(), &[Embedding], &[]),
         ];
         for (name, is_given, used_by, needed_by) in inputs {

@@ -1,7 +1,7 @@
 //! Adding what a pretrained encoder knows to a finished model.
 
 use super::{Alignment, Evidence, Rating, Side};
-use crate::encoder::are_unlike;
+use crate::encoder::{MOST_WORDS, Trial, are_unlike};
 use crate::error::ensure;
 use crate::rank::Encodings;
 use crate::{Context, Encoder, Result};
@@ -10,14 +10,8 @@ use crate::{Context, Encoder, Result};
 const TESTED_AMONG: usize = 16_000;
 const MOST_ASKED: usize = 4_000;
 const CONFIDENT: f32 = 0.4;
-/// The pairs that are encoded first, so that an unknown language costs seconds and not minutes.
-const TRIAL: usize = 400;
 /// With fewer confident pairs, the model cannot judge the encoder unless nothing else can.
 const ENOUGH: usize = 60;
-const FEWEST: usize = 15;
-/// The shares of the trial from which the encoder is used, and counts as knowing the languages well.
-const HELPFUL: f32 = 0.2;
-const KNOWN_WELL: f32 = 0.6;
 
 impl Alignment {
     /// The model with an encoder as one more kind of evidence, in place of any that it had. It answers without
@@ -43,7 +37,7 @@ impl Alignment {
         context.report("trying the encoder", 0, 0)?;
         let vocabularies = self.halves.each_ref().map(|half| half.space.words());
         let words = vocabularies
-            .map(|words| words.iter().take(Encodings::WORDS).map(|word| &**word).collect::<Vec<&[u8]>>());
+            .map(|words| words.iter().take(MOST_WORDS).map(|word| &**word).collect::<Vec<&[u8]>>());
         let texts = |pair: &[usize; 2]| [0, 1].map(|side| words[side][pair[side]]);
         let mut tests = self.confident_pairs(context)?;
         tests.retain(|pair| pair[1] < words[1].len() && are_unlike(texts(pair)));
@@ -55,34 +49,30 @@ impl Alignment {
         } else {
             0
         };
-        let (share, finding) = if own_pairs > 0 {
+        let trial = if own_pairs > 0 {
             tests.clear();
-            (HELPFUL, format!("it pairs {own_pairs} frequent words with words that are about as common"))
-        } else if tests.len() < FEWEST {
-            (0.0, "nothing shows that it knows both languages".into())
+            Trial::waived(own_pairs)
         } else {
-            let trial: Vec<_> = tests.iter().step_by(tests.len().div_ceil(TRIAL)).map(texts).collect();
-            let (found, tried) = (encoder.recognized(&trial, context)?, trial.len());
-            // Chance finds one, and now and then a few.
-            let share = found.saturating_sub(3) as f32 / tried as f32;
-            (share, format!("it knows {found} of {tried} translations that were found without it"))
+            encoder.trial(&tests.iter().map(texts).collect::<Vec<_>>(), context)?
         };
-        let (rating, use_made) = match share {
-            KNOWN_WELL.. => (Rating::Good, "is used"),
-            HELPFUL.. => (Rating::Doubtful, "is used"),
-            _ => (Rating::Failed, "was no help, and is not used"),
-        };
-        if rating != Rating::Failed {
+        let mut rating = Rating::Failed;
+        if trial.is_passed() {
+            rating = if trial.weight() < 1.0 { Rating::Doubtful } else { Rating::Good };
             let nearest = encoder.nearest([&words[0], &words[1]], Encodings::LISTED, context)?;
             self.ranker = self.ranker.with_encodings(Some(Encodings::fit(&nearest, &tests)?));
         }
         let verdict = &mut self.report.verdict;
-        let mut description = format!("the encoder {} {use_made}: {finding}", encoder.name());
+        let mut description = encoder.describe(&trial);
         if verdict.rating == Rating::Failed && rating != Rating::Failed {
             verdict.rating = Rating::Doubtful;
             description.push_str("; the translations rest on it alone");
         }
-        verdict.evidence.push(Evidence { name: Evidence::ENCODER.into(), value: share, rating, description });
+        verdict.evidence.push(Evidence {
+            name: Evidence::ENCODER.into(),
+            value: trial.share,
+            rating,
+            description,
+        });
         Ok(())
     }
 

@@ -143,6 +143,31 @@ fn it_stands_alone_where_the_vectors_know_nothing_but_only_if_it_is_credible() {
 }
 
 #[test]
+fn it_settles_what_a_graph_of_dictionaries_leaves_open() {
+    use palama::infer::{Dictionary, Graph, Options, Pos};
+    // From row 300 on, the pivot's words are not the same in both dictionaries, so no path joins a pair.
+    let known = [0, 1].map(|side| {
+        let pivot =
+            |row: usize| format!("{}{}", word(0, WORDS + row), if row < 300 { "" } else { ["x", "y"][side] });
+        let rows: Vec<[String; 2]> = (0..WORDS).map(|row| [word(side, row), pivot(row)]).collect();
+        let dictionary =
+            Dictionary::from_iter(rows.iter().map(|[word, pivot]| (&word[..], &pivot[..], Pos::Noun)));
+        ([["en", "fr"][side].into(), "es".into()], dictionary)
+    });
+    let graph = Graph::new(known.into(), &Context::new()).unwrap();
+    let gold: HashMap<String, String> = (0..WORDS).map(|row| (word(0, row), word(1, row))).collect();
+    let right_and_wrong = |encoder: Option<Encoder>| {
+        let options = Options { encoder, threshold: Some(0.5), ..Options::default() };
+        let inferred = graph.infer("en", "fr", &options, &Context::new()).unwrap();
+        let right = inferred.iter().filter(|row| gold[row.source] == row.target).count();
+        [right, inferred.len() - right]
+    };
+    let [alone, helped, unhelped] = [None, Some(knowing(WORDS).0), Some(knowing(0).0)].map(right_and_wrong);
+    assert!(alone[0] <= 300 && helped[0] > 550 && helped[1] < helped[0], "{alone:?} {helped:?}");
+    assert_eq!(unhelped, alone);
+}
+
+#[test]
 fn a_faulty_encoder_is_an_error() {
     let refusal = |encoder: palama::Result<Encoder>| {
         encoder.and_then(|encoder| WEAK.with_encoder(&encoder, &Context::new())).unwrap_err().to_string()

@@ -1,18 +1,20 @@
 //! The default method: a model of the chance that a pair is right, trained on the graph's own dictionaries.
 
 mod candidates;
+mod encoder;
 mod evidence;
 mod vectors;
 
 use candidates::{Candidate, Spellings};
 use evidence::{Evidence, FEATURES};
 
+use super::Options;
 use super::embedding::source_side;
 use super::lesson::{Answers, teachers};
 use super::task::{Proposal, Task};
 use crate::algebra::sigmoid;
 use crate::learners::{Example, Forest};
-use crate::{Alignment, Context, Result};
+use crate::{Context, Result};
 
 /// The most dictionaries that are hidden in turn.
 const MAX_LESSONS: usize = 4;
@@ -24,15 +26,19 @@ const CANDIDATES_PER_BLOCK: usize = 1024;
 pub(super) const MIN_CONFIDENCE: f32 = 0.05;
 
 /// Every candidate with its probability, sorted by source and target.
-pub(super) fn propose(
-    task: &Task,
-    alignment: Option<&Alignment>,
-    context: &Context,
-) -> Result<Vec<Proposal>> {
-    let Some(alignment) = alignment else { return from_graph(task, context) };
-    let side = source_side(task.graph, task.pair.map(|language| task.graph.tag(language)), alignment)?;
+pub(super) fn propose(task: &Task, options: &Options, context: &Context) -> Result<Vec<Proposal>> {
+    let tags = task.pair.map(|language| task.graph.tag(language));
+    let aligned = options.alignment.as_ref();
+    let translator = aligned
+        .map(|model| source_side(task.graph, tags, model).map(|side| model.translator(side)))
+        .transpose()?;
     let mut proposals = from_graph(task, context)?;
-    vectors::revise(task, alignment.translator(side), &mut proposals, context)?;
+    if let Some(translator) = translator {
+        vectors::revise(task, translator, &mut proposals, context)?;
+    }
+    if let Some(encoder) = &options.encoder {
+        encoder::revise(task, encoder, &mut proposals, context)?;
+    }
     Ok(proposals)
 }
 

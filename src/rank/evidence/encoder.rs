@@ -9,7 +9,7 @@ use bytemuck::{Pod, Zeroable};
 use super::{Candidates, Evidence, Kind, Query, Rows, Sides, entry};
 use crate::Result;
 use crate::algebra::sigmoid;
-use crate::encoder::Nearest;
+use crate::encoder::{MOST_WORDS, Nearest, typical_ends};
 use crate::learners::{Linear, Loss, softmax};
 use crate::similarity::Match;
 use crate::store::StoreWriter;
@@ -73,26 +73,24 @@ struct Word {
     neighbors: [Neighbor; Encodings::LISTED],
 }
 
+const _: () = assert!(MOST_WORDS <= 1 << u16::BITS);
+
 pub(crate) struct Encodings(Sides<Word>);
 
 impl Encodings {
-    /// The most frequent words of each language that are encoded. Rarer ones are mostly names and misspellings.
-    pub const WORDS: usize = 50_000;
     /// A word then takes 128 bytes.
     pub const LISTED: usize = 31;
 
     /// `tests` are likely translations that owe nothing to the encoder, as rows. They may be none.
     pub fn fit(nearest: &Nearest, tests: &[[usize; 2]]) -> Result<Self> {
-        let ends =
-            nearest.iter().flatten().filter_map(|list| Some([list.first()?.score, list.last()?.score]));
-        let mean =
-            |end: usize| ends.clone().map(|ends| ends[end]).sum::<f32>() / ends.clone().count().max(1) as f32;
-        let (typical, scale) = (mean(0), UNIT / (mean(0) - mean(1)).max(1e-3));
+        let [typical, range] = typical_ends(nearest);
         let word = |list: &Vec<Match>| {
             let mut word = Word { count: list.len() as u16, ..Word::zeroed() };
             for (slot, found) in word.neighbors.iter_mut().zip(list) {
-                *slot =
-                    Neighbor { row: found.row as u16, nearness: ((found.score - typical) * scale) as i16 };
+                *slot = Neighbor {
+                    row: found.row as u16,
+                    nearness: ((found.score - typical) / range * UNIT) as i16,
+                };
             }
             word
         };

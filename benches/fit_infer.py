@@ -1,0 +1,111 @@
+"""Fit what an encoder adds to the confidences of `infer`, on development words of English and Portuguese.
+
+    cargo build --release --workspace --bin palama --example encode
+    python benches/fit_infer.py DATA PAIRS OUT [--write]
+
+The features are those of src/infer/auto/encoder.rs. FreeDict, which scores `infer`, is not read.
+"""
+
+import argparse
+import json
+import subprocess
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+import perceptron
+from encoded import LABSE, Encodings, graph_words
+from fit_ranker import ROOT, sigmoid
+from pairs import read_pairs
+from perceptron import Array
+
+LANGUAGES = ("en", "pt")
+LISTED, PROPOSED, BEYOND, LEAST = 31, 6, 0.2, 0.001
+SIDE_NAMES = ("gap", "log_place", "height", "certainty")
+NAMES = ["graph", "unjoined", *(f"{name}_{end}" for name in SIDE_NAMES for end in ("least", "most"))]
+
+Nearest = dict[str, dict[str, float]]
+
+
+def nearest(encodings: Encodings, words: list[list[str]], asked: list[set[str]]) -> list[Nearest]:
+    vectors = [encodings.vectors(listed) for listed in words]
+    vectors = [side - side.mean(axis=0) for side in vectors]
+    vectors = [side / np.linalg.norm(side, axis=1, keepdims=True) for side in vectors]
+    found: list[Nearest] = [{}, {}]
+    for side in (0, 1):
+        rows, others = [row for row, word in enumerate(words[side]) if word in asked[side]], words[1 - side]
+        for row, cosines in zip(rows, vectors[side][rows] @ vectors[1 - side].T):
+            word, near = words[side][row], np.argpartition(-cosines, LISTED + 2)[: LISTED + 2]
+            near = [at for at in near[np.argsort(-cosines[near])] if others[at].lower() != word.lower()]
+            found[side][word] = {others[at]: float(cosines[at]) for at in near[:LISTED]}
+    return found
+
+
+def examples(data: Path, pairs: Path, out: Path, tools: Path) -> tuple[Array, Array, int]:
+    """The features and labels of the pairs that TIAD's protocol would judge, and the size of the gold."""
+    graph, (source, target) = data / "tiad/graph", LANGUAGES
+    classes = [graph_words(graph, language) for language in LANGUAGES]
+    listed = (pair for part in ("dev", "train") for pair in read_pairs(pairs / f"dictionaries/web-{source}-{target}.{part}.tsv"))
+    gold = {(a, b) for a, b in listed if a in classes[0] and b in classes[1]}
+    asked = [{pair[side] for pair in gold} for side in (0, 1)]
+    if not (inferred := out / f"{source}-{target}.tsv").exists():
+        subprocess.run([tools / "palama", "-q", "infer", graph, "--from", source, "--to", target, "--threshold", "0", "-o", inferred], check=True)
+    confidences: dict[tuple[str, str], float] = defaultdict(float)
+    certainties: list[dict[str, float]] = [defaultdict(float), defaultdict(float)]
+    for a, b, _, confidence in (line.split("\t") for line in inferred.read_text().splitlines()):
+        confidences[a, b] = max(confidences[a, b], float(confidence))
+        for known, word in zip(certainties, (a, b)):
+            known[word] = max(known[word], float(confidence))
+    lists = nearest(Encodings(tools, out, LABSE), [sorted(side) for side in classes], asked)
+    scale = np.mean([max(near.values()) - min(near.values()) for side in lists for near in side.values()])
+    near = {(a, b) for a in lists[0] for b in list(lists[0][a])[:PROPOSED]}
+    near |= {(a, b) for b in lists[1] for a in list(lists[1][b])[:PROPOSED]}
+    candidates = {(a, b) for a, b in near if classes[0][a] & classes[1][b]} | set(confidences)
+    judged = sorted((a, b) for a, b in candidates if a in asked[0] and b in asked[1] and a.lower() != b.lower())
+
+    def describe(pair: tuple[str, str]) -> list[float]:
+        own, confidence = [lists[side][pair[side]] for side in (0, 1)], confidences.get(pair, 0.0)
+        lasts, sides = [min(near.values()) for near in own], []
+        cosine = own[0].get(pair[1], own[1].get(pair[0], min(lasts) - BEYOND * scale))
+        for side, near in enumerate(own):
+            place = list(near).index(pair[1 - side]) if pair[1 - side] in near else LISTED
+            ends = [(max(near.values()) - cosine) / scale, np.log1p(place), (cosine - lasts[side]) / scale]
+            sides.append([*ends, certainties[side][pair[side]]])
+        chance = min(max(confidence, LEAST), 1 - LEAST)
+        return [np.log(chance / (1 - chance)), confidence < LEAST, *np.sort(sides, axis=0).T.ravel()]
+
+    return np.array([describe(pair) for pair in judged], np.float32), np.array([pair in gold for pair in judged]), len(gold)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    for folder in ("data", "pairs", "out"):
+        parser.add_argument(folder, type=Path)
+    parser.add_argument("--tools", type=Path, default=ROOT / "target/release", help="where cargo builds")
+    parser.add_argument("--write", action="store_true", help="replace src/infer/auto/encoder.json")
+    arguments = parser.parse_args()
+    (out := arguments.out / "encoder").mkdir(parents=True, exist_ok=True)
+    features, right, size = examples(arguments.data, arguments.pairs, out, arguments.tools)
+
+    def gradient(added: Array, chosen: Array) -> Array:
+        return sigmoid(features[chosen, 0] + added) - right[chosen]
+
+    def described(logits: Array) -> str:
+        found, kept = right[logits > 0].sum(), (logits > 0).sum()
+        return f"precision {found / kept:.3f}, recall {found / size:.3f}, F1 {2 * found / (kept + size):.3f}, {kept} pairs"
+
+    model = perceptron.fit(NAMES, features, gradient, 8, 40, 0.3, rate=0.03)
+    logits = features[:, 0] + model.apply(features)
+    # This gold is terse, and a confidence is the chance that a fuller entry lists the pair. So the confidences are
+    # raised until their precision here is that of the graph's own.
+    precision = right[features[:, 0] > 0].mean()
+    shift = min(np.arange(0, 3, 0.05), key=lambda shift: abs(right[logits + shift > 0].mean() - precision))
+    model.inputs[-1, 0] += shift
+    print("The graph alone:", described(features[:, 0]))
+    print("With the encoder:", described(logits + shift))
+    if arguments.write:
+        (ROOT / "src/infer/auto/encoder.json").write_text(json.dumps(model.stored(), separators=(",", ":")) + "\n")
+
+
+if __name__ == "__main__":
+    main()
