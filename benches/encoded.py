@@ -23,7 +23,9 @@ def graph_words(graph: Path, language: str) -> dict[str, set[str]]:
     classes: dict[str, set[str]] = {}
     for path in graph.iterdir():
         if language in (pair := path.name.split(".")[0].split("-")):
-            for row in (line.split("\t") for line in gzip.decompress(path.read_bytes()).decode().splitlines()):
+            for row in (
+                line.split("\t") for line in gzip.decompress(path.read_bytes()).decode().splitlines()
+            ):
                 if row[2] != "properNoun":
                     classes.setdefault(row[pair.index(language)], set()).add(row[2])
     return classes

@@ -45,11 +45,31 @@ def examples(data: Path, pairs: Path, out: Path, tools: Path) -> tuple[Array, Ar
     """The features and labels of the pairs that TIAD's protocol would judge, and the size of the gold."""
     graph, (source, target) = data / "tiad/graph", LANGUAGES
     classes = [graph_words(graph, language) for language in LANGUAGES]
-    listed = (pair for part in ("dev", "train") for pair in read_pairs(pairs / f"dictionaries/web-{source}-{target}.{part}.tsv"))
+    listed = (
+        pair
+        for part in ("dev", "train")
+        for pair in read_pairs(pairs / f"dictionaries/web-{source}-{target}.{part}.tsv")
+    )
     gold = {(a, b) for a, b in listed if a in classes[0] and b in classes[1]}
     asked = [{pair[side] for pair in gold} for side in (0, 1)]
     if not (inferred := out / f"{source}-{target}.tsv").exists():
-        subprocess.run([tools / "palama", "-q", "infer", graph, "--from", source, "--to", target, "--threshold", "0", "-o", inferred], check=True)
+        subprocess.run(
+            [
+                tools / "palama",
+                "-q",
+                "infer",
+                graph,
+                "--from",
+                source,
+                "--to",
+                target,
+                "--threshold",
+                "0",
+                "-o",
+                inferred,
+            ],
+            check=True,
+        )
     confidences: dict[tuple[str, str], float] = defaultdict(float)
     certainties: list[dict[str, float]] = [defaultdict(float), defaultdict(float)]
     for a, b, _, confidence in (line.split("\t") for line in inferred.read_text().splitlines()):
@@ -61,7 +81,9 @@ def examples(data: Path, pairs: Path, out: Path, tools: Path) -> tuple[Array, Ar
     near = {(a, b) for a in lists[0] for b in list(lists[0][a])[:PROPOSED]}
     near |= {(a, b) for b in lists[1] for a in list(lists[1][b])[:PROPOSED]}
     candidates = {(a, b) for a, b in near if classes[0][a] & classes[1][b]} | set(confidences)
-    judged = sorted((a, b) for a, b in candidates if a in asked[0] and b in asked[1] and a.lower() != b.lower())
+    judged = sorted(
+        (a, b) for a, b in candidates if a in asked[0] and b in asked[1] and a.lower() != b.lower()
+    )
 
     def describe(pair: tuple[str, str]) -> list[float]:
         own, confidence = [lists[side][pair[side]] for side in (0, 1)], confidences.get(pair, 0.0)
@@ -74,7 +96,11 @@ def examples(data: Path, pairs: Path, out: Path, tools: Path) -> tuple[Array, Ar
         chance = min(max(confidence, LEAST), 1 - LEAST)
         return [np.log(chance / (1 - chance)), confidence < LEAST, *np.sort(sides, axis=0).T.ravel()]
 
-    return np.array([describe(pair) for pair in judged], np.float32), np.array([pair in gold for pair in judged]), len(gold)
+    return (
+        np.array([describe(pair) for pair in judged], np.float32),
+        np.array([pair in gold for pair in judged]),
+        len(gold),
+    )
 
 
 def main() -> None:
@@ -104,7 +130,9 @@ def main() -> None:
     print("The graph alone:", described(features[:, 0]))
     print("With the encoder:", described(logits + shift))
     if arguments.write:
-        (ROOT / "src/infer/auto/encoder.json").write_text(json.dumps(model.stored(), separators=(",", ":")) + "\n")
+        (ROOT / "src/infer/auto/encoder.json").write_text(
+            json.dumps(model.stored(), separators=(",", ":")) + "\n"
+        )
 
 
 if __name__ == "__main__":

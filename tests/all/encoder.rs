@@ -180,3 +180,31 @@ fn a_faulty_encoder_is_an_error() {
     (options.encoder, options.structure_only) = (Some(knowing(0).0), true);
     assert!(options.check().is_err());
 }
+
+#[cfg(feature = "encoder")]
+#[path = "../../encoder/tests/all/tiny.rs"]
+mod tiny;
+
+#[cfg(feature = "encoder")]
+#[test]
+fn the_command_runs_a_model_from_a_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let words: Vec<(String, usize)> = (0..2 * WORDS).map(|at| (word(at % 2, at / 2), at / 2)).collect();
+    tiny::Tiny::new(&words).write(&folder.path().join("tiny"), "bert", "mean_tokens");
+    for (space, name) in pair(WORDS, 24, 0.9).iter().zip(["a.plm", "b.plm"]) {
+        space.save(folder.path().join(name)).unwrap();
+    }
+    let run = || {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_palama"));
+        command.current_dir(&folder).env("HF_HUB_OFFLINE", "1");
+        let output =
+            command.args("align a.plm b.plm -o model.plm --encoder ./tiny".split(' ')).output().unwrap();
+        (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+    };
+    let (status, said) = run();
+    assert!(status == Some(0) && said.contains("the encoder tiny is used"), "{said}");
+    std::fs::write(folder.path().join("tiny/model.safetensors"), "cut").unwrap();
+    let (status, said) = run();
+    assert!(status == Some(1) && said.contains("model.safetensors is damaged"), "{said}");
+    assert!(accuracy(&Alignment::open(folder.path().join("model.plm")).unwrap(), 0..WORDS) > 0.9);
+}
