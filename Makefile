@@ -113,7 +113,8 @@ lint:
 check-platforms:
 	for target in x86_64-pc-windows-gnu aarch64-apple-darwin; do \
 		rustup target add $$target && \
-		$(CARGO) check --release --locked --target-dir "$(OUT)" --target $$target $(CARGO_FLAGS) || exit; \
+		$(CARGO) check --release --locked --target-dir "$(OUT)" --target $$target $(CARGO_FLAGS) \
+			--no-default-features --features palama/cli,palama/cuda || exit; \
 	done
 
 fuzz: natives

@@ -10,7 +10,7 @@ macro_rules! declare {
     ($($kind:ty { $($field:ident $(as $name:literal)?),+ $(; $($unnamed:ident),+)? })+) => {$(
         impl Setting for $kind {
             fn read(&mut self, prefix: &str, reader: &mut Reader) -> Result<()> {
-                let Self { $($field,)+ $($($unnamed: _,)+)? .. } = self;
+                let Self { $($field,)+ $($($unnamed: _,)+)? } = self;
                 $($field.read(&[prefix, [$($name,)? stringify!($field)][0]].concat(), reader)?;)+
                 Ok(())
             }
@@ -21,7 +21,7 @@ macro_rules! declare {
 declare! {
     AlignOptions {
         method, dictionary, seed, self_learning, identical, structure_only, fix_target, keep_failed, steps,
-        start, effort, scratch_folder
+        start, effort, scratch_folder, encoder
     }
     CleanOptions { scripts as "script", language, keep_numerals, keep_case, keep_duplicates; _reserved }
     ExportOptions {
@@ -29,8 +29,8 @@ declare! {
         names, function_words; _reserved
     }
     GlossaryOptions { size as "best", k, min_confidence, order as "sort", names, function_words; _reserved }
-    infer::Options { method, threshold, pivot, train, parallel, alignment, conllu; _reserved }
-    LearnOptions<'_> { dictionary, limit, output, keep_failed, no_examples, seed; vectors, _reserved }
+    infer::Options { method, threshold, pivot, train, parallel, alignment, conllu, encoder; _reserved }
+    LearnOptions<'_> { dictionary, limit, output, keep_failed, no_examples, seed, encoder; vectors, _reserved }
     sentences::MineOptions {
         from as "reverse", min_score, sentences, line_numbers, source_language, target_language;
         features, _reserved

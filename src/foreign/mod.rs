@@ -21,7 +21,7 @@ pub use using::{
 pub use value::Value;
 
 use crate::text::quoted;
-use crate::{Error, Result};
+use crate::{EncoderLoader, Error, Result};
 
 /// How the message for an option that a call lacks begins.
 pub const UNKNOWN_OPTION: &str = "there is no option";
@@ -33,6 +33,7 @@ pub type Data = serde_json::Value;
 #[derive(Default)]
 pub struct Options {
     values: Vec<(String, Value)>,
+    loader: Option<EncoderLoader>,
 }
 
 impl Options {
@@ -46,6 +47,12 @@ impl Options {
     pub fn with(mut self, name: &str, value: impl Into<Value>) -> Self {
         self.set(name, value);
         self
+    }
+
+    /// Lets the option `encoder` name a pretrained model.
+    #[must_use]
+    pub fn with_loader(self, loader: Option<EncoderLoader>) -> Self {
+        Self { loader, ..self }
     }
 
     /// Fails if an option is left that is none of a call's `known` ones.

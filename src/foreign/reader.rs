@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::Options;
 use super::value::{FromValue, Value};
-use crate::{Context, Error, Files, Result, Side};
+use crate::{Context, Encoder, Error, Files, Result, Side, Space};
 
 pub(super) struct Reader<'r, 'c> {
     given: Options,
@@ -113,6 +113,26 @@ impl Setting for Option<[PathBuf; 2]> {
 impl Setting for Side {
     fn read(&mut self, name: &str, reader: &mut Reader) -> Result<()> {
         *self = if reader.get(name)? { Self::Target } else { Self::Source };
+        Ok(())
+    }
+}
+
+/// An encoder is named, or given as its vectors for both languages.
+impl Setting for Option<Encoder> {
+    fn read(&mut self, name: &str, reader: &mut Reader) -> Result<()> {
+        let refuse =
+            |cause: &str| Err(Error::Invalid(format!("{cause} `source_{name}` and `target_{name}`")));
+        *self = match (
+            reader.last::<String>(name)?,
+            reader.get::<[Option<Space>; 2]>(name)?,
+            reader.given.loader,
+        ) {
+            (None, [None, None], _) => None,
+            (None, [Some(source), Some(target)], _) => Some(Encoder::from_vectors(&source, &target)?),
+            (Some(model), [None, None], Some(load)) => Some(Encoder::open(&model, load, reader.context)?),
+            (Some(_), _, None) => return refuse("this library cannot run an encoder; give its vectors as"),
+            _ => return refuse("either name an encoder, or give its vectors as both"),
+        };
         Ok(())
     }
 }

@@ -111,9 +111,7 @@ impl<'py> Call<'py> {
 
     /// Makes one of the library's calls that take their arguments by name.
     pub fn job<T: Send>(mut self, job: fn(Options, &Context) -> palama::Result<T>) -> PyResult<T> {
-        let options = self.take_options();
-        #[cfg(feature = "encoder")]
-        let options = options.with_loader(palama_encoder::load);
+        let options = self.take_options().with_loader(crate::LOADER);
         self.run(|context| job(options, context))
     }
 

@@ -160,5 +160,5 @@ pub fn export_dictionary<'py>(
 /// Runs the command, which takes over the process, and returns its exit status.
 #[pyfunction]
 pub fn command(py: Python, arguments: Vec<OsString>) -> u8 {
-    py.detach(|| palama::cli::main(arguments, None))
+    py.detach(|| palama::cli::main(arguments, crate::LOADER))
 }

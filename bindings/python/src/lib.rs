@@ -13,6 +13,11 @@ mod space;
 mod transform;
 mod values;
 
+#[cfg(feature = "encoder")]
+const LOADER: Option<palama::EncoderLoader> = Some(palama_encoder::load);
+#[cfg(not(feature = "encoder"))]
+const LOADER: Option<palama::EncoderLoader> = None;
+
 #[pyo3::pymodule]
 mod _palama {
     use pyo3::prelude::*;

@@ -157,3 +157,10 @@ def test_a_term_base_is_read_in_the_direction_of_the_call(spaces: list[palama.Sp
     )
     model.export("terms.tbx", words=["word50", "word51"])
     assert [model.evaluate("terms.tbx", reverse=back)["p_at_1"] for back in (False, True)] == [1, 1]
+
+
+def test_own_vectors_are_evidence_as_an_encoders_are(spaces: list[palama.Space]) -> None:
+    model = palama.align(spaces[0], spaces[1], source_encoder=spaces[0], target_encoder=spaces[1])
+    assert "encoder" in model.verdict and model.translate("word9")[0].word == "𠮷9"
+    with pytest.raises(ValueError, match="both"):
+        palama.align(spaces[0], spaces[1], source_encoder=spaces[0])
