@@ -93,7 +93,9 @@ pub(super) unsafe fn list(items: *const palama_word, count: usize, name: &str) -
 macro_rules! by_name {
     ($given:ident: $($field:ident),+) => {{
         let mut named = $crate::foreign::Options::default();
-        $($crate::capi::options::Field::value($given.$field).map(|value| named.set(stringify!($field), value));)+
+        $(if let Some(value) = $crate::capi::options::Field::value($given.$field) {
+            named.set(stringify!($field), value);
+        })+
         named
     }};
 }

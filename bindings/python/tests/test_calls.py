@@ -161,6 +161,7 @@ def test_a_term_base_is_read_in_the_direction_of_the_call(spaces: list[palama.Sp
 
 def test_own_vectors_are_evidence_as_an_encoders_are(spaces: list[palama.Space]) -> None:
     model = palama.align(spaces[0], spaces[1], source_encoder=spaces[0], target_encoder=spaces[1])
-    assert "encoder" in model.verdict and model.translate("word9")[0].word == "𠮷9"
+    assert "encoder" in [evidence["name"] for evidence in model.report["verdict"]["evidence"]]
+    assert model.translate("word9")[0].word == "𠮷9"
     with pytest.raises(ValueError, match="both"):
         palama.align(spaces[0], spaces[1], source_encoder=spaces[0])
