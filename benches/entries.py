@@ -47,7 +47,7 @@ def read_pairs(path: Path, side: int = 0) -> dict[str, set[str]]:
 
 
 def run(palama: Path, *arguments: str | Path, given: str = "") -> str:
-    command = [str(palama), "-q", *map(str, arguments)]
+    command = [str(palama.absolute()), "-q", *map(str, arguments)]
     return subprocess.run(command, input=given, capture_output=True, text=True, check=True).stdout
 
 

@@ -15,8 +15,9 @@ use crate::{Alignment, Context, Result, Side, Vocabulary, WordKind};
 const CASED_SHARE: f32 = 0.005;
 /// A word with a capital more often than this is written so.
 const CAPITALISED: f32 = 0.9;
-/// Two spellings in different scripts that are more alike than this are one word.
-const ALIKE: f32 = 0.72;
+/// How alike two spellings in different scripts are if they are surely one word, and surely not.
+const ALIKE: f32 = 0.75;
+const UNLIKE: f32 = 0.45;
 /// With fewer sure words of either kind, the vectors are not asked.
 const FEWEST_EXAMPLES: usize = 30;
 const EPOCHS: usize = 6;
@@ -82,14 +83,15 @@ fn signs(
         let alike = best.map_or(0.0, |found| {
             let forms = [found.row, heads[1 - side][found.row as usize]].map(|form| other.word(form));
             let (word, spelling) = (own.word(row), Spelling::of(own.word(row)));
-            let is_alike = |form: &&bstr::BStr| {
+            let likeness = |form: &bstr::BStr| {
                 let [letters, sounds] = spelling.comparator().similarities(&Spelling::of(form));
                 // Within one script, words that are merely alike are cognates.
                 let is_respelled = word.first().map(u8::is_ascii) != form.first().map(u8::is_ascii)
                     || word.chars().all(|letter| !form.contains_str(letter.encode_utf8(&mut [0; 4])));
-                word == *form || is_respelled && (letters + sounds) / 2.0 > ALIKE
+                if is_respelled { (letters + sounds) / 2.0 } else { f32::from(word == form) }
             };
-            if forms.iter().any(is_alike) { 1.5 * sure } else { -1.5 * sure }
+            let likeness = likeness(forms[0]).max(likeness(forms[1]));
+            1.5 * sure * (2.0 * (likeness - UNLIKE) / (ALIKE - UNLIKE) - 1.0).clamp(-1.0, 1.0)
         });
         let is_capitalised = |share: f32| share > CAPITALISED;
         match (capital.map(is_capitalised), crossed.map(is_capitalised)) {

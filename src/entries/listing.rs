@@ -93,7 +93,11 @@ impl Listing {
             let is_listed = if unit < rows {
                 own.units[unit].count > 0
             } else {
-                is_term(own, unit)
+                let heads = own.units[unit].heads();
+                [heads[0], heads[heads.len() - 1]]
+                    .iter()
+                    .all(|&end| kinds[end as usize] != WordKind::Function)
+                    && is_term(own, unit)
                     && best.is_some_and(|best| is_term(&phrases[1 - side], best) && is_mutual(best))
             };
             let is_name = own.units[unit].heads().iter().any(|&head| kinds[head as usize] == WordKind::Name);

@@ -13,11 +13,10 @@ pub(crate) use spread::interval;
 use spread::precision;
 pub use terms::TermResult;
 
-use crate::error::ensure;
 use crate::formats::{Sheet, has_extension, save_text, without_gz};
 use crate::lexicon::complete;
 use crate::text::fold;
-use crate::{Context, Entry, Lexicon, Match, Result, Translator};
+use crate::{Context, Lexicon, Match, Result, Translator};
 
 /// The ranks that are looked at; a translation further down counts as not found.
 const DEPTH: usize = 10;
@@ -88,9 +87,8 @@ pub(crate) fn by_source(pairs: impl Iterator<Item = [usize; 2]>) -> BTreeMap<usi
 pub fn evaluate(translator: &Translator, gold: &Lexicon, context: &Context) -> Result<Evaluation> {
     let gold = &Lexicon { entries: gold.entries.iter().filter(|entry| entry.score > 0.0).cloned().collect() };
     let spaces = [translator.from().words(), translator.to().words()];
-    let is_term =
-        |entry: &Entry| entry.row(0, spaces[0]).is_none() && terms::concerns(translator, &entry.source);
-    let located = if gold.entries.iter().any(is_term) {
+    let terms = terms::judge(translator, gold, context)?;
+    let located = if !terms.is_empty() {
         gold.entries.iter().map(|entry| [0, 1].map(|side| entry.row(side, spaces[side]))).collect()
     } else {
         let located = gold.locate(spaces)?;
@@ -112,14 +110,12 @@ pub fn evaluate(translator: &Translator, gold: &Lexicon, context: &Context) -> R
             .position(|found| gold.iter().any(|&row| word(row) == word(found.row as usize)));
         WordResult { source, gold, best: matches[0], rank: rank.map(|position| position + 1) }
     };
-    let mut results: Vec<WordResult> = covered.into_iter().zip(ranking.iter()).map(judge).collect();
-    let terms = terms::judge(translator, gold, &mut results, context)?;
+    let results: Vec<WordResult> = covered.into_iter().zip(ranking.iter()).map(judge).collect();
     translator.to().words().check_unchanged()?;
 
     let ranks: Vec<_> =
         results.iter().map(|word| word.rank).chain(terms.iter().map(|term| term.rank)).collect();
     let covered = ranks.len();
-    ensure!(covered > 0, "coverage is 0: the model has no translation for any of the dictionary's terms");
     let seeds: HashSet<usize> = translator.seeded().iter().map(|&row| row as usize).collect();
     let seeded = results.iter().filter(|result| seeds.contains(&result.source)).count();
     if seeded > 0 {

@@ -1,13 +1,14 @@
-//! Scoring terms, and the words that a model translates as terms.
+//! Scoring terms of several words.
 
 use std::collections::BTreeMap;
 
 use bstr::BString;
 
-use super::{DEPTH, WordResult};
-use crate::{Context, Lexicon, Result, Translator};
+use super::DEPTH;
+use crate::text::Orthography;
+use crate::{Answer, Context, Lexicon, Result, Translator};
 
-/// How one test term fared, or a word whose right translations are all terms.
+/// How one test term fared.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct TermResult {
@@ -23,37 +24,33 @@ pub struct TermResult {
     pub rank: Option<usize>,
 }
 
-/// Whether an entry's source has a translation that lies beyond the rows.
-pub(super) fn concerns(translator: &Translator, source: &[u8]) -> bool {
-    translator.item(source).is_some_and(|item| translator.has_terms_for(item))
-}
-
-/// The results of the terms that have an entry. Words that have a result already get their rank mended.
-pub(super) fn judge(
-    translator: &Translator,
-    gold: &Lexicon,
-    words: &mut [WordResult],
-    context: &Context,
-) -> Result<Vec<TermResult>> {
-    let (mut groups, back) = (BTreeMap::<usize, (&BString, Vec<BString>)>::new(), translator.reversed());
-    for entry in gold.entries.iter().filter(|entry| concerns(translator, &entry.source)) {
-        let item = translator.item(&entry.source).unwrap_or_default();
-        groups.entry(item).or_insert((&entry.source, Vec::new())).1.push(entry.target.clone());
-    }
-    let asked: Vec<&BString> = groups.values().map(|(source, _)| *source).collect();
-    let (answers, mut terms) = (translator.words(&asked, DEPTH, context)?, Vec::new());
-    for ((item, (source, gold)), answer) in groups.into_iter().zip(answers) {
-        let right: Vec<usize> = gold.iter().filter_map(|target| back.item(target)).collect();
-        let is_right = |word: &[u8]| back.item(word).is_some_and(|item| right.contains(&item));
-        let rank = answer.results.iter().position(|found| is_right(found.word)).map(|place| place + 1);
-        if let Ok(place) = words.binary_search_by_key(&item, |word| word.source) {
-            words[place].rank = rank;
-        } else if let Some(best) = answer.results.first()
-            && (item >= translator.from().len() || !right.is_empty())
-        {
-            let (source, confidence) = (source.clone(), best.score);
-            terms.push(TermResult { source, gold, best: best.word.into(), confidence, rank });
+/// The results of the terms that have a translation.
+pub(super) fn judge(translator: &Translator, gold: &Lexicon, context: &Context) -> Result<Vec<TermResult>> {
+    let mut groups = BTreeMap::<usize, (&BString, Vec<BString>)>::new();
+    for entry in gold.entries.iter().filter(|entry| entry.row(0, translator.from().words()).is_none()) {
+        if let Some(item) = translator.term(&entry.source) {
+            groups.entry(item).or_insert((&entry.source, Vec::new())).1.push(entry.target.clone());
         }
     }
-    Ok(terms)
+    let asked: Vec<&BString> = groups.values().map(|(source, _)| *source).collect();
+    let answers = translator.words(&asked, DEPTH, context)?;
+    let judge = |((source, gold), answer): ((&BString, Vec<BString>), Answer)| {
+        let orthography = translator.to().words().orthography();
+        let right: Vec<BString> = gold.iter().map(|target| folded(target, orthography)).collect();
+        let place = answer.results.iter().position(|found| right.contains(&folded(found.word, orthography)));
+        let (best, rank) = (answer.results.first()?, place.map(|place| place + 1));
+        Some(TermResult {
+            source: source.clone(),
+            gold,
+            best: best.word.into(),
+            confidence: best.score,
+            rank,
+        })
+    };
+    Ok(groups.into_values().zip(answers).filter_map(judge).collect())
+}
+
+/// A term without its case, punctuation and extra spaces.
+fn folded(term: &[u8], orthography: Orthography) -> BString {
+    bstr::join(" ", orthography.words(term).map(|word| word.folded())).into()
 }

@@ -1,4 +1,4 @@
-//! Translating terms of several words, and words whose translation is such a term.
+//! Translating terms of several words.
 
 use bstr::{BStr, BString};
 
@@ -58,9 +58,10 @@ impl<'a> Translator<'a> {
         terms.into_iter().map(|(term, _)| term).collect()
     }
 
-    /// Whether a term is among the translations of an item, so that [`rows`](Self::rows) does not give them all.
-    pub(crate) fn has_terms_for(&self, row: usize) -> bool {
-        self.wordlists().is_some_and(|[own, _]| own.items.get(row).is_some_and(|item| item.has_terms != 0))
+    /// The item of a term that has a translation.
+    pub(crate) fn term(&self, term: &[u8]) -> Option<usize> {
+        let ([own, _], number) = self.wordlists().zip(self.item(term))?;
+        (number >= own.rows() && own.items.get(number)?.has_terms != 0).then_some(number)
     }
 
     /// The user's pairs for a word or term.
@@ -102,31 +103,20 @@ impl<'a> Translator<'a> {
         }
     }
 
-    /// Answers the terms among the `words`, and completes the words that translate as a term.
+    /// Answers the terms among the `words`.
     pub(super) fn add_terms(
         &self,
         words: &[impl AsRef<[u8]>],
         k: usize,
         answers: &mut [Answer<'a>],
     ) -> Result<()> {
-        let Some([own, other]) = self.wordlists() else { return Ok(()) };
-        for (word, answer) in words.iter().zip(answers) {
-            let Some(number) = self.item(word.as_ref()) else { continue };
-            let item = own.item(number)?;
-            if item.has_terms == 0 {
-                continue;
-            }
-            let mut found = own.translations(number);
-            if number >= own.rows() {
-                let results = found.take(k).map(|found| self.result(found)).collect::<Result<_>>()?;
-                *answer = Answer { origin: Origin::Term, results };
-            } else if let Some((term, first)) = found.next().zip(answer.results.first_mut()) {
-                // The term takes the place of a piece of itself that means nothing alone.
-                let (term, piece) = (self.result(term)?, other.item(other.item(first.row)?.head as usize)?);
-                if piece.whole() < 0.5 && term.word.split(|&byte| byte == b' ').any(|part| first.word == part)
-                {
-                    *first = ScoredWord { score: first.score, ..term };
-                }
+        let Some([own, _]) = self.wordlists() else { return Ok(()) };
+        for (word, answer) in
+            words.iter().zip(answers).filter(|(_, answer)| answer.origin != Origin::Vocabulary)
+        {
+            if let Some(number) = self.term(word.as_ref()) {
+                let results = own.translations(number).take(k).map(|found| self.result(found));
+                *answer = Answer { origin: Origin::Term, results: results.collect::<Result<_>>()? };
             }
         }
         Ok(())

@@ -29,7 +29,7 @@ pub(crate) struct Item {
     pub is_listed: u8,
     /// The chance, in 255ths, that it stands for something alone, and is not a piece of a longer term.
     pub whole: u8,
-    /// Whether [`Wordlist::translations`] has any for it, which spares most words the search.
+    /// Whether [`Wordlist::translations`] has any for it.
     pub has_terms: u8,
 }
 
