@@ -126,17 +126,26 @@ def fit_confidence(rows: Array) -> Array:
 def fit(paths: list[Path], write: bool) -> None:
     choices = read_choices(paths)
     folds = {group: place % FOLDS for place, group in enumerate(sorted({choice.group for choice in choices}))}
-    fitted = [fit_choice([choice for choice in choices if folds[choice.group] != fold]) for fold in range(FOLDS)]
+    fitted = [
+        fit_choice([choice for choice in choices if folds[choice.group] != fold]) for fold in range(FOLDS)
+    ]
     for path in paths:
         for side in (0, 1):
             own = [choice for choice in read_choices([path]) if choice.side == side]
             right = np.mean([outcomes([choice], fitted[folds[choice.group]])[0, -1] for choice in own])
             offered = np.mean([choice.right.any() for choice in own])
-            print(f"{path.name}, side {side}: {len(own)} terms, {offered:.1%} with a right candidate, {right:.1%} held out")
+            print(
+                f"{path.name}, side {side}: {len(own)} terms, {offered:.1%} with a right candidate, {right:.1%} held out"
+            )
     weights = fit_choice(choices)
     *choice, rivalry = weights.round(3).tolist()
     confidence = fit_confidence(outcomes(choices, weights)).round(3).tolist()
-    text = json.dumps({"choice": choice, "rivalry": rivalry, "trust": confidence[:-3], "confidence": confidence[-3:]}) + "\n"
+    text = (
+        json.dumps(
+            {"choice": choice, "rivalry": rivalry, "trust": confidence[:-3], "confidence": confidence[-3:]}
+        )
+        + "\n"
+    )
     if write:
         (ROOT / "src/entries/weights.json").write_text(text)
     else:
@@ -144,7 +153,9 @@ def fit(paths: list[Path], write: bool) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("command", choices=["score", "draw", "fit"])
     parser.add_argument("inputs", nargs="+", type=Path)
     parser.add_argument("--write", action="store_true")

@@ -13,23 +13,27 @@ use rand::{RngExt, SeedableRng};
 
 use crate::synthetic::{self, word};
 
-const LEMMAS: usize = 330;
+const LEMMAS: usize = 350;
 const FUNCTION_WORDS: Range<usize> = 0..30;
-const NAMES: Range<usize> = 290..LEMMAS;
-/// The base form is first. The target's bare stem is its shortest and commonest form, and yet not its base.
-const ENDINGS: [&[&str]; 2] = [&["", "z", "", ""], &["qa", "", "", "qax", "qawe", "qac"]];
+const NAMES: Range<usize> = 310..LEMMAS;
 /// The target has these two words the other way round.
 const TERM: [usize; 2] = [100, 101];
 /// It has one word, [`COMPOUND`], for these two.
 const IDIOM: [usize; 2] = [110, 111];
 const COMPOUND: usize = 289;
 
-fn endings(side: usize, lemma: usize) -> &'static [&'static str] {
-    if FUNCTION_WORDS.contains(&lemma) || NAMES.contains(&lemma) { &[""] } else { ENDINGS[side] }
+/// The base form is first. The target's bare stem is its shortest and commonest form, and yet not its base.
+fn endings(side: usize, lemma: usize) -> Vec<String> {
+    if FUNCTION_WORDS.contains(&lemma) || NAMES.contains(&lemma) {
+        return vec![String::new()];
+    }
+    let class = ["qa", "ji", "bo"][lemma % 3];
+    let endings: &[&str] = if side == 0 { &["", "z", "", ""] } else { &["*", "", "", "*x", "*we", "*c"] };
+    endings.iter().map(|ending| ending.replace('*', class)).collect()
 }
 
 fn base(side: usize, lemma: usize) -> String {
-    word(side, lemma) + endings(side, lemma)[0]
+    word(side, lemma) + &endings(side, lemma)[0]
 }
 
 fn term(side: usize) -> String {
@@ -49,12 +53,15 @@ fn spaces() -> [Space<'static>; 2] {
     let mut noise =
         |spread: f32| -> Vec<f32> { (0..48).map(|_| random.random_range(-spread..spread)).collect() };
     let mut meanings: Vec<Vec<f32>> = (0..LEMMAS).map(|_| noise(1.0)).collect();
+    meanings[COMPOUND] =
+        meanings[IDIOM[0]].iter().zip(&meanings[IDIOM[1]]).map(|(a, b)| 0.7 * (a + b)).collect();
     meanings[FUNCTION_WORDS].iter_mut().for_each(|meaning| meaning[0] += 8.0);
     meanings[NAMES].iter_mut().for_each(|meaning| meaning[1] += 3.0);
     [0, 1].map(|side| {
         let mut words: Vec<(String, usize)> = Vec::new();
         for lemma in 0..LEMMAS {
-            for form in endings(side, lemma).iter().map(|ending| (word(side, lemma) + ending, lemma)) {
+            for form in endings(side, lemma).iter().map(|ending| (word(side, lemma) + ending.as_str(), lemma))
+            {
                 words.extend((!words.contains(&form)).then_some(form));
             }
         }
@@ -81,7 +88,7 @@ fn lines() -> [Vec<String>; 2] {
         for (side, lines) in lines.iter_mut().enumerate() {
             let mut form = |lemma: usize| {
                 let endings = endings(side, lemma);
-                let form = word(side, lemma) + endings[random.random_range(0..endings.len())];
+                let form = word(side, lemma) + &endings[random.random_range(0..endings.len())];
                 if side == 0 && NAMES.contains(&lemma) { capitalised(&form) } else { form }
             };
             let mut words: Vec<String> = lemmas.iter().map(|&lemma| form(lemma)).collect();
@@ -111,8 +118,8 @@ struct World {
 fn aligned(pairs: &[(String, String, f32)]) -> Alignment {
     let mut dictionary: Lexicon = (30..95).map(|lemma| (base(0, lemma), base(1, lemma))).collect();
     let entry = |(source, target, score): &(String, String, f32)| Entry {
-        source: (**source).into(),
-        target: (**target).into(),
+        source: source.as_str().into(),
+        target: target.as_str().into(),
         score: *score,
     };
     dictionary.entries.extend(pairs.iter().map(entry));
@@ -200,7 +207,9 @@ fn translated_sentences_show_a_word_that_stands_for_several() {
         back[0].as_ref().unwrap().translations.iter().any(|found| found.headword == idiom.join("-")),
         "{back:?}"
     );
-    assert_ne!(first(&WORLD.add(&WORLD.plain, &[], 0), Side::Source, &idiom.join(" ")), base(1, COMPOUND));
+    let confidence =
+        |model: &Alignment| model.translate(idiom.join(" "), 1).map_or(0.0, |found| found[0].score);
+    assert!(confidence(&WORLD.add(&WORLD.plain, &[], 0)) < confidence(&WORLD.model));
 }
 
 #[test]
@@ -225,7 +234,7 @@ fn terms_are_scored_and_single_words_lose_nothing() {
 
 #[test]
 fn a_glossary_lists_each_headword_once_and_leaves_out_names_and_function_words() {
-    assert_eq!(entry(&WORLD.model, &word(0, 300)).headword, capitalised(&word(0, 300)));
+    assert_eq!(entry(&WORLD.model, &word(0, 320)).headword, capitalised(&word(0, 320)));
     let all =
         glossary(&WORLD.model, &GlossaryOptions { names: true, function_words: true, ..Default::default() });
     let count = |articles: &[Article], lemmas: Range<usize>, kind| {
@@ -282,7 +291,7 @@ fn the_users_pairs_overrule_terms_and_headwords() {
         (term(0), term(1), 0.0),
         (idiom.clone(), "my own wording".into(), 1.0),
         (base(0, 200), base(1, 200), 0.0),
-        (plural.clone(), word(1, 210) + "qax", 1.0),
+        (plural.clone(), base(1, 210) + "x", 1.0),
     ];
     let model = WORLD.add(&aligned(&pairs), &WORLD.pairs, 0);
     assert!(
@@ -337,7 +346,7 @@ fn a_stored_model_is_the_same_at_any_thread_count_and_the_command_shows_its_entr
 
 #[test]
 fn empty_texts_add_nothing_and_pairs_outside_them_are_refused() {
-    let empty = DocumentsBuilder::new(None).finish(&Context::new()).unwrap_or_default();
+    let empty = DocumentsBuilder::new(None).finish(&Context::new()).unwrap();
     let add =
         |pairs| entries::add(WORLD.plain.clone(), [&empty; 2], pairs, &Default::default(), &Context::new());
     assert_eq!(add(&[]).unwrap().report().entries.as_ref().unwrap().terms, [0, 0]);
