@@ -15,8 +15,9 @@ pub use terms::TermResult;
 
 use crate::formats::{Sheet, has_extension, save_text, without_gz};
 use crate::lexicon::complete;
+use crate::model::glossary::KNOWN;
 use crate::text::fold;
-use crate::{Context, Lexicon, Match, Result, Translator};
+use crate::{Context, Lexicon, Match, Ranking, Result, Translator};
 
 /// The ranks that are looked at; a translation further down counts as not found.
 const DEPTH: usize = 10;
@@ -101,7 +102,9 @@ pub fn evaluate(translator: &Translator, gold: &Lexicon, context: &Context) -> R
     let words = identities.collect::<HashSet<_>>().len();
 
     context.report("translating", 0, 0)?;
-    let ranking = translator.rows(&covered.keys().copied().collect::<Vec<_>>(), DEPTH, context)?;
+    let rows: Vec<usize> = covered.keys().copied().collect();
+    let ranking =
+        if rows.is_empty() { Ranking::default() } else { translator.rows(&rows, DEPTH, context)? };
     let judge = |((source, gold), matches): ((usize, Vec<usize>), &[Match])| {
         let word = |row: usize| translator.to().words().get(row);
         let rank = matches
@@ -117,7 +120,8 @@ pub fn evaluate(translator: &Translator, gold: &Lexicon, context: &Context) -> R
         results.iter().map(|word| word.rank).chain(terms.iter().map(|term| term.rank)).collect();
     let covered = ranks.len();
     let seeds: HashSet<usize> = translator.seeded().iter().map(|&row| row as usize).collect();
-    let seeded = results.iter().filter(|result| seeds.contains(&result.source)).count();
+    let known_terms = terms.iter().filter(|term| term.confidence >= KNOWN).count();
+    let seeded = known_terms + results.iter().filter(|result| seeds.contains(&result.source)).count();
     if seeded > 0 {
         context.note(format!(
             "{seeded} of the {covered} test words were in the training dictionary, which flatters the scores"
