@@ -569,7 +569,7 @@ palama_status palama_lexicon_entry(const struct palama_lexicon *lexicon,
                                    size_t row,
                                    struct palama_entry *entry);
 
-// Gives a list with the entry of each word or term: a record of its headword, forms, part of speech,
+// Gives a list with the entry of each word or term: a record of its headword, forms,
 // translations and their examples. An inflected form gives its headword's entry, and an unknown word none.
 palama_status palama_entries(const struct palama_alignment *alignment,
                              const struct palama_word *words,

@@ -94,7 +94,7 @@ static void ask(const char *action, const char *first, const char *second) {
     palama_match matches[2];
     palama_data *data = NULL;
     if (!strcmp(action, "origin")) {
-        palama_origin origin;
+        palama_origin origin = PALAMA_GUESSED;
         const palama_translate_options how = {.struct_size = sizeof how, .origins = &origin};
         OK(palama_translate_batch(model, both, 1, 1, &how, NULL, matches, 1));
         puts((const char *[]){"found", "known", "guessed"}[origin]);

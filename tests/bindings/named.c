@@ -30,8 +30,8 @@ static void text_in_memory_is_learned(void) {
 }
 
 static void wrong_options_are_named(void) {
-    palama_lexicon *lexicon;
-    palama_data *data;
+    palama_lexicon *lexicon = NULL;
+    palama_data *data = NULL;
     INVALID(palama_alignment_lexicon(model, OPTIONS(TEXT("tpo", "3")), NULL, &lexicon),
             "reverse, top, words");
     INVALID(palama_alignment_lexicon(model, OPTIONS(TEXT("top", "many")), NULL, &lexicon), "`top`");

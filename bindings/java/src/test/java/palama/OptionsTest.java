@@ -45,8 +45,8 @@ final class OptionsTest {
         try (Alignment model = Alignment.learn(options.set("dictionary", known), RUN)) {
             Entry entry = model.entries(List.of("book"), new Options(), RUN).get(0).orElseThrow();
             assertEquals(2, entry.count().orElseThrow());
-            assertTrue(entry.translations().get(0).isKnown()
-                       && model.glossary(new Options(), RUN).contains(entry));
+            assertTrue(entry.translations().get(0).isKnown());
+            assertEquals(entry.headword(), model.glossary(new Options(), RUN).get(0).headword());
         }
         Lexicon.export(known, folder.resolve("known.csv"), new ExportOptions(), RUN);
         assertEquals(1, Lexicon.open(folder.resolve("known.csv")).size());
