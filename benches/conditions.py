@@ -13,7 +13,7 @@ from perceptron import Array
 from runs import Inputs, Run, sound_inputs
 
 # The most candidates of a word.
-WIDTH = 44
+WIDTH = 48
 # These pairs' scripts differ, so a word is never its own translation.
 OTHER_SCRIPTS = {"si", "zh", "el", "ja"}
 
@@ -105,7 +105,9 @@ def alike_words(inputs: Inputs, run: Run) -> Path | None:
     return path
 
 
-def dump(run: Run, command: list[str], dictionary: Path, path: Path, tools: Path, *choice: str) -> Dump | None:
+def dump(
+    run: Run, command: list[str], dictionary: Path, path: Path, tools: Path, *choice: str
+) -> Dump | None:
     """Makes the model and its dump, unless they are there. `None` if the model's verdict is `failed`.
     `choice` is a direction and the most words, as `features` takes them."""
     model = path.with_name(f"{run.name}.plm")

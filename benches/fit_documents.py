@@ -1,6 +1,6 @@
 """Fit the ranker's parameters for models that are learned from documents.
 
-    apt-get install libreoffice-help-{en-us,de,ru} dict-freedict-eng-rus
+    apt-get install libreoffice-help-{en-us,de}
     cargo build --release --bin palama --example features
     python benches/fit_documents.py DATA PAIRS OUT [--write] [--leave-out]
 
@@ -18,7 +18,7 @@ from pathlib import Path
 import fit_ranker
 import numpy as np
 from conditions import Dump, dump, vector_dumps
-from pairs import Dictionary, read_dictionary, read_freedict, read_pairs, write_dictionary
+from pairs import Dictionary, read_dictionary, read_pairs, write_dictionary
 from runs import Run
 
 from links import Pair, read_lines
@@ -54,7 +54,7 @@ def help_pages(pages: Path, language: str, left_out: int, folder: Path) -> Path:
     return folder
 
 
-def cases(data: Path, pages: Path, freedict: Path, folder: Path) -> Iterator[Case]:
+def cases(data: Path, pages: Path, folder: Path) -> Iterator[Case]:
     tested = {word for path in data.glob("dictionaries/*-en-*.test.tsv") for word in read_dictionary(path)}
 
     def gold(pairs: Iterable[Pair], language: str) -> Dictionary:
@@ -76,15 +76,14 @@ def cases(data: Path, pages: Path, freedict: Path, folder: Path) -> Iterator[Cas
         for language in ("fr", "si", "de")
     )
     for name in ("articles", "news"):
-        yield Case(name, "si", data / f"corpora/{name}.en.txt.gz", data / f"corpora/{name}.si.txt.gz", sinhala)
+        yield Case(
+            name, "si", data / f"corpora/{name}.en.txt.gz", data / f"corpora/{name}.si.txt.gz", sinhala
+        )
     yield Case("halves", "fr", europarl("en", 0, 25000), europarl("fr", 25000, 50000), french)
     yield Case("overlap", "fr", europarl("en", 0, 12000), europarl("fr", 9000, 21000), french)
     yield Case("known", "fr", europarl("en", 22000, 34000), europarl("fr", 38000, 50000), french, True)
     english = help_pages(pages, "en-US", 0, folder / "help.en")
-    russian = gold(read_freedict(freedict / "freedict-eng-rus.index"), "ru")
-    for language, words in (("de", german), ("ru", russian)):
-        other = help_pages(pages, language, 1, folder / f"help.{language}")
-        yield Case(f"help-{language}", language, english, other, words)
+    yield Case("help-de", "de", english, help_pages(pages, "de", 1, folder / "help.de"), german)
 
 
 def document_dumps(all_cases: Iterator[Case], folder: Path, tools: Path) -> Iterator[Dump]:
@@ -115,9 +114,11 @@ def without_text(of_vectors: Dump) -> Dump:
 
 
 def fit(documents: list[Dump], vectors: list[Dump]) -> fit_ranker.Ranker:
-    names = sorted({name for one in documents for name in one.names} - fit_ranker.UNSCALED - fit_ranker.OF_THE_MODEL)
+    names = sorted(
+        {name for one in documents for name in one.names} - fit_ranker.UNSCALED - fit_ranker.OF_THE_MODEL
+    )
     score = fit_ranker.fit_score(documents * 2 + vectors, names, units=32)
-    forward = [one for one in documents if one.name.endswith("forward") and not one.language.startswith("ru")]
+    forward = [one for one in documents if one.name.endswith("forward")]
     return fit_ranker.fit_confidence(forward * 4 + vectors, score, names + sorted(fit_ranker.OF_THE_MODEL))
 
 
@@ -126,28 +127,35 @@ def main() -> None:
     for name in ("data", "pairs", "out"):
         parser.add_argument(name, type=Path)
     parser.add_argument("--pages", type=Path, default=Path("/usr/share/libreoffice/help"))
-    parser.add_argument("--freedict", type=Path, default=Path("/usr/share/dictd"))
     parser.add_argument("--tools", type=Path, default=fit_ranker.ROOT / "target/release")
     parser.add_argument("--write", action="store_true", help="replace src/rank/parameters/documents.json")
     parser.add_argument("--leave-out", action="store_true", help="also fit without each language in turn")
     arguments = parser.parse_args()
     (folder := arguments.out / "documents").mkdir(parents=True, exist_ok=True)
-    all_cases = cases(arguments.data, arguments.pages, arguments.freedict, folder)
+    all_cases = cases(arguments.data, arguments.pages, folder)
     documents = list(document_dumps(all_cases, folder, arguments.tools))
     of_vectors = vector_dumps(arguments.data, arguments.pairs, arguments.out, arguments.tools)
     vectors = [without_text(one.every(VECTOR_STEP)) for one in of_vectors]
     ranker = fit(documents, vectors)
     if arguments.write:
-        forward = [one for one in documents if one.name.endswith("forward")]
-        fit_ranker.write("documents", ranker.stored() | {"expectation": fit_ranker.fit_expectation(forward, ranker)})
-    print("| Run | P@1 | Confidence | Gap |" + " P@1, language left out | Confidence | Gap |" * arguments.leave_out)
+        fit_ranker.write("documents", ranker.stored())
+    print(
+        "| Run | P@1 | Confidence | Gap |"
+        + " P@1, language left out | Confidence | Gap |" * arguments.leave_out
+    )
     for language in dict.fromkeys(one.language for one in documents):
         rankers = [ranker]
         if arguments.leave_out:
-            others = [[one for one in part if one.language[:2] != language[:2]] for part in (documents, vectors)]
+            others = [
+                [one for one in part if one.language[:2] != language[:2]] for part in (documents, vectors)
+            ]
             rankers.append(fit(others[0], others[1]))
         for one in (one for one in documents if one.language == language):
-            print(f"| {one.name} | " + " | ".join(f"{figure:.1f}" for own in rankers for figure in own.judge(one)) + " |")
+            print(
+                f"| {one.name} | "
+                + " | ".join(f"{figure:.1f}" for own in rankers for figure in own.judge(one))
+                + " |"
+            )
 
 
 if __name__ == "__main__":

@@ -82,7 +82,9 @@ class Bench:
         work.mkdir(exist_ok=True)
 
     def palama(self, *arguments: str | Path) -> str:
-        return subprocess.run([self.program, "-q", *arguments], check=True, stdout=subprocess.PIPE, text=True).stdout
+        return subprocess.run(
+            [self.program, "-q", *arguments], check=True, stdout=subprocess.PIPE, text=True
+        ).stdout
 
     def corpus(self, name: str, language: str) -> list[Pair]:
         sides = [read(self.data / f"corpora/{name}.{tag}.txt.gz") for tag in ["en", language]]
@@ -205,7 +207,9 @@ class Bench:
                 for row, label in zip(rows, right, strict=True):
                     names, values = zip(*(cell.split("=") for cell in row[3:]), strict=True)
                     # Small sets count for more than their size, as they stand for other languages.
-                    examples.append([label, np.log(share / (1 - share)), len(rows) ** -0.5, *map(float, values)])
+                    examples.append(
+                        [label, np.log(share / (1 - share)), len(rows) ** -0.5, *map(float, values)]
+                    )
         JUDGE.write_text(fitted(np.array(examples), list(names)))
 
 
@@ -230,7 +234,9 @@ def fitted(examples: np.ndarray, names: list[str]) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
     parser.add_argument("job", choices=["score", "fit"])

@@ -57,9 +57,6 @@ impl Parameters {
 
     /// For a model that was learned from documents.
     pub fn for_documents() -> Self {
-        if let Ok(path) = std::env::var("PARAMS") {
-            return Self::built_in(&std::fs::read_to_string(path).unwrap());
-        }
         Self::built_in(include_str!("parameters/documents.json"))
     }
 
