@@ -17,6 +17,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+
 from sentences import Pair, distinct_pairs, words
 
 JUDGE = Path(__file__).parent.parent / "src/sentences/pairing/judge.json"

@@ -11,7 +11,7 @@ use palama::{
 };
 use rand::{RngExt, SeedableRng};
 
-use crate::synthetic::{self, word};
+use crate::synthetic::word;
 
 const LEMMAS: usize = 350;
 const FUNCTION_WORDS: Range<usize> = 0..30;
@@ -123,12 +123,8 @@ fn aligned(pairs: &[(String, String, f32)]) -> Alignment {
         score: *score,
     };
     dictionary.entries.extend(pairs.iter().map(entry));
-    let options = AlignOptions {
-        dictionary: Some(dictionary),
-        method: Method::Procrustes,
-        keep_failed: true,
-        ..Default::default()
-    };
+    let mut options = AlignOptions::default().with_dictionary(dictionary).with_method(Method::Procrustes);
+    options.keep_failed = true;
     let [source, target] = spaces();
     align(&source, &target, &options, &Context::new()).unwrap()
 }
