@@ -15,6 +15,7 @@ import subprocess
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -146,15 +147,17 @@ class Bench:
         torch.set_num_threads(threads)
         words = [word for side in self.listed["news-ft-en-si"][:2] for word in self.stores.read(side)[0]]
         words = words[:: max(1, len(words) // count)]
+
+        def by_peer(model: str) -> Any:
+            return SentenceTransformer(f"sentence-transformers/{model}", device="cpu").encode(words)
+
         print("| Model | Words | Peer, s | CPU s | palama, s | CPU s | Mean cosine | Least |")
         for model in (LABSE, MINI):
             encode(self.tools, model, words[:1], threads)
-            peer = timed(
-                lambda name=model: SentenceTransformer(f"sentence-transformers/{name}", device="cpu").encode(
-                    words
-                )
-            )  # type: ignore[misc]
-            own = timed(lambda name=model: encode(self.tools, name, words, threads))  # type: ignore[misc]
+            peer, own = (
+                timed(partial(by_peer, model)),
+                timed(partial(encode, self.tools, model, words, threads)),
+            )
             cosines = (unit(peer[0]) * unit(own[0])).sum(axis=1)
             times = " | ".join(f"{seconds:.1f}" for seconds in (*peer[1:], *own[1:]))
             print(

@@ -36,8 +36,8 @@ def nearest(encodings: Encodings, words: list[list[str]], asked: list[set[str]])
         rows, others = [row for row, word in enumerate(words[side]) if word in asked[side]], words[1 - side]
         for row, cosines in zip(rows, vectors[side][rows] @ vectors[1 - side].T):
             word, near = words[side][row], np.argpartition(-cosines, LISTED + 2)[: LISTED + 2]
-            near = [at for at in near[np.argsort(-cosines[near])] if others[at].lower() != word.lower()]
-            found[side][word] = {others[at]: float(cosines[at]) for at in near[:LISTED]}
+            kept = [at for at in near[np.argsort(-cosines[near])] if others[at].lower() != word.lower()]
+            found[side][word] = {others[at]: float(cosines[at]) for at in kept[:LISTED]}
     return found
 
 
