@@ -200,18 +200,23 @@ class Bench:
                 self.mine(name, case)
 
     def fit(self) -> None:
-        examples, names = [], []
+        examples = []
         for name, case in self.cases().items():
             if case.is_fitted:
                 texts, rows, right = self.mine(name, case, "--features")
                 share = min((right.sum() + 0.5) / (min(map(len, texts.sides)) + 1), MOST_SHARE)
                 for row, label in zip(rows, right, strict=True):
-                    names, values = zip(*(cell.split("=") for cell in row[3:]), strict=True)
+                    features = dict(cell.split("=") for cell in row[3:])
                     # Small sets count for more than their size, as they stand for other languages.
                     examples.append(
-                        [label, np.log(share / (1 - share)), len(rows) ** -0.5, *map(float, values)]
+                        [
+                            label,
+                            np.log(share / (1 - share)),
+                            len(rows) ** -0.5,
+                            *map(float, features.values()),
+                        ]
                     )
-        JUDGE.write_text(fitted(np.array(examples), list(names)))
+        JUDGE.write_text(fitted(np.array(examples), list(features)))
 
 
 def fitted(examples: np.ndarray, names: list[str]) -> str:

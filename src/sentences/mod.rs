@@ -10,8 +10,7 @@ mod text;
 
 pub use aligner::{WordAligner, align_words};
 pub use mine::{MineOptions, Mined, SentencePair, mine, mine_files};
-#[allow(unused_imports)]
-pub(crate) use pairing::{Found, Pair, find_pairs};
+pub(crate) use pairing::find_pairs;
 pub use parallel::ParallelText;
 
 pub use crate::links::MAX_SENTENCE_TOKENS;

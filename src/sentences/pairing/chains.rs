@@ -6,7 +6,6 @@ use foldhash::HashMap;
 
 use super::shape::Shape;
 use super::text::{Span, Text};
-use super::tune;
 
 /// The most sentences on one side of a pair, and the odds against each beyond the first.
 const LONGEST: usize = 4;
@@ -18,6 +17,10 @@ const STOCK_EVIDENCE: f32 = 0.5;
 /// The chains that are followed at once, and how far they may fall behind the best.
 const BEAM: usize = 8;
 const BEHIND: f32 = 9.0;
+/// The most sentences of each text between two pairs of a chain.
+pub(super) const MOST_SKIPPED: usize = 4;
+/// Where pairs follow each other more seldom than this, none is looked for.
+const LEAST_FOLLOWING: f32 = 0.02;
 
 /// A source and a target span, with the logarithm of the evidence for them.
 pub(super) type Scored = ([Span; 2], f32);
@@ -86,7 +89,7 @@ impl<F: FnMut(&[Span; 2]) -> f32> Chains<'_, F> {
         let mut waiting: Vec<Vec<State>> = vec![Vec::new(); block.len() + 1];
         let mut pairs: Vec<(Scored, Option<usize>)> = Vec::new();
         let mut free = (0.0, None);
-        let behind = tune("BEHIND", BEHIND);
+
         for at in 0..=block.len() {
             let mut states = std::mem::take(&mut waiting[at]);
             for state in &states {
@@ -102,7 +105,7 @@ impl<F: FnMut(&[Span; 2]) -> f32> Chains<'_, F> {
                     ..state
                 };
                 states.extend((1..=MOST_SKIPPED.saturating_sub(gaps[1])).map(skipped));
-                if at < block.len() && gaps[0] < MOST_SKIPPED && state.score > free.0 - jump - behind {
+                if at < block.len() && gaps[0] < MOST_SKIPPED && state.score > free.0 - jump - BEHIND {
                     waiting[at + 1].push(State { gaps: Some([gaps[0] + 1, gaps[1]]), ..state });
                 }
             }
@@ -110,7 +113,7 @@ impl<F: FnMut(&[Span; 2]) -> f32> Chains<'_, F> {
             states.sort_by(|a, b| b.score.total_cmp(&a.score));
             let leader = states.first().map_or(0.0, |state| state.score);
             // A chain is worth following while it is better than a jump, or if it is the only hope.
-            let least = (leader - behind).max(free.0 - jump - behind / 2.0);
+            let least = (leader - BEHIND).max(free.0 - jump - BEHIND / 2.0);
             let is_orderly = self.shape.following[after as usize] > LEAST_FOLLOWING;
             let mut chosen: Vec<State> = Vec::new();
             for state in states.into_iter().take_while(|state| is_orderly && state.score > least) {
@@ -132,7 +135,7 @@ impl<F: FnMut(&[Span; 2]) -> f32> Chains<'_, F> {
                         let (end, spans) = (state.target + target.len(), [source.clone(), target]);
                         let Some(evidence) = self.evidence(&spans) else { continue };
                         let (score, last) = (state.score + evidence, Some(pairs.len()));
-                        if score > free.0 - jump - behind {
+                        if score > free.0 - jump - BEHIND {
                             waiting[at + count].push(State { target: end, score, last, gaps: Some([0; 2]) });
                             pairs.push(((spans, evidence), state.last));
                         }
@@ -143,8 +146,3 @@ impl<F: FnMut(&[Span; 2]) -> f32> Chains<'_, F> {
         std::iter::successors(free.1, |&index| pairs[index].1).map(|index| pairs[index].0.clone()).collect()
     }
 }
-
-/// The most sentences of each text between two pairs of a chain.
-pub(super) const MOST_SKIPPED: usize = 4;
-/// Where pairs follow each other more seldom than this, none is looked for.
-const LEAST_FOLLOWING: f32 = 0.02;

@@ -4,7 +4,6 @@ use super::Candidate;
 use super::chains::MOST_SKIPPED;
 use super::shape::Shape;
 use super::text::Text;
-use super::tune;
 use crate::algebra::{logit, sigmoid};
 
 /// The rounds of expectation and maximisation.
@@ -32,10 +31,10 @@ pub(super) fn settle(candidates: &mut [Candidate], texts: &[Text; 2], shape: &mu
         // A chain must hold up both against any sentence, and against those that look like translations.
         let by_evidence: Vec<f32> = candidates.iter().map(|pair| pair.evidence - places.ln()).collect();
         let alone: Vec<f32> = candidates.iter().map(|pair| pair.alone + prior).collect();
-        let by_judge: Vec<f32> = alone.iter().map(|odds| odds.max(tune("FLOOR", LEAST_JUDGED))).collect();
+        let by_judge: Vec<f32> = alone.iter().map(|odds| odds.max(LEAST_JUDGED)).collect();
         let chained = [
             with_neighbours(&by_evidence, &steps, places),
-            with_neighbours(&by_judge, &steps, tune("ALIKE", LOOK_ALIKES).min(places)),
+            with_neighbours(&by_judge, &steps, LOOK_ALIKES.min(places)),
         ];
         let odds: Vec<f32> = (candidates.iter().enumerate())
             .map(|(index, pair)| {

@@ -3,7 +3,6 @@
 use foldhash::HashMap;
 
 use super::text::Text;
-use super::tune;
 use crate::corpus::Role;
 use crate::links::likeness;
 use crate::model::translations::translate;
@@ -14,6 +13,8 @@ use crate::{Context, Result, Translator};
 /// The most frequent terms that a model is asked about, and the translations taken for each.
 const TRANSLATED_TERMS: usize = 12_000;
 const TRANSLATIONS: usize = 5;
+/// The power of a confidence. A sentence often holds a synonym, so the first translation must not take all.
+const FLATTENING: f32 = 0.6;
 /// A word is compared with this many on each side of its place in the other language's sorted words.
 const NEIGHBOURS: usize = 8;
 /// The likeness from which words may be the same, and that at which they are as sure as if they were equal.
@@ -55,8 +56,7 @@ pub(super) fn of_model(
     let known = Known::of_documents(texts.each_ref().map(|text| text.documents), &translators[0], context)?;
     let mut hints = Vec::new();
     for (side, translator) in translators.iter().enumerate() {
-        let terms = &known[side].terms
-            [..known[side].terms.len().min(tune("TERMS", TRANSLATED_TERMS as f32) as usize)];
+        let terms = &known[side].terms[..known[side].terms.len().min(TRANSLATED_TERMS)];
         let mut rows: Vec<usize> = terms.iter().filter_map(|term| term.row).collect();
         rows.sort_unstable();
         rows.dedup();
@@ -65,8 +65,8 @@ pub(super) fn of_model(
         for (own, term) in (0..).zip(terms) {
             for found in term.row.map_or(&[][..], |row| &lists[row]) {
                 let word = words.orthography().fold(words.get(found.row as usize).unwrap_or_default());
-                // A sentence often holds a synonym or another form, so the first translation must not take all.
-                let chance = SAME_SPELLING * found.score.powf(tune("POWER", 0.6));
+
+                let chance = SAME_SPELLING * found.score.powf(FLATTENING);
                 let hint =
                     |&other: &u32| Hint { terms: ordered(side, own, other), chance, kind: Kind::Model };
                 hints.extend(foreign.numbers.get(&*word).map(hint));

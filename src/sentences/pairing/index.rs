@@ -1,7 +1,6 @@
 //! The sentences that hold each rare word or stem, from which candidates are drawn at a fixed cost.
 
 use super::text::Text;
-use super::tune;
 
 /// The entries of the index that one sentence may read.
 const READ: usize = 1500;
@@ -50,7 +49,7 @@ impl Index {
         let mut entries = 0;
         for key in rarest_first {
             entries += counts[key];
-            if entries > MOST_ENTRIES || counts[key] > tune("READ", READ as f32) as usize {
+            if entries > MOST_ENTRIES || counts[key] > READ {
                 counts[key] = 0;
             }
         }
@@ -80,14 +79,12 @@ pub(super) struct Searcher<'a> {
     keys: Vec<(u32, f32)>,
     /// For each key, one more than its place in `keys`.
     places: Vec<u32>,
-    read: usize,
 }
 
 impl<'a> Searcher<'a> {
     pub fn new(index: &'a Index) -> Self {
-        let read = tune("READ", READ as f32) as usize;
         let (votes, places) = (vec![0; index.lengths.len()], vec![0; index.listed_as.len()]);
-        Self { index, votes, voted: vec![0; read + 1], keys: Vec::new(), places, read }
+        Self { index, votes, voted: vec![0; READ + 1], keys: Vec::new(), places }
     }
 
     /// The `count` sentences of about this length that hold most of the expected keys.
@@ -112,8 +109,8 @@ impl<'a> Searcher<'a> {
         // The likeliest keys are also those that find most for each entry read.
         self.keys.sort_unstable_by_key(|&(key, odds)| u64::from(!odds.to_bits()) << 32 | u64::from(key));
         let (all_votes, voted, mut voters) = (&mut self.votes[..], &mut self.voted[..], 0);
-        let mut left = self.read;
-        for &(key, odds) in self.keys.iter().take(tune("KEYS", MOST_KEYS as f32) as usize) {
+        let mut left = READ;
+        for &(key, odds) in self.keys.iter().take(MOST_KEYS) {
             let list = self.index.list(key);
             let Some(rest) = left.checked_sub(list.len()) else { continue };
             left = rest;

@@ -30,11 +30,9 @@ pub const FEATURES: [&str; 20] = [
     "in_order",
 ];
 
-/// `python benches/mining.py fit` writes the weights again.
-static NETWORK: LazyLock<Perceptron> = LazyLock::new(|| {
-    let text = std::env::var("WEIGHTS")
-        .map_or(include_str!("judge.json").into(), |path| std::fs::read_to_string(path).unwrap());
-    let weights: Weights = serde_json::from_str(&text).expect("the weights are JSON");
+/// A logistic regression. `python benches/mining.py DATA WORK fit` writes the weights again.
+static JUDGE: LazyLock<Perceptron> = LazyLock::new(|| {
+    let weights: Weights = serde_json::from_str(include_str!("judge.json")).expect("the weights are JSON");
     Perceptron::new(&weights, &FEATURES.map(String::from))
 });
 
@@ -48,7 +46,7 @@ const RARE: f32 = 2e-4;
 pub(super) type Rivals = [f32; 2];
 
 pub(super) fn log_odds(features: &[f32]) -> f32 {
-    NETWORK.apply(features)
+    JUDGE.apply(features)
 }
 
 /// Describes the pair that `scorer` compared last. `texts` are in its order.

@@ -15,6 +15,9 @@ const USUAL_ORDER: [f32; DISTANCES] = [0.36, 0.26, 0.17, 0.105, 0.06, 0.03, 0.01
 const USUAL_LINKS: f32 = 200.0;
 /// Longer sentences teach too little for their cost, which grows with the square.
 const MOST_TOKENS: usize = 120;
+/// The pairs of a source and a target token that are linked between two rounds.
+const MOST_CELLS: usize = 12_000_000;
+/// A link counts from this chance on.
 const LEAST_CHANCE: f32 = 0.5;
 
 #[derive(Default)]
@@ -29,15 +32,15 @@ pub(super) struct Lessons {
 }
 
 impl Lessons {
-    /// Links the words of the first `pairs`, up to `cells` pairs of a source and a target token.
+    /// Links the words of the first `pairs`, as many as are worth the time.
     pub fn of<'a>(
         texts: &[Text; 2],
         pairs: impl Iterator<Item = &'a [Span; 2]>,
         hints: &[Hint],
-        mut cells: usize,
+
         context: &Context,
     ) -> Result<Self> {
-        let (mut bitext, mut taught) = (Bitext::default(), Vec::new());
+        let (mut bitext, mut taught, mut cells) = (Bitext::default(), Vec::new(), MOST_CELLS);
         let seen = texts.each_ref().map(|text| vec![0.0; text.shares.len()]);
         let mut lessons = Self { seen, ..Self::default() };
         let spelled = |side: usize, term: u32| &texts[side].documents.terms()[term as usize].spelled;

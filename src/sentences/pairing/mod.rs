@@ -25,7 +25,7 @@ use shape::{Outline, Shape};
 use table::Table;
 use text::{Break, Span, Text};
 
-use crate::corpus::Documents;
+use crate::corpus::{Documents, Role};
 use crate::{Alignment, Context, Rating, Result, Side};
 
 /// From this probability on, a pair is more likely a translation than not.
@@ -41,31 +41,8 @@ const GROWTH: f32 = 1.1;
 const LEAST_GAIN: f32 = 5e-4;
 /// The source tokens that the first round searches for. Each later one takes four times as many.
 const FIRST_TOKENS: usize = 600_000;
-/// The pairs of a source and a target token that are linked between two rounds.
-const LINKED_CELLS: usize = 12_000_000;
 /// The source sentences of one task, which ends with a paragraph if one ends soon enough.
 const BLOCK: usize = 400;
-
-pub(crate) fn tune(name: &'static str, value: f32) -> f32 {
-    static ALL: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| {
-        std::env::vars()
-            .filter_map(|(name, value)| Some((name.strip_prefix("T_")?.into(), value.parse().ok()?)))
-            .collect()
-    });
-    ALL.iter().find(|set| set.0 == name).map_or(value, |set| set.1)
-}
-
-fn lap(name: &str) {
-    if tune("LOG", 0.0) > 1.0 {
-        let stat = std::fs::read_to_string("/proc/self/stat").unwrap();
-        let fields: Vec<&str> = stat.split(' ').collect();
-        eprintln!(
-            "  {name}: {} cs, {} MB",
-            fields[13].parse::<u32>().unwrap() + fields[14].parse::<u32>().unwrap(),
-            fields[23].parse::<u32>().unwrap() / 256
-        );
-    }
-}
 
 /// Neighbouring sentences of each text that translate each other.
 #[derive(Clone, Debug)]
@@ -118,7 +95,6 @@ pub(super) fn candidates(
     keeps_features: bool,
     context: &Context,
 ) -> Result<Vec<Candidate>> {
-    lap("read");
     context.report("comparing words", 0, 0)?;
     let mut texts = documents.map(Text::new);
     if texts.iter().any(|text| text.distinct == 0) {
@@ -126,82 +102,49 @@ pub(super) fn candidates(
     }
     let mut hints = hints::of_spelling(&texts, context)?;
     texts.iter_mut().for_each(|text| text.spellings = Vec::new());
+    // The aligner compares spellings itself, and needs only the hints after these.
     let spelled = hints.len();
-    lap("spelling");
     if let Some((model, from)) = model.filter(|(model, _)| model.verdict().rating != Rating::Failed) {
         let translators = [from, from.other()].map(|side| model.translator(side));
         hints.extend(model.source().while_unchanged(|| hints::of_model(&texts, translators, context))?);
     }
-    lap("model");
-    let indexes = texts.each_ref().map(Index::new);
-    let outlines = texts.each_ref().map(Outline::of);
-    let blocks = blocks(&texts[0]);
-    lap("index");
-    let (mut shape, mut lessons) = (Shape::guess(&texts), Lessons::default());
-    let (mut tokens, mut before) = (FIRST_TOKENS, 0.0);
-    for count in 1.. {
+    let texts = &texts;
+    let (indexes, blocks) = (&texts.each_ref().map(Index::new), blocks(&texts[0]));
+    let possible = texts[0].distinct.min(texts[1].distinct) as f32;
+    let (mut shape, mut lessons) = (Shape::guess(texts), Lessons::default());
+    let (mut count, mut tokens, mut before) = (1, FIRST_TOKENS, 0.0);
+    loop {
         // More of the text cannot teach more than full lessons have.
-        let is_last = count >= tune("ROUNDS", MOST_ROUNDS as f32) as usize || lessons.is_full;
+        let is_last = count == MOST_ROUNDS || lessons.is_full;
         let stride = if is_last { 1 } else { ((texts[0].tokens + tokens / 2) / tokens).max(1) };
         let sample: Vec<Span> = blocks.iter().step_by(stride).cloned().collect();
         let searched = sample.iter().map(Span::len).sum::<usize>() as f32 / texts[0].len() as f32;
-        let tables = &Table::both(&texts, &hints, &lessons);
-        lap("table");
-        let outlines = (count == 1).then_some(&outlines);
-        let round = Round {
-            texts: &texts,
-            indexes: &indexes,
-            tables,
-            order: lessons.order(),
-            shape: &shape,
-            outlines,
-            keeps_features,
-        };
+        let (tables, order) = (&Table::both(texts, &hints, &lessons), lessons.order());
+        let outlines = (count == 1).then(|| texts.each_ref().map(Outline::of));
+        let round = Round { texts, indexes, tables, order, shape: &shape, outlines, keeps_features };
         let mut candidates = round.run(&sample, context)?;
-        candidates.retain(|pair| !is_copy(&texts, &pair.spans));
-
-        chances::settle(&mut candidates, &texts, &mut shape, searched);
+        candidates.retain(|pair| !is_copy(texts, &pair.spans));
+        chances::settle(&mut candidates, texts, &mut shape, searched);
         candidates.retain(|pair| (0..2).any(|side| !texts[side].is_repeat(&pair.spans[side])));
 
-        let is_new = |pair: &Candidate| (0..2).all(|side| !texts[side].is_repeat(&pair.spans[side]));
-        let mut sure: Vec<&Candidate> = candidates
-            .iter()
-            .filter(|pair| {
-                (pair.probability >= tune("SURE", SURE)
-                    || pair.probability > 0.0 && pair.alone > tune("TEACH", PROMISING))
-                    && is_new(pair)
-            })
-            .collect();
-        let found = sure.len() as f32 / searched;
-        if tune("LOG", 0.0) > 0.0 {
-            eprintln!(
-                "round {count}: {} candidates, {} sure, {searched:.2} searched, ratio {:.2} follow {:.3?} skip {:.3}",
-                candidates.len(),
-                sure.len(),
-                shape.ratio,
-                shape.following,
-                shape.skipping
-            );
-        }
-        let possible = texts[0].distinct.min(texts[1].distinct) as f32;
+        let mut teachers: Vec<&Candidate> = candidates.iter().filter(|pair| teaches(texts, pair)).collect();
+        let found = teachers.len() as f32 / searched;
         let has_settled =
             found <= GROWTH * before + LEAST_GAIN * possible || count > 1 && GROWTH * found > possible;
         if is_last || stride == 1 && has_settled {
             return Ok(candidates);
         }
-        sure.sort_by(|a, b| b.probability.total_cmp(&a.probability));
-        shape.learn(&texts, &sure);
-        lessons = Lessons::of(
-            &texts,
-            sure.iter().map(|pair| &pair.spans),
-            &hints[spelled..],
-            tune("CELLS", LINKED_CELLS as f32) as usize,
-            context,
-        )?;
-        lap("lessons");
-        (tokens, before) = (4 * tokens.min(texts[0].tokens), found);
+        teachers.sort_by(|a, b| b.probability.total_cmp(&a.probability));
+        shape.learn(texts, &teachers);
+        let spans = teachers.iter().map(|pair| &pair.spans);
+        lessons = Lessons::of(texts, spans, &hints[spelled..], context)?;
+        (count, tokens, before) = (count + 1, 4 * tokens.min(texts[0].tokens), found);
     }
-    unreachable!("the last round searches the whole text")
+}
+
+fn teaches(texts: &[Text; 2], pair: &Candidate) -> bool {
+    (pair.probability >= SURE || pair.probability > 0.0 && pair.alone > PROMISING)
+        && (0..2).all(|side| !texts[side].is_repeat(&pair.spans[side]))
 }
 
 pub(super) fn expected_false(probabilities: impl Iterator<Item = f32>) -> f32 {
@@ -226,7 +169,7 @@ fn is_copy(texts: &[Text; 2], spans: &[Span; 2]) -> bool {
             .terms(&spans[side])
             .into_iter()
             .map(move |term| &texts[side].documents.terms()[term as usize]);
-        terms.filter(|term| term.role != crate::corpus::Role::Punctuation).map(|term| &term.spelled)
+        terms.filter(|term| term.role != Role::Punctuation).map(|term| &term.spelled)
     };
     words(0).eq(words(1))
 }

@@ -4,14 +4,15 @@ use std::sync::Mutex;
 
 use foldhash::HashMap;
 
+use super::Candidate;
 use super::chains::Chains;
 use super::index::{Index, Searcher};
 use super::judge::{self, Rivals};
+use super::lessons::DISTANCES;
 use super::scorer::{Scorer, View};
 use super::shape::{Outline, Shape};
 use super::table::Table;
 use super::text::{Span, Text};
-use super::{Candidate, tune};
 use crate::runtime::lock;
 use crate::{Context, Result};
 
@@ -32,10 +33,10 @@ pub(super) struct Round<'a> {
     pub texts: &'a [Text<'a>; 2],
     pub indexes: &'a [Index; 2],
     pub tables: &'a [Table; 2],
-    pub order: [f32; super::lessons::DISTANCES],
+    pub order: [f32; DISTANCES],
     pub shape: &'a Shape,
     /// If given, runs of paragraphs with like lengths start chains too.
-    pub outlines: Option<&'a [Outline; 2]>,
+    pub outlines: Option<[Outline; 2]>,
     pub keeps_features: bool,
 }
 
@@ -60,7 +61,7 @@ impl<'a> Round<'a> {
                 |block: usize| self.with_worker(0, &workers, |worker| self.pair(&batch[block], worker));
             candidates.extend(context.map(batch.len(), pair)?.into_iter().flatten());
         }
-        super::lap("pair");
+
         context.report("judging pairs", 0, 0)?;
         let workers = Mutex::new(Vec::new());
         context.for_each(candidates.chunks_mut(CANDIDATES_PER_TASK), |chunk| {
@@ -94,7 +95,7 @@ impl<'a> Round<'a> {
         scorer.load(span);
         let length =
             self.texts[*side].length(span) + if *side == 0 { self.shape.ratio } else { -self.shape.ratio };
-        let found = searcher.search(scorer.expected(), length, tune("K", PROPOSALS as f32) as usize);
+        let found = searcher.search(scorer.expected(), length, PROPOSALS);
         let score = |other: usize| {
             let mut spans = [span.clone(), other..other + 1];
             let words = weigh(scorer.compare(&spans[1]));
@@ -118,7 +119,7 @@ impl<'a> Round<'a> {
             }
             proposals.push(found);
         }
-        if let Some([own, foreign]) = self.outlines {
+        if let Some([own, foreign]) = &self.outlines {
             let matches = own.matches(foreign, block, &self.texts[0]);
             seeds.extend(matches.iter().map(|starts| starts.map(|start| start..start + 1)));
         }
@@ -163,7 +164,7 @@ impl<'a> Round<'a> {
         };
         // The search for the target's rivals is dear, and they can only make the pair less likely.
         let mut features = describe(&mut worker.scorer, [0.0; 2]);
-        if self.keeps_features || judge::log_odds(&features) > tune("HOPE", HOPELESS) {
+        if self.keeps_features || judge::log_odds(&features) > HOPELESS {
             let rivals = rivals(self.propose(target, worker).iter(), source);
             features = describe(&mut worker.scorer, rivals);
         }

@@ -3,13 +3,14 @@
 use super::hints::{Hint, KINDS};
 use super::lessons::Lessons;
 use super::text::Text;
-use super::tune;
 
 /// The weight of the hints against the links, in sentence pairs.
 const HINT_WEIGHT: f32 = 2.0;
 /// The links with which each kind of hint is first trusted as it stands, and the most trust that it can earn.
 const TRUSTED_LINKS: f32 = 20.0;
 const MOST_TRUST: f32 = 1.25;
+/// The share of the true links that the aligner is sure of.
+const LINKED_SHARE: f32 = 2.0 / 3.0;
 /// Weaker ties cost more time than they are worth.
 const LEAST_TIE: f32 = 0.04;
 /// Even the best known word is sometimes left out of a translation.
@@ -29,19 +30,19 @@ pub(super) struct Table {
 impl Table {
     pub fn both(texts: &[Text; 2], hints: &[Hint], lessons: &Lessons) -> [Self; 2] {
         let mut ties = hinted(texts, hints, lessons);
-        let weight = tune("ALPHA", HINT_WEIGHT);
-        ties.iter_mut().for_each(|tie| tie.1 *= weight);
+
+        ties.iter_mut().for_each(|tie| tie.1 *= HINT_WEIGHT);
         // One link of each pair of keys is left out, so that no sentence pair can vouch for itself.
         ties.extend(
             lessons.links.iter().filter(|link| link.1 > 1.0).map(|&(keys, count)| (keys, count - 1.0)),
         );
         merge(&mut ties, |sum, more| sum + more);
         for (keys, tie) in &mut ties {
-            let seen = [0, 1].map(|side| (lessons.seen(side, keys[side]) - 1.0).max(0.0) + weight);
+            let seen = [0, 1].map(|side| (lessons.seen(side, keys[side]) - 1.0).max(0.0) + HINT_WEIGHT);
             *tie /= (seen[0] * seen[1]).sqrt();
         }
-        let least = tune("LEAST", LEAST_TIE);
-        ties.retain(|tie| tie.1 >= least);
+
+        ties.retain(|tie| tie.1 >= LEAST_TIE);
         limit(texts, &mut ties);
         let explained = explained(texts, &ties);
         [0, 1].map(|side| {
@@ -95,10 +96,7 @@ fn hinted(texts: &[Text; 2], hints: &[Hint], lessons: &Lessons) -> Vec<Tie> {
             *expected += chances;
         }
     }
-    let trust = records.map(|[linked, expected]| (tune("TRUST", 1.5) * linked / expected).min(MOST_TRUST));
-    if tune("LOG", 0.0) > 0.0 {
-        eprintln!("trust {trust:.2?} of {} hints", hints.len());
-    }
+    let trust = records.map(|[linked, expected]| (linked / expected / LINKED_SHARE).min(MOST_TRUST));
     let tie = |hint: &Hint| {
         let [source, target] = shares(texts, hint.terms);
         (
