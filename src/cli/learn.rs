@@ -130,13 +130,20 @@ impl Arguments {
             Delivery { output: &self.output, keep_failed: self.keep_failed, json: self.json, started };
         match palama::learn(&texts, &options, &context) {
             Ok(model) => {
-                model.report().text.iter().for_each(|text| console.say(text));
+                model
+                    .report()
+                    .text
+                    .iter()
+                    .filter(|text| text.words != [0; 2])
+                    .for_each(|text| console.say(text));
                 delivery.conclude(model.report(), model.verdict(), console)
             }
             Err(error) => match error.verdict() {
-                Some(verdict) => {
-                    delivery.conclude(&serde_json::json!({ "verdict": verdict }), verdict, console)
-                }
+                Some(verdict) => Delivery { keep_failed: false, ..delivery }.conclude(
+                    &serde_json::json!({ "verdict": verdict }),
+                    verdict,
+                    console,
+                ),
                 None => Err(error.into()),
             },
         }

@@ -71,7 +71,8 @@ impl<'a> Job<'a> {
         let early = is_little.then(|| self.find_pairs(None, context)).transpose()?;
         if let Some(pairs) = early.as_ref().filter(|_| !has_vectors) {
             let is_whole = self.paired_shares(pairs).iter().all(|&share| share >= WHOLLY_TRANSLATED);
-            if (is_whole || short_side.is_some())
+            let are_enough = !self.material.pairs.is_empty() || verdict::trust(pairs.len()) == 1.0;
+            if (is_whole || short_side.is_some() && are_enough)
                 && let Some(model) = self.link_pairs(pairs, None, None, context)?
             {
                 return Ok(Learned { model, pairs: pairs.clone() });
@@ -152,10 +153,14 @@ impl<'a> Job<'a> {
         if !(0..2).all(|side| has_words(&text, side)) {
             return Ok(None);
         }
-        let (tally, linked) = self.judge(&text, false, context)?;
+        let (tally, mut linked) = self.judge(&text, false, context)?;
         let is_enough = verdict::trust(tally.different_pairs()) == 1.0 && linked.rating != Rating::Failed;
         if alone.is_some() && !is_enough {
             return Ok(None);
+        }
+        // Pairs that were chosen for explaining each other nearly always pass, so only their number tells.
+        if alone.is_some() && self.material.pairs.is_empty() && pairs.len() < verdict::MANY_PAIRS {
+            linked.rating = linked.rating.min(Rating::Doubtful);
         }
         let verdict = alone.iter().fold(linked, |linked, alone| verdict::either(linked, alone));
         self.of_links(&tally, vectors, verdict, context).map(Some)

@@ -12,6 +12,9 @@ use crate::corpus::{Bridge, Course, TrainOptions, Trained, train_together};
 use crate::sentences::WordAligner;
 use crate::{AlignOptions, Alignment, Context, Rating, Result, Side, Space, Verdict};
 
+/// Less text than this adds nothing to vectors that were given.
+const TELLING_WORDS: u64 = 1_000;
+
 /// What one round hands to the next.
 #[derive(Serialize, Deserialize)]
 struct Findings {
@@ -56,6 +59,14 @@ impl<'a> Rounds<'a> {
             let options = TrainOptions { min_count: least_count(text), ..TrainOptions::default() };
             courses[side] = Some(Course::new(text, &options, context)?);
         }
+        // A wrong dictionary is refused before the training.
+        let given = job.material.vectors.each_ref().map(|space| space.as_ref().map(Space::words));
+        let vocabularies = [0, 1].map(|side| courses[side].as_ref().map(Course::words).or(given[side]));
+        if let (Some(known), [Some(source), Some(target)]) = (&job.options.dictionary, vocabularies)
+            && known.meets([source, target])
+        {
+            known.locate([source, target])?;
+        }
         let words = courses.iter().flatten().map(Course::length).sum::<u64>()
             / courses.iter().flatten().count().max(1) as u64;
         Ok(Self { job, stages, courses, effort: Effort::of(words.max(1)) })
@@ -74,7 +85,7 @@ impl<'a> Rounds<'a> {
             None => {
                 let spaces = self.spaces(&trained);
                 let (first, pairs) = self.first_model(spaces, early, context)?;
-                let has_texts = self.job.texts().iter().all(|text| !text.is_empty());
+                let has_texts = self.job.texts().iter().all(|text| text.summary().words >= TELLING_WORDS);
                 if !has_texts || first.verdict().rating == Rating::Failed {
                     return Ok(Learned { model: first, pairs });
                 }

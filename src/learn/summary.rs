@@ -15,7 +15,9 @@ pub(super) fn note_reading(material: &Material, context: &Context) {
             summary.files.iter().map(|(kind, count)| format!("{count} {kind}")).collect();
         let mut line =
             format!("{}: {} words in {} sentences", Side::ALL[side], summary.words, summary.sentences);
-        line += &format!(", in {} script", summary.scripts.join(" and "));
+        if !summary.scripts.is_empty() {
+            line += &format!(", in {} script", summary.scripts.join(" and "));
+        }
         if !files.is_empty() {
             line += &format!("; files read: {}", files.join(", "));
         }

@@ -1,6 +1,8 @@
 //! What [`learn`](super::learn) is given, and reading it.
 
+use std::collections::HashSet;
 use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::{LearnOptions, Pairs};
@@ -123,6 +125,7 @@ impl Texts {
             pairs.push([push(0)?, push(1)?]);
         }
         let documents = DocumentsBuilder::finish_both(builders, context)?;
+        check_direction(&documents, &pairs)?;
         Ok(Material { documents, parallel, pairs, has_documents, vectors })
     }
 
@@ -143,6 +146,31 @@ impl Texts {
         let opened = paths.first().map(|path| Space::open_with(path, &reading, context)).transpose()?;
         Ok(opened.or_else(|| options.vectors[side].cloned()))
     }
+}
+
+/// Fails if each half of the parallel text shares more words with the other language's documents than with its own.
+fn check_direction(documents: &[Documents; 2], pairs: &Pairs) -> Result<()> {
+    const SAMPLED_SENTENCES: usize = 2_000;
+    const TELLING_WORDS: usize = 20;
+    let Some(first) = pairs.first() else { return Ok(()) };
+    let words = |side: usize, sentences: Range<usize>| -> Result<HashSet<Vec<u8>>> {
+        let (step, mut words) = (sentences.len() / SAMPLED_SENTENCES + 1, HashSet::new());
+        for sentence in sentences.step_by(step) {
+            words.extend(documents[side].text(sentence)?.split(u8::is_ascii_whitespace).map(<[u8]>::to_vec));
+        }
+        Ok(words)
+    };
+    let read = [words(0, 0..first[0].start)?, words(1, 0..first[1].start)?];
+    let given =
+        [words(0, first[0].start..documents[0].len())?, words(1, first[1].start..documents[1].len())?];
+    let shared =
+        |flip: usize| (0..2).map(|side| given[side].intersection(&read[side ^ flip]).count()).sum::<usize>();
+    ensure!(
+        shared(1) <= 2 * shared(0) + TELLING_WORDS,
+        "the parallel text's languages are the other way round from the documents'; swap its files or columns, or \
+         name the languages"
+    );
+    Ok(())
 }
 
 fn write_line(out: &mut impl Write, sentence: &[u8]) -> io::Result<()> {

@@ -4,6 +4,8 @@ use crate::{Evidence, Rating, Verdict};
 
 /// Fewer pairs than this have too few words in common to tell translations from chance.
 const TOO_FEW_TO_JUDGE: usize = 60;
+/// So many found pairs are no accident.
+pub(super) const MANY_PAIRS: usize = 1_000;
 /// The share of mismatched pairs that pass for translations.
 const FALSE_SHARE: f32 = 0.05;
 /// The shares of translations from which a text is doubtful, and good. A text that is one line out of step
@@ -62,7 +64,8 @@ pub(super) fn judge(evidence: &[f32], copied_share: f32, chance: &[f32]) -> Verd
 
 /// For documents that are too short for vectors, and hold no translated sentences.
 pub(super) fn unrelated(too_short: &str) -> Verdict {
-    let description = format!("no evidence: no sentences seem to translate each other, and {too_short}");
+    let description =
+        format!("no evidence: next to no sentences seem to translate each other, and {too_short}");
     Verdict {
         rating: Rating::Failed,
         evidence: vec![Evidence { name: "pairs".into(), value: 0.0, rating: Rating::Failed, description }],
@@ -80,8 +83,6 @@ pub(super) fn either(linked: Verdict, alone: &Verdict) -> Verdict {
 
 /// The verdict on the first model, and on the `pairs` that were found with it, which hold these `shares` of the texts.
 pub(super) fn with_pairs(first: &Verdict, shares: [f32; 2], pairs: usize, copied_share: f32) -> Verdict {
-    /// So many pairs beyond what chance explains are no accident.
-    const MANY: usize = 1_000;
     let [source, target] = shares.map(|share| 100.0 * share);
     let found =
         format!("{pairs} sentence pairs translate each other, {source:.0}% and {target:.0}% of the texts");
@@ -89,7 +90,7 @@ pub(super) fn with_pairs(first: &Verdict, shares: [f32; 2], pairs: usize, copied
         _ if copied_share > COPIED => {
             (Rating::Failed, "the texts share sentences that are not translated".into())
         }
-        MANY.. => (Rating::Good, format!("strong evidence: {found}")),
+        MANY_PAIRS.. => (Rating::Good, format!("strong evidence: {found}")),
         TOO_FEW_TO_JUDGE.. => (Rating::Doubtful, format!("weak evidence: {found}")),
         _ => (Rating::Failed, "no evidence: next to no sentences translate each other".into()),
     };

@@ -149,6 +149,8 @@ fn the_command_takes_folders_vectors_and_parallel_text_and_spares_its_inputs() {
     let model = Alignment::open(folder.path().join("model.plm")).unwrap();
     assert!(accuracy(&model, UNTRANSLATED..WORDS) > 0.7, "{}", accuracy(&model, UNTRANSLATED..WORDS));
 
+    let (status, said) = run("learn source.txt pages --parallel b a -o model.plm");
+    assert!(status == Some(1) && said.contains("other way round"), "{said}");
     let (status, said) = run("learn source.txt pages -o pages/one.html");
     assert!(status != Some(0) && said.contains("one of the inputs"), "{said}");
 }

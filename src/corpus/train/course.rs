@@ -63,7 +63,12 @@ impl<'a> Course<'a> {
         })
     }
 
-    /// How often the words that get a vector occur in all.
+    /// The words that are frequent enough for a vector.
+    pub fn words(&self) -> &Vocabulary {
+        &self.census.words
+    }
+
+    /// How often they occur in all.
     pub fn length(&self) -> u64 {
         self.census.counts.iter().sum()
     }
