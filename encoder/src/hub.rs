@@ -106,7 +106,7 @@ impl Hub {
         {
             return Ok(Snapshot { hub: self, name, folder, commit });
         }
-        let missing = || format!("there is no folder {given}, and no model {name} at {}", self.endpoint);
+        let missing = || format!("there is no folder {given}, and no model {name} at {}", self.shown());
         let answer = self.get(&name, &format!("api/models/{name}/revision/main"), 0)?.ok_or_else(missing)?;
         let text = answer.into_body().read_to_vec().map_err(|error| self.unreachable(&name, error))?;
         let commit = serde_json::from_slice::<serde_json::Value>(&text).ok();
@@ -138,14 +138,19 @@ impl Hub {
             Err(ureq::Error::StatusCode(401 | 403)) => Err(format!(
                 "the encoder is not a folder, and {} does not give out {name}; check the name, or set HF_TOKEN if the \
                  model is private or gated",
-                self.endpoint
+                self.shown()
             )),
             Err(error) => Err(self.unreachable(name, error)),
         }
     }
 
+    /// The address without any password.
+    fn shown(&self) -> &str {
+        self.endpoint.rsplit('@').next().unwrap_or_default()
+    }
+
     fn unreachable(&self, name: &str, cause: impl std::fmt::Display) -> String {
-        let endpoint = &self.endpoint;
+        let endpoint = self.shown();
         format!(
             "cannot download the encoder {name} from {endpoint} ({cause}); try again, or name a folder that holds it"
         )
@@ -161,11 +166,23 @@ impl Snapshot<'_> {
         if path.is_file() || absence.exists() {
             return Ok(path.is_file().then_some(path));
         }
+        // The standard client keeps a list of a model's files.
+        let tree = fs::read(folder.join("trees").join(format!("{commit}.json"))).unwrap_or_default();
+        let tree: serde_json::Value = serde_json::from_slice(&tree).unwrap_or_default();
+        if tree["files"].as_object().is_some_and(|all| !all.contains_key(file)) {
+            return Ok(None);
+        }
         let address = format!("{name}/resolve/{commit}/{file}");
         let Some(answer) = hub.get(name, &address, 0)? else {
+            if self.lists(file) {
+                return Err(hub.unreachable(name, format_args!("it lists {file} but does not give it")));
+            }
             put(&absence, |_| Ok(()))?;
             return Ok(None);
         };
+        if answer.body().mime_type() == Some("text/html") {
+            return Err(hub.unreachable(name, format_args!("it gives a web page for {file}")));
+        }
         let size = answer.body().content_length().unwrap_or(0);
         put(&path, |output| {
             let (mut body, mut buffer) = (answer.into_body().into_reader(), vec![0; 1 << 18]);
@@ -189,6 +206,15 @@ impl Snapshot<'_> {
             Err("cancelled".into())
         })?;
         Ok(Some(path))
+    }
+
+    /// Whether the hub says that the model has a file. A model that is taken to lack one gives other vectors.
+    fn lists(&self, file: &str) -> bool {
+        let Self { hub, name, commit, .. } = self;
+        let answer = hub.get(name, &format!("api/models/{name}/revision/{commit}"), 0).ok().flatten();
+        let text = answer.and_then(|answer| answer.into_body().read_to_vec().ok()).unwrap_or_default();
+        let about: serde_json::Value = serde_json::from_slice(&text).unwrap_or_default();
+        about["siblings"].as_array().is_some_and(|all| all.iter().any(|one| one["rfilename"] == file))
     }
 }
 

@@ -22,7 +22,7 @@ use working::{Working, both};
 
 use crate::algebra::{Small, chain};
 use crate::error::ensure;
-use crate::model::{Alignment, Rating, Report, Verdict};
+use crate::model::{Alignment, Evidence, Rating, Report, Verdict};
 use crate::transform::{Operation, Step, Transform};
 use crate::{Context, Error, Result, Space};
 
@@ -160,7 +160,8 @@ pub(crate) fn align_sharing(
     if is_refused(alignment.verdict()) {
         return Err(Error::failed(alignment.verdict().clone()));
     }
-    if !held_out.is_empty() && alignment.verdict().rating != Rating::Failed {
+    let is_used = |found: &Evidence| found.name == Evidence::ENCODER && found.rating != Rating::Failed;
+    if !held_out.is_empty() && alignment.verdict().evidence.iter().any(is_used) {
         alignment.recalibrate(&pairs::entries(&held_out), context)?;
         alignment.state_expectation(context)?;
     }

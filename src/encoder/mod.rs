@@ -41,12 +41,18 @@ const KEPT_SCALE: f32 = i16::MAX as f32;
 pub struct Encoder {
     name: Arc<str>,
     dimension: usize,
+    /// Differs between encoders, even those of one name.
+    pub(crate) fingerprint: u64,
     source: Arc<Source>,
 }
 
 enum Source {
     Model { encode: Encode, kept: Mutex<HashMap<Box<str>, Box<[i16]>>> },
     Vectors(Box<[Space<'static>; 2]>),
+}
+
+fn hash(values: &[f32]) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(bytemuck::cast_slice(values))
 }
 
 impl Encoder {
@@ -56,13 +62,14 @@ impl Encoder {
         name: &str,
         encode: impl Fn(&[&str]) -> Result<Vec<f32>, String> + Send + Sync + 'static,
     ) -> Result<Self> {
-        let dimension = encode(&["a"]).map_err(Error::Invalid)?.len();
+        let probe = encode(&["a"]).map_err(Error::Invalid)?;
+        let (dimension, fingerprint) = (probe.len(), hash(&probe));
         ensure!(
             (1..=MAX_DIMENSION).contains(&dimension),
             "the encoder {name} gives vectors of {dimension} dimensions; they must have 1 to {MAX_DIMENSION}"
         );
         let source = Source::Model { encode: Box::new(encode), kept: Mutex::default() };
-        Ok(Self { name: name.into(), dimension, source: Arc::new(source) })
+        Ok(Self { name: name.into(), dimension, fingerprint, source: Arc::new(source) })
     }
 
     /// Opens a model by its folder or its name on the model hub, with progress for a download.
@@ -91,13 +98,10 @@ impl Encoder {
             "an encoder's vectors have one size in both languages, and these have {dimension} and {} dimensions",
             target.dimension()
         );
+        let fingerprint = hash(source.vectors().values()) ^ hash(target.vectors().values()).rotate_left(1);
         let copy = |space: &Space| space.while_unchanged(|| space.with_vectors(space.vectors().to_matrix()?));
         let source = Source::Vectors(Box::new([copy(source)?, copy(target)?]));
-        Ok(Self { name: "given as vectors".into(), dimension, source: Arc::new(source) })
-    }
-
-    pub(crate) fn name(&self) -> &str {
-        &self.name
+        Ok(Self { name: "given as vectors".into(), dimension, fingerprint, source: Arc::new(source) })
     }
 
     /// A vector of length 1 for each text of the source (0) or the target (1), or zeros where there is none.

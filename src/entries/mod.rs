@@ -174,6 +174,9 @@ fn wanted_examples(
 #[doc(hidden)]
 pub type Candidate = (Vec<String>, Vec<f32>);
 
+/// A phrase's side or number, its wordings and its candidates.
+type Studied = (usize, Vec<String>, Vec<Candidate>);
+
 /// The candidates of the `asked` source and target terms, for `benches/entries.py fit`. It may change in any release.
 #[doc(hidden)]
 pub fn candidates(
@@ -182,7 +185,7 @@ pub fn candidates(
     pairs: &[[Range<usize>; 2]],
     asked: impl Fn(&str) -> bool,
     context: &Context,
-) -> Result<Vec<(usize, Vec<String>, Vec<Candidate>)>> {
+) -> Result<Vec<Studied>> {
     study(model, texts, pairs, context, |Study { phrases, matchers, scores, .. }| {
         let wordings = |side: usize, number: usize| match &phrases[side].units[number] {
             unit if unit.variants.is_empty() => vec![phrases[side].language.word(number as u32).to_string()],

@@ -47,9 +47,9 @@ impl Element {
     }
 
     /// All its text. An inner element counts as what `stand_in` gives for it, if anything.
-    pub fn text_with(&self, stand_in: fn(&Self) -> Option<&'static str>) -> String {
-        let text = |node| match node {
-            &Node::Text(ref text) => Cow::from(text),
+    pub fn text_with<'t>(&'t self, stand_in: fn(&Self) -> Option<&'static str>) -> String {
+        let text = |node: &'t Node| match node {
+            Node::Text(text) => Cow::from(text),
             Node::Element(child) => {
                 stand_in(child).map_or_else(|| child.text_with(stand_in).into(), Cow::from)
             }

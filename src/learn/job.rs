@@ -90,8 +90,7 @@ impl<'a> Job<'a> {
         if self.material.has_documents.contains(&false) {
             return Ok(given.clone());
         }
-        let found =
-            sentences::find_pairs(self.texts(), model, context)?.pairs.into_iter().map(|pair| pair.sentences);
+        let found = sentences::find_pairs(self.texts(), model, context)?.into_iter();
         let is_new = |pair: &[std::ops::Range<usize>; 2]| {
             given.first().is_none_or(|first| (0..2).all(|side| pair[side].end <= first[side].start))
         };

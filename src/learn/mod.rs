@@ -93,7 +93,7 @@ pub fn learn(texts: &Texts, options: &LearnOptions, context: &Context) -> Result
 fn fingerprint(material: &Material, options: &LearnOptions) -> u64 {
     let mut hasher = xxhash_rust::xxh3::Xxh3::new();
     (env!("CARGO_PKG_VERSION"), options.seed, material.pairs.len()).hash(&mut hasher);
-    options.encoder.as_ref().map(Encoder::name).hash(&mut hasher);
+    options.encoder.as_ref().map(|encoder| encoder.fingerprint).hash(&mut hasher);
     material.documents.iter().for_each(|text| (text.fingerprint(), text.language()).hash(&mut hasher));
     for entry in options.dictionary.iter().flat_map(|known| &known.entries) {
         (&entry.source, &entry.target, entry.score.to_bits()).hash(&mut hasher);

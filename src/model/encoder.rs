@@ -13,6 +13,9 @@ const CONFIDENT: f32 = 0.4;
 /// With fewer confident pairs, the model cannot judge the encoder unless nothing else can.
 const ENOUGH: usize = 60;
 
+/// Ends the evidence of an encoder without which the model would have failed.
+const ALONE: &str = "; the translations rest on it alone";
+
 impl Alignment {
     /// The model with an encoder as one more kind of evidence, in place of any that it had. It answers without
     /// the encoder afterwards.
@@ -23,6 +26,9 @@ impl Alignment {
         ensure!(!self.report.structure_only, "an encoder reads spelling, which structure-only forbids");
         let mut model = self.clone();
         model.halves.iter_mut().for_each(|half| half.table = None);
+        if self.report.verdict.evidence.iter().any(|evidence| evidence.description.ends_with(ALONE)) {
+            model.report.verdict.rating = Rating::Failed;
+        }
         model.report.verdict.evidence.retain(|evidence| evidence.name != Evidence::ENCODER);
         model.ranker = self.ranker.with_encodings(None);
         self.source().while_unchanged(|| model.consult(encoder, context))?;
@@ -65,7 +71,7 @@ impl Alignment {
         let mut description = encoder.describe(&trial);
         if verdict.rating == Rating::Failed && rating != Rating::Failed {
             verdict.rating = Rating::Doubtful;
-            description.push_str("; the translations rest on it alone");
+            description.push_str(ALONE);
         }
         verdict.evidence.push(Evidence {
             name: Evidence::ENCODER.into(),

@@ -110,13 +110,29 @@ impl<'a> Translator<'a> {
         k: usize,
         answers: &mut [Answer<'a>],
     ) -> Result<()> {
-        let Some([own, _]) = self.wordlists() else { return Ok(()) };
+        let Some([own, other]) = self.wordlists() else { return Ok(()) };
         for (word, answer) in
             words.iter().zip(answers).filter(|(_, answer)| answer.origin != Origin::Vocabulary)
         {
             if let Some(number) = self.term(word.as_ref()) {
-                let results = own.translations(number).take(k).map(|found| self.result(found));
-                *answer = Answer { origin: Origin::Term, results: results.collect::<Result<_>>()? };
+                // A reviewer decides on headwords, and a rejection holds for their forms.
+                let ruled = self.rulings(own.word(self.from(), own.item(number)?.head as usize)?);
+                let is_rejected = |found: &Match| {
+                    let head = other
+                        .item(found.row as usize)
+                        .and_then(|item| self.result(Match { row: item.head, ..*found }));
+                    let rejects = |row: usize| {
+                        ruled.iter().any(|ruling| {
+                            ruling.translation.score == 0.0 && ruling.translation.row as usize == row
+                        })
+                    };
+                    !ruled.is_empty() && head.is_ok_and(|head| rejects(head.row))
+                };
+                let offered = own.translations(number).filter(|found| !is_rejected(found));
+                let results = offered.take(k).map(|found| self.result(found));
+                let results: Vec<_> = results.collect::<Result<_>>()?;
+                let origin = if results.is_empty() && k > 0 { Origin::Unknown } else { Origin::Term };
+                *answer = Answer { origin, results };
             }
         }
         Ok(())

@@ -132,6 +132,9 @@ impl<'a> Translator<'a> {
             };
             let offered = ruled.into_iter().take(k).filter(|found| found.score > 0.0);
             answer.results = offered.map(name).collect::<Result<_>>()?;
+            if answer.results.is_empty() && k > 0 && answer.origin == Origin::Term {
+                answer.origin = Origin::Unknown;
+            }
             if answer.origin != Origin::Vocabulary
                 && !answer.results.is_empty()
                 && rulings[0].translation.score > 0.0

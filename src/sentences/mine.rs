@@ -145,7 +145,7 @@ pub fn mine_files(
     let mut builders = languages.map(DocumentsBuilder::new);
     for (builder, path) in builders.iter_mut().zip(paths) {
         match by_lines {
-            true => for_each_line(path, context, |line, _| builder.push_sentence(line).map(drop))?,
+            true => read_lines(path, builder, context)?,
             false => builder.read(path, context)?,
         }
     }
@@ -194,4 +194,21 @@ fn likeliest(
     pairs.retain(|pair| pair.probability > 0.0 && pair.probability >= options.min_score);
     pairs.sort_by(|a, b| b.probability.total_cmp(&a.probability));
     Ok(pairs)
+}
+
+/// Takes each line for a sentence. Scraped text has a few broken lines; with more, it is not UTF-8.
+fn read_lines(path: &Path, builder: &mut DocumentsBuilder, context: &Context) -> Result<()> {
+    const LINES_PER_DAMAGED: u64 = 10;
+    let (mut lines, mut damaged, mut first) = (0, 0, None);
+    for_each_line(path, context, |line, number| {
+        lines = number;
+        if std::str::from_utf8(line).is_err() {
+            (damaged, first) = (damaged + 1, first.or(Some(number)));
+        }
+        builder.push_sentence(line).map(drop)
+    })?;
+    match damaged > 1 + lines / LINES_PER_DAMAGED {
+        true => Err(crate::Error::format(path, first, crate::formats::NOT_UTF8)),
+        false => Ok(()),
+    }
 }

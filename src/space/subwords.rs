@@ -181,9 +181,11 @@ impl Subwords {
     }
 }
 
-/// Whether white space parts a query into several words. A narrow space joins Mongolian endings to their word.
+/// Whether white space or an underscore parts a query into several words. A narrow space joins Mongolian endings to their word.
 pub(super) fn is_phrase(query: &[u8]) -> bool {
-    let parts = bstr::ByteSlice::fields_with(query, |letter| letter.is_whitespace() && letter != '\u{202f}');
+    let parts = bstr::ByteSlice::fields_with(query, |letter| {
+        letter == '_' || letter.is_whitespace() && letter != '\u{202f}'
+    });
     parts.count() > 1
 }
 

@@ -82,7 +82,11 @@ fn lines() -> [Vec<String>; 2] {
     let mut lines = [Vec::new(), Vec::new()];
     for line in 0..1500 {
         let draw = |place: usize| {
-            random.random_range(if place % 3 == 0 { FUNCTION_WORDS } else { FUNCTION_WORDS.end..LEMMAS })
+            random.random_range(if place.is_multiple_of(3) {
+                FUNCTION_WORDS
+            } else {
+                FUNCTION_WORDS.end..LEMMAS
+            })
         };
         let lemmas: Vec<usize> = (0..9).map(draw).filter(|&lemma| lemma != COMPOUND).collect();
         for (side, lines) in lines.iter_mut().enumerate() {

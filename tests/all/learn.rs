@@ -100,12 +100,12 @@ fn in_unrelated_texts_a_translation_keeps_the_same_company() {
     let features = model.translator(Side::Source).features(&rows, &context).unwrap();
     for view in ["sides", "near", "wide"] {
         let column = features.names.iter().position(|name| *name == format!("contexts.{view}")).unwrap();
-        let is_first = |((candidates, values), pair): &(&(Vec<u32>, Vec<f32>), &(usize, usize))| {
+        let mut first = 0;
+        for ((candidates, values), pair) in features.words.iter().zip(&pairs) {
             let cosine = |place: usize| values[place * features.names.len() + column];
             let best = (0..candidates.len()).max_by(|&a, &b| cosine(a).total_cmp(&cosine(b))).unwrap();
-            candidates[best] as usize == pair.1
-        };
-        let first = features.words.iter().zip(&pairs).filter(is_first).count();
+            first += usize::from(candidates[best] as usize == pair.1);
+        }
         assert!(first * 2 > pairs.len(), "{view}: {first}");
     }
 }

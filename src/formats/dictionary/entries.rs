@@ -105,7 +105,11 @@ impl Table {
             remark("split lines that have no tab at their space", row.text);
         }
         let cells = self.cells(row, pairs.purpose == Purpose::Graph, &mut remark)?;
-        let score = cells.decision.or(cells.correction.map(|_| 0.0)).or(cells.score);
+        // An export gives a known pair a confidence of 1, which must not pass for a new yes.
+        let is_export =
+            pairs.purpose == Purpose::Decisions && self.columns.roles.contains(&Role::Corrections);
+        let exported = cells.score.map(|score| if is_export { score.min(0.9999) } else { score });
+        let score = cells.decision.or(cells.correction.map(|_| 0.0)).or(exported);
         self.has_scores |= score.is_some_and(|score| score > 0.0);
         self.first_unscored = self.first_unscored.or(score.is_none().then_some(row.line));
         let source = self.word(source)?;

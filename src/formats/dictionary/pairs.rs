@@ -17,6 +17,8 @@ const MAX_PAIRS: usize = 20_000_000;
 /// What a dictionary is read for.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) enum Purpose {
+    /// A lexicon in which an exported confidence is no decision.
+    Decisions,
     /// Parts of speech do not matter.
     #[default]
     Lexicon,
@@ -61,7 +63,8 @@ impl Pairs {
         let (start, next) = (self.text.len(), self.rows.len());
         self.text.extend_from_slice(source);
         self.text.extend_from_slice(target);
-        let seed = (source.len() as u64) << 8 | if self.purpose == Purpose::Lexicon { 0 } else { pos as u64 };
+        let seed = (source.len() as u64) << 8
+            | if matches!(self.purpose, Purpose::Lexicon | Purpose::Decisions) { 0 } else { pos as u64 };
         let key = bytemuck::cast(xxh3_128_with_seed(&self.text[start..], seed));
         let place = *self.places.entry(key).or_insert(next as u32) as usize;
         self.spend(source.len() + target.len())?;

@@ -40,7 +40,21 @@ impl Lexicon {
     /// [`open_with`](Self::open_with), where the tags of the source and the target language choose among
     /// those of a TBX file.
     pub fn open_for(path: impl AsRef<Path>, languages: [Option<&str>; 2], context: &Context) -> Result<Self> {
-        let pairs = Pairs::read(path.as_ref(), Purpose::Lexicon, languages, context)?;
+        Self::read(path.as_ref(), Purpose::Lexicon, languages, context)
+    }
+
+    /// [`open_for`](Self::open_for) for [`revise`](crate::revise). In an exported workbook, a known pair that
+    /// nobody marked is no decision.
+    pub fn open_decisions(
+        path: impl AsRef<Path>,
+        languages: [Option<&str>; 2],
+        context: &Context,
+    ) -> Result<Self> {
+        Self::read(path.as_ref(), Purpose::Decisions, languages, context)
+    }
+
+    fn read(path: &Path, purpose: Purpose, languages: [Option<&str>; 2], context: &Context) -> Result<Self> {
+        let pairs = Pairs::read(path, purpose, languages, context)?;
         let entry = |([source, target], _, score): ([&[u8]; 2], _, _)| Entry {
             source: source.into(),
             target: target.into(),

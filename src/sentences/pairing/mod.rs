@@ -44,24 +44,6 @@ const FIRST_TOKENS: usize = 600_000;
 /// The source sentences of one task, which ends with a paragraph if one ends soon enough.
 const BLOCK: usize = 400;
 
-/// Neighbouring sentences of each text that translate each other.
-#[derive(Clone, Debug)]
-pub(crate) struct Pair {
-    pub sentences: [Range<usize>; 2],
-    pub probability: f32,
-}
-
-#[derive(Clone, Debug, Default)]
-#[allow(dead_code, reason = "the summary of `learn` does not use every figure")]
-pub(crate) struct Found {
-    /// In the source's order. No sentence is in two pairs.
-    pub pairs: Vec<Pair>,
-    /// How many of the pairs are expected to be no translations.
-    pub expected_false: f32,
-    /// The documents, or else paragraphs, of which several sentences were paired with those of one other.
-    pub paired_passages: usize,
-}
-
 #[derive(Clone, Default)]
 pub(super) struct Candidate {
     pub spans: [Span; 2],
@@ -74,18 +56,16 @@ pub(super) struct Candidate {
     alone: f32,
 }
 
+/// The sentences that translate each other, in the source's order. No sentence is in two pairs.
+///
 /// `texts` are in the model's source and target language. Without a model, the texts alone must show the way.
 pub(crate) fn find_pairs(
     texts: [&Documents; 2],
     model: Option<&Alignment>,
     context: &Context,
-) -> Result<Found> {
+) -> Result<Vec<[Range<usize>; 2]>> {
     let candidates = candidates(texts, model.map(|model| (model, Side::Source)), false, context)?;
-    let likely = candidates.into_iter().filter(|pair| pair.probability >= LIKELY);
-    let pairs: Vec<Pair> =
-        likely.map(|pair| Pair { sentences: pair.spans, probability: pair.probability }).collect();
-    let expected_false = expected_false(pairs.iter().map(|pair| pair.probability));
-    Ok(Found { paired_passages: paired_passages(texts, &pairs), pairs, expected_false })
+    Ok(candidates.into_iter().filter(|pair| pair.probability >= LIKELY).map(|pair| pair.spans).collect())
 }
 
 /// All that may be pairs, in the source's order. The source is in the model's language that is named with it.
@@ -172,21 +152,4 @@ fn is_copy(texts: &[Text; 2], spans: &[Span; 2]) -> bool {
         terms.filter(|term| term.role != Role::Punctuation).map(|term| &term.spelled)
     };
     words(0).eq(words(1))
-}
-
-fn paired_passages(texts: [&Documents; 2], pairs: &[Pair]) -> usize {
-    let has_documents = texts.iter().all(|text| text.documents().len() > 1);
-    let ends = texts.map(|text| {
-        let paragraphs: Vec<usize> = text.paragraphs().map(|paragraph| paragraph.end).collect();
-        let filled = text.documents().filter(|document| !document.is_empty());
-        if has_documents { filled.map(|document| paragraphs[document.end - 1]).collect() } else { paragraphs }
-    });
-    let passages =
-        |pair: &Pair| [0, 1].map(|side| ends[side].partition_point(|&end| end <= pair.sentences[side].start));
-    let mut all: Vec<[usize; 2]> = pairs.iter().map(passages).collect();
-    all.sort_unstable();
-    let mut paired: Vec<usize> =
-        all.chunk_by(|a, b| a == b).filter(|run| run.len() > 1).map(|run| run[0][0]).collect();
-    paired.dedup();
-    paired.len()
 }

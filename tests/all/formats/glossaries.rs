@@ -69,7 +69,7 @@ fn cells_are_read_as_they_are_shown() {
     let sheet = book.worksheet_from_index(0).unwrap();
     let [percent, date] = ["0%", "d mmm"].map(|format| Format::new().set_num_format(format));
     sheet.write_with_format(1, 2, 0.8, &percent).unwrap().write(2, 0, true).unwrap();
-    sheet.write_with_format(3, 0, &ExcelDateTime::from_ymd(2024, 3, 1).unwrap(), &date).unwrap();
+    sheet.write_with_format(3, 0, ExcelDateTime::from_ymd(2024, 3, 1).unwrap(), &date).unwrap();
     sheet.write(4, 1, Formula::new("=\"som\"&\"me\"").set_result("somme")).unwrap();
     sheet.merge_range(5, 0, 6, 0, "bank", &Format::new()).unwrap();
     sheet.write(1_000_000, 16_000, "far away").unwrap();
