@@ -57,7 +57,7 @@ impl Mine {
         let [source, target] = texts else {
             return Err(Failure::Usage("name both texts after the model".into()));
         };
-        Files::new().reads(model).writes([output]).check()?;
+        Files::new().reads(model).reads_documents([source, target]).writes([output]).check()?;
         let context = if self.output.is_some() { console.writing_context() } else { console.context() };
         let model = model.map(|path| super::model::open(path, Access::Verified, console)).transpose()?;
         let options = MineOptions {

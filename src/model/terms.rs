@@ -24,13 +24,15 @@ pub(crate) fn append_word(term: &mut BString, word: &[u8], orthography: Orthogra
     term.extend_from_slice(word);
 }
 
-/// A term as it is stored, whatever its case, spaces, hyphens and underscores.
-fn normalised(term: &[u8], orthography: Orthography) -> BString {
-    let mut plain = BString::default();
-    for part in term.split(|&byte| byte == b'_').filter(|_| term.len() <= LONGEST_TERM) {
-        orthography.words(part).for_each(|word| append_word(&mut plain, &word.spelled(), orthography));
-    }
-    plain
+/// The ways in which a term may be stored, whatever its case, spaces, underscores and then hyphens.
+fn normalised(term: &[u8], orthography: Orthography) -> impl Iterator<Item = BString> {
+    [&b"_"[..], b"_-"].into_iter().map(move |marks| {
+        let mut plain = BString::default();
+        for part in term.split(|byte| marks.contains(byte)).filter(|_| term.len() <= LONGEST_TERM) {
+            orthography.words(part).for_each(|word| append_word(&mut plain, &word.spelled(), orthography));
+        }
+        plain
+    })
 }
 
 impl<'a> Translator<'a> {
@@ -44,7 +46,7 @@ impl<'a> Translator<'a> {
     pub(crate) fn item(&self, word: &[u8]) -> Option<usize> {
         self.from().words().find(word).or_else(|| {
             let [own, _] = self.wordlists()?;
-            let plain = || own.terms.find(normalised(word, own.terms.orthography()));
+            let plain = || normalised(word, own.terms.orthography()).find_map(|term| own.terms.find(term));
             Some(own.rows() + own.terms.find(word).or_else(plain)?)
         })
     }
@@ -73,7 +75,9 @@ impl<'a> Translator<'a> {
                 let item = self.item(word)?;
                 own.find_further(list.word(self.from(), item).ok()?)
             };
-            let plain = || own.find_further(&normalised(word, self.from().words().orthography()));
+            let plain = || {
+                normalised(word, self.from().words().orthography()).find_map(|term| own.find_further(&term))
+            };
             own.find_further(word).or_else(plain).or_else(as_learned)
         });
         number.map_or(&[], |number| own.rulings(number))

@@ -99,7 +99,7 @@ fn lines() -> [Vec<String>; 2] {
             match (line % 40, side) {
                 (0, 0) => words.insert(4, format!("{} {}", word(0, TERM[0]), form(TERM[1]))),
                 (0, _) => words.insert(4, format!("{} {}", word(1, TERM[1]), form(TERM[0]))),
-                (1, 0) => words.insert(4, IDIOM.map(|lemma| word(0, lemma)).join("-")),
+                (1, 0) => words.insert(4, IDIOM.map(|lemma| word(0, lemma)).join(" ")),
                 (1, _) => words.insert(4, form(COMPOUND)),
                 _ => {}
             }
@@ -204,7 +204,7 @@ fn translated_sentences_show_a_word_that_stands_for_several() {
     let back =
         WORLD.model.translator(Side::Target).entries(&[base(1, COMPOUND)], 2, &Context::new()).unwrap();
     assert!(
-        back[0].as_ref().unwrap().translations.iter().any(|found| found.headword == idiom.join("-")),
+        back[0].as_ref().unwrap().translations.iter().any(|found| found.headword == idiom.join(" ")),
         "{back:?}"
     );
     let confidence =
