@@ -147,6 +147,7 @@ fn a_report_shows_known_phrases_and_words_with_no_translation() {
     let file = tempfile::NamedTempFile::new().unwrap();
     palama::write_report(&model, file.path(), &Default::default(), &context).unwrap();
     let data = crate::report::data(&std::fs::read_to_string(file.path()).unwrap());
+    let data = &data["lexicon"];
     assert!(data["translations"][0][200].as_array().unwrap().is_empty());
     let first = &data["translations"][0][201];
     assert!(data["words"][1][first[0].as_u64().unwrap() as usize] == "pomme de terre" && first[1] == 10_000);

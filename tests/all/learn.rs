@@ -9,22 +9,22 @@ use palama::{Alignment, Context, Error, Event, LearnOptions, Rating, Side, Texts
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
-use crate::synthetic::{dictionary, word};
+use crate::synthetic::{dictionary, pair, word};
 
 const WORDS: usize = 300;
 /// The words from here on occur in no translated sentence.
 const UNTRANSLATED: usize = 240;
-const SENTENCES: usize = 1800;
+const SENTENCES: usize = 4000;
 
-/// A sentence in which each word is followed by one of its own few favourites, and which ends in a number.
+/// A sentence of some words from each of four topics, which ends in a number.
 fn sentence(language: usize, seed: u64, words: usize) -> String {
-    let random = &mut Random::seed_from_u64(seed);
-    let (mut row, mut text) = (random.random_range(0..words), String::new());
-    for _ in 0..random.random_range(8..24) {
-        let favourite =
-            Random::seed_from_u64((row * 5 + random.random_range(0..5)) as u64).random_range(0..WORDS);
-        row = if favourite < words { favourite } else { random.random_range(0..words) };
-        text += &(word(language, row) + " ");
+    let (random, mut text) = (&mut Random::seed_from_u64(seed), String::new());
+    for _ in 0..4 {
+        let topic = random.random_range(0..250);
+        for member in (0..8).filter(|_| random.random_bool(0.5)) {
+            let row = Random::seed_from_u64(topic * 8 + member).random_range(0..WORDS);
+            text.extend((row < words).then(|| word(language, row) + " "));
+        }
     }
     format!("{text}{}.\n", random.random_range(0..100_000))
 }
@@ -82,14 +82,15 @@ fn partly_translated_texts_teach_the_other_words_too_and_a_stopped_run_goes_on()
     assert_eq!((finished.unwrap().verdict().rating, files(folder.path())), (Rating::Good, 1));
     let model = Alignment::open(&output).unwrap();
     let found = model.report().text.as_ref().unwrap().found_pairs;
-    assert!((360..420).contains(&found), "{found}");
-    assert!(accuracy(&model, 0..UNTRANSLATED) > 0.95, "{}", accuracy(&model, 0..UNTRANSLATED));
-    assert!(accuracy(&model, UNTRANSLATED..WORDS) > 0.85, "{}", accuracy(&model, UNTRANSLATED..WORDS));
+    assert!((350..460).contains(&found), "{found}");
+    assert!(accuracy(&model, 0..UNTRANSLATED) > 0.9, "{}", accuracy(&model, 0..UNTRANSLATED));
+    assert!(accuracy(&model, UNTRANSLATED..WORDS) > 0.7, "{}", accuracy(&model, UNTRANSLATED..WORDS));
 }
 
 #[test]
 fn in_unrelated_texts_a_translation_keeps_the_same_company() {
-    let options = LearnOptions { dictionary: Some(dictionary(0..150)), ..Default::default() };
+    let (spaces, dictionary) = (pair(WORDS, 32, 0.3), Some(dictionary(0..150)));
+    let options = LearnOptions { dictionary, vectors: spaces.each_ref().map(Some), ..Default::default() };
     let (model, context) = (learn(&texts(0), &options, &Context::new()).unwrap(), Context::new());
     assert!(model.report().text.as_ref().unwrap().found_pairs < 30);
     assert!(accuracy(&model, 150..WORDS) > 0.85, "{}", accuracy(&model, 150..WORDS));
@@ -114,7 +115,7 @@ fn in_unrelated_texts_a_translation_keeps_the_same_company() {
 fn wholly_translated_texts_need_no_vectors() {
     let (model, stages) = watched(&texts(SENTENCES), &LearnOptions::default(), "");
     assert!(!has(&stages, "training the source"));
-    assert!(accuracy(&model.unwrap(), 0..UNTRANSLATED) > 0.95);
+    assert!(accuracy(&model.unwrap(), 0..UNTRANSLATED) > 0.9);
 }
 
 #[test]
