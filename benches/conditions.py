@@ -118,7 +118,7 @@ def dump(
             )
             if made.returncode not in (0, 3):
                 raise RuntimeError(made.stderr.decode())
-        features = [tools / "examples/features", model, dictionary, *choice]
+        features: list[Path | str] = [tools / "examples/features", model, dictionary, *choice]
         path.write_bytes(subprocess.check_output(features) if model.exists() else b"")
     return read_dump(run, path) if path.stat().st_size else None
 

@@ -14,7 +14,7 @@ const WORDS: usize = 600;
 
 /// A model that is right for about half of the words.
 static WEAK: LazyLock<Alignment> = LazyLock::new(|| {
-    let [source, target] = pair(WORDS, 24, 0.9);
+    let [source, target] = pair(WORDS, 24, 1.25);
     let options = AlignOptions::default().with_method(Method::Procrustes).with_dictionary(dictionary(0..100));
     align(&source, &target, &options, &Context::new()).unwrap()
 });
@@ -64,7 +64,8 @@ fn finding(model: &Alignment) -> &Evidence {
 fn an_encoder_that_knows_the_languages_helps_and_is_not_needed_afterwards() {
     let ((encoder, count), context) = (knowing(WORDS), Context::new());
     let model = WEAK.with_encoder(&encoder, &context).unwrap();
-    assert!(accuracy(&WEAK, 100..WORDS) < 0.7 && accuracy(&model, 100..WORDS) > 0.93, "{model:?}");
+    let [before, after] = [&*WEAK, &model].map(|model| accuracy(model, 100..WORDS));
+    assert!(before < 0.7 && after > 0.93, "{before} {after}");
     assert_eq!(finding(&model).rating, Rating::Good);
     let expected = |model: &Alignment| model.verdict().expectation.as_ref().unwrap().overall;
     assert!(expected(&model) > expected(&WEAK) + 0.1);
@@ -159,11 +160,16 @@ fn it_settles_what_a_graph_of_dictionaries_leaves_open() {
     let right_and_wrong = |encoder: Option<Encoder>| {
         let options = Options { encoder, threshold: Some(0.5), ..Options::default() };
         let inferred = graph.infer("en", "fr", &options, &Context::new()).unwrap();
-        let right = inferred.iter().filter(|row| gold[row.source] == row.target).count();
-        [right, inferred.len() - right]
+        let mut firsts = HashMap::<&str, (f32, &str)>::new();
+        for row in inferred.iter() {
+            let first = firsts.entry(row.source).or_default();
+            *first = if row.confidence > first.0 { (row.confidence, row.target) } else { *first };
+        }
+        let right = firsts.iter().filter(|(source, first)| gold[**source] == first.1).count();
+        [right, firsts.len() - right]
     };
     let [alone, helped, unhelped] = [None, Some(knowing(WORDS).0), Some(knowing(0).0)].map(right_and_wrong);
-    assert!(alone[0] <= 300 && helped[0] > 550 && helped[1] < helped[0], "{alone:?} {helped:?}");
+    assert!(alone[0] <= 300 && helped[0] > 550 && helped[1] < 50, "{alone:?} {helped:?}");
     assert_eq!(unhelped, alone);
 }
 

@@ -93,7 +93,7 @@ fn lines() -> [Vec<String>; 2] {
             let mut form = |lemma: usize| {
                 let endings = endings(side, lemma);
                 let form = word(side, lemma) + &endings[random.random_range(0..endings.len())];
-                if side == 0 && NAMES.contains(&lemma) { capitalised(&form) } else { form }
+                if NAMES.contains(&lemma) { capitalised(&form) } else { form }
             };
             let mut words: Vec<String> = lemmas.iter().map(|&lemma| form(lemma)).collect();
             match (line % 40, side) {
@@ -243,7 +243,8 @@ fn a_glossary_lists_each_headword_once_and_leaves_out_names_and_function_words()
         };
         lemmas.map(|lemma| articles.iter().filter(|article| is(lemma, article)).count()).sum::<usize>()
     };
-    assert!(count(&all, NAMES, WordKind::Name) > 35 && count(&all, FUNCTION_WORDS, WordKind::Function) > 25);
+    let found = [count(&all, NAMES, WordKind::Name), count(&all, FUNCTION_WORDS, WordKind::Function)];
+    assert!(found[0] > 35 && found[1] > 25, "{found:?}");
     let default = glossary(&WORLD.model, &GlossaryOptions::default());
     assert!((150..=160).contains(&count(&default, 120..280, WordKind::Word)));
     assert!(default.iter().all(|article| article.kind == WordKind::Word || article.translations[0].known));

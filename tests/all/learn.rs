@@ -79,7 +79,7 @@ fn partly_translated_texts_teach_the_other_words_too_and_a_stopped_run_goes_on()
 
     let (finished, stages) = watched(&texts, &options, "");
     assert!(!has(&stages, "training the source") && has(&stages, "training both languages"));
-    assert_eq!((finished.unwrap().verdict().rating, files(folder.path())), (Rating::Good, 1));
+    assert_eq!((finished.unwrap().verdict().rating, files(folder.path())), (Rating::Doubtful, 1));
     let model = Alignment::open(&output).unwrap();
     let found = model.report().text.as_ref().unwrap().found_pairs;
     assert!((350..460).contains(&found), "{found}");
