@@ -11,6 +11,7 @@ import json
 import random
 import subprocess
 import tempfile
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,11 @@ from pairs import Dictionary, read_dictionary
 Question = dict[str, Any]
 Decision = tuple[str, str, int]
 MOST_QUESTIONS = 20_000
+
+
+def fold(word: str) -> str:
+    """A model answers in its own spelling, whatever the case and the joiners of a typed word."""
+    return unicodedata.normalize("NFC", word.lower().replace("\u200c", "").replace("\u200d", ""))
 
 
 def answer(question: Question, known: Dictionary, chance: random.Random) -> list[Decision]:
@@ -50,9 +56,12 @@ def main() -> None:
     def check(model: Path, decisions: list[Decision]) -> None:
         words = "\n".join(dict.fromkeys(word for word, _, _ in decisions))
         lines = (line.split("\t") for line in run("translate", model, "-k", "24", words=words).splitlines())
-        scores = {(word.lower(), translation.lower()): float(score) for word, translation, score in lines}
-        for word, translation, mark in decisions:
-            assert scores.get((word.lower(), translation.lower()), 0) == mark, f"{word} {translation} fails"
+        scores = {(word, other): float(score) for word, other, score in lines}
+        accepted = {(word, fold(other)) for word, other, mark in decisions if mark}
+        lost = accepted - {(word, fold(other)) for (word, other), score in scores.items() if score == 1}
+        rejected = ((word, other) for word, other, _ in decisions if (word, fold(other)) not in accepted)
+        back = [pair for pair in rejected if pair in scores]
+        assert not lost and not back, f"accepted but not known: {lost}; rejected but offered: {back}"
 
     unseen = {word.lower() for word in read_dictionary(arguments.scored)}
     known = {word.lower(): right for word, right in read_dictionary(arguments.known).items()}
