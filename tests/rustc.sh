@@ -4,4 +4,8 @@
 if [[ " $* " == *' --crate-name palama '*' --test '* ]]; then
     exec "$@" -C opt-level=0 -C debug-assertions=off
 fi
+# The other tests spend their time in the library.
+if [[ " $* " == *' --test '* ]]; then
+    exec "$@" -C opt-level=1
+fi
 exec "$@"
