@@ -173,6 +173,8 @@ def test_answers_by_touch_outlive_a_reload_and_hold_in_the_model(
     page.keyboard.insert_text('=1+1 ; "ශ්‍රී" ලංකා')
     page.reload()
     expect(page.get_by_role("status")).to_have_text("2 of 1,000 answered")
+    page.evaluate("localStorage.clear()")
+    page.reload()
     assert question(page)[0] == second
 
     assert saved(page, tmp_path / "decisions.csv") == [

@@ -4,25 +4,30 @@
 function keptAnswers(onChangeElsewhere) {
   const name = `palama review ${data.name}`;
   const earlier = [];
-  let work = { at: 0, answers: {}, isSaved: true };
+  let work = { name, changes: 0, at: 0, answers: {}, isSaved: true };
   let isKept = true;
 
-  function load() {
+  /** Whether the browser allowed it. */
+  function attempt(action) {
     try {
-      const kept = JSON.parse(localStorage.getItem(name));
-      if (kept?.answers) work = kept;
+      action();
+      return true;
     } catch {
-      isKept = false;
+      return false;
     }
   }
 
+  function adopt(kept) {
+    if (kept?.name === name && kept.changes >= work.changes) work = kept;
+  }
+
+  const load = () => attempt(() => adopt(JSON.parse(localStorage.getItem(name))));
+
   function keep() {
-    try {
-      localStorage.setItem(name, JSON.stringify(work));
-      isKept = true;
-    } catch {
-      isKept = false;
-    }
+    work.changes += 1;
+    isKept = attempt(() => localStorage.setItem(name, JSON.stringify(work)));
+    // A local file's storage can come up empty after a reload, so the tab's history has a copy.
+    attempt(() => history.replaceState(work, ""));
   }
 
   const of = (at) => work.answers[at] ?? { marks: [], typed: "" };
@@ -69,8 +74,8 @@ function keptAnswers(onChangeElsewhere) {
     keep();
   }
 
-  load();
-  keep();
+  adopt(history.state);
+  isKept = load() && attempt(() => localStorage.setItem("palama", ""));
   addEventListener("storage", ({ key }) => {
     if (key !== name) return;
     load();
