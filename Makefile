@@ -22,9 +22,13 @@ CBINDGEN = "$(OUT)/tools/bin/cbindgen" --quiet --config cbindgen.toml src/capi/m
 
 all: natives $(if $(MVN),jar)
 
-# Learns English to French from the bundled vectors, with no dictionary, and translates.
+# Learns English to Swahili from the bundled text, and English to French from the bundled vectors, with no dictionary.
 demo:
 	$(CARGO) build --release --locked --target-dir "$(OUT)" --bin palama
+	"$(OUT)/release/palama" learn sample/bible.en.txt.gz sample/bible.sw.txt.gz -o "$(OUT)/en-sw.plm" \
+		--source-language en --target-language sw
+	"$(OUT)/release/palama" translate "$(OUT)/en-sw.plm" water king sheep "high priest"
+	"$(OUT)/release/palama" export "$(OUT)/en-sw.plm" -o "$(OUT)/en-sw.xlsx" --best 500
 	"$(OUT)/release/palama" align sample/en.vec.gz sample/fr.vec.gz -o "$(OUT)/en-fr.plm"
 	"$(OUT)/release/palama" translate "$(OUT)/en-fr.plm" bridge house water book quickly
 	"$(OUT)/release/palama" evaluate "$(OUT)/en-fr.plm" sample/en-fr.test.tsv
