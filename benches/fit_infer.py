@@ -1,9 +1,10 @@
-"""Fit what an encoder adds to the confidences of `infer`, on development words of English and Portuguese.
+"""Fit what an encoder adds to the confidences of `infer`, on FreeDict's dictionaries of Italian.
 
+    apt-get install dict-freedict-{eng-ita,ita-eng,fra-ita,ita-por}
     cargo build --release --workspace --bin palama --example encode
-    python benches/fit_infer.py DATA PAIRS OUT [--write]
+    python benches/fit_infer.py DATA OUT [--write]
 
-The features are those of src/infer/auto/encoder.rs. FreeDict, which scores `infer`, is not read.
+The features are those of src/infer/auto/encoder.rs. No language pair that scores `infer` is read.
 """
 
 import argparse
@@ -16,10 +17,12 @@ import numpy as np
 import perceptron
 from encoded import LABSE, Encodings, graph_words
 from fit_ranker import ROOT, sigmoid
-from pairs import read_pairs
+from pairs import read_freedict
 from perceptron import Array
 
-LANGUAGES = ("en", "pt")
+# Each pair's dictionary, and any in the other direction. Each pair gives as many examples.
+GOLD = {("en", "it"): ("eng-ita", "ita-eng"), ("fr", "it"): ("fra-ita",), ("it", "pt"): ("ita-por",)}
+EXAMPLES = 30_000
 LISTED, PROPOSED, BEYOND, LEAST = 31, 6, 0.2, 0.001
 SIDE_NAMES = ("gap", "log_place", "height", "certainty")
 NAMES = ["graph", "unjoined", *(f"{name}_{end}" for name in SIDE_NAMES for end in ("least", "most"))]
@@ -41,35 +44,22 @@ def nearest(encodings: Encodings, words: list[list[str]], asked: list[set[str]])
     return found
 
 
-def examples(data: Path, pairs: Path, out: Path, tools: Path) -> tuple[Array, Array, int]:
+def examples(
+    languages: tuple[str, str], graph: Path, freedict: Path, out: Path, tools: Path
+) -> tuple[Array, Array, int]:
     """The features and labels of the pairs that TIAD's protocol would judge, and the size of the gold."""
-    graph, (source, target) = data / "tiad/graph", LANGUAGES
-    classes = [graph_words(graph, language) for language in LANGUAGES]
+    source, target = languages
+    classes = [graph_words(graph, language) for language in languages]
     listed = (
-        pair
-        for part in ("dev", "train")
-        for pair in read_pairs(pairs / f"dictionaries/web-{source}-{target}.{part}.tsv")
+        (pair[side], pair[1 - side])
+        for side, name in enumerate(GOLD[languages])
+        for pair in read_freedict(freedict / f"freedict-{name}.index")
     )
-    gold = {(a, b) for a, b in listed if a in classes[0] and b in classes[1]}
+    gold = {(a, b) for a, b in listed if a in classes[0] and b in classes[1] and a.lower() != b.lower()}
     asked = [{pair[side] for pair in gold} for side in (0, 1)]
     if not (inferred := out / f"{source}-{target}.tsv").exists():
-        subprocess.run(
-            [
-                tools / "palama",
-                "-q",
-                "infer",
-                graph,
-                "--from",
-                source,
-                "--to",
-                target,
-                "--threshold",
-                "0",
-                "-o",
-                inferred,
-            ],
-            check=True,
-        )
+        options = ["--from", source, "--to", target, "--threshold", "0"]
+        subprocess.run([tools / "palama", "-q", "infer", graph, *options, "-o", inferred], check=True)
     confidences: dict[tuple[str, str], float] = defaultdict(float)
     certainties: list[dict[str, float]] = [defaultdict(float), defaultdict(float)]
     for a, b, _, confidence in (line.split("\t") for line in inferred.read_text().splitlines()):
@@ -105,30 +95,27 @@ def examples(data: Path, pairs: Path, out: Path, tools: Path) -> tuple[Array, Ar
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    for folder in ("data", "pairs", "out"):
+    for folder in ("data", "out"):
         parser.add_argument(folder, type=Path)
     parser.add_argument("--tools", type=Path, default=ROOT / "target/release", help="where cargo builds")
+    parser.add_argument("--freedict", type=Path, default=Path("/usr/share/dictd"))
     parser.add_argument("--write", action="store_true", help="replace src/infer/auto/encoder.json")
     arguments = parser.parse_args()
     (out := arguments.out / "encoder").mkdir(parents=True, exist_ok=True)
-    features, right, size = examples(arguments.data, arguments.pairs, out, arguments.tools)
+    graph, random = arguments.data / "tiad/graph", np.random.default_rng(0)
+    sets = {pair: examples(pair, graph, arguments.freedict, out, arguments.tools) for pair in GOLD}
+    drawn = [(own, right, random.choice(len(right), EXAMPLES)) for own, right, _ in sets.values()]
+    features = np.concatenate([own[rows] for own, _, rows in drawn])
+    labels = np.concatenate([right[rows] for _, right, rows in drawn])
 
     def gradient(added: Array, chosen: Array) -> Array:
-        return sigmoid(features[chosen, 0] + added) - right[chosen]
+        return sigmoid(features[chosen, 0] + added) - labels[chosen]
 
-    def described(logits: Array) -> str:
-        found, kept = right[logits > 0].sum(), (logits > 0).sum()
-        return f"precision {found / kept:.3f}, recall {found / size:.3f}, F1 {2 * found / (kept + size):.3f}, {kept} pairs"
-
-    model = perceptron.fit(NAMES, features, gradient, 8, 40, 0.3, rate=0.03)
-    logits = features[:, 0] + model.apply(features)
-    # This gold is terse, and a confidence is the chance that a fuller entry lists the pair. So the confidences are
-    # raised until their precision here is that of the graph's own.
-    precision = right[features[:, 0] > 0].mean()
-    shift = min(np.arange(0, 3, 0.05), key=lambda shift: abs(right[logits + shift > 0].mean() - precision))
-    model.inputs[-1, 0] += shift
-    print("The graph alone:", described(features[:, 0]))
-    print("With the encoder:", described(logits + shift))
+    model = perceptron.fit(NAMES, features, gradient, 8, 15, 0.3, rate=0.03)
+    for pair, (own, right, size) in sets.items():
+        kept = (own[:, 0] > 0, own[:, 0] + model.apply(own) > 0)
+        alone, both = (2 * right[rows].sum() / (rows.sum() + size) for rows in kept)
+        print(f"{'-'.join(pair)}: F1 {alone:.3f} from the graph alone, {both:.3f} with the encoder")
     if arguments.write:
         (ROOT / "src/infer/auto/encoder.json").write_text(
             json.dumps(model.stored(), separators=(",", ":")) + "\n"

@@ -259,7 +259,7 @@ typedef struct palama_run_options {
     palama_callback callback;
     // Passed to `callback`.
     void *user_data;
-    // Where large jobs run: "cpu", "cuda", or NULL for "auto", which takes a GPU if that is faster.
+    // Where large jobs run: "cuda", "auto", which takes a GPU if that is faster, or NULL for "cpu".
     const char *device;
 } palama_run_options;
 

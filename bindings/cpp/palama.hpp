@@ -107,7 +107,7 @@ struct RunOptions {
     std::size_t threads = 0; ///< 0 for every core; 1 to start no thread.
     /// Called on the calling thread. It cancels the job by returning false, or by throwing.
     std::function<bool(const Event &)> progress{};
-    std::string device{}; ///< "cpu" or "cuda"; empty for "auto".
+    std::string device{}; ///< "auto" or "cuda"; empty for "cpu".
 };
 
 struct OpenOptions {

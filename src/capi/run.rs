@@ -40,7 +40,7 @@ pub struct palama_run_options {
     pub callback: palama_callback,
     /// Passed to `callback`.
     pub user_data: *mut c_void,
-    /// Where large jobs run: "cpu", "cuda", or NULL for "auto", which takes a GPU if that is faster.
+    /// Where large jobs run: "cuda", "auto", which takes a GPU if that is faster, or NULL for "cpu".
     pub device: *const c_char,
 }
 

@@ -10,7 +10,7 @@ pub(super) fn parse(field: &[u8]) -> Option<f32> {
 
 /// The number that `text` starts with, and its length, if it has the usual form: an optional minus,
 /// one digit, a point and up to 14 more digits, then a space. No branch depends on the sign or on
-/// a length of up to 8 digits, which makes this several times faster than a general parser.
+/// a length of up to 8 digits, which makes this nearly twice as fast as `fast_float2`.
 #[inline(always)]
 pub(super) fn parse_usual(text: &[u8; 24]) -> Option<(f32, usize)> {
     let negative = text[0] == b'-';

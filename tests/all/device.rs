@@ -5,6 +5,11 @@ use palama::{AlignOptions, Context, Device, Error, Method, Side, evaluate};
 use crate::synthetic;
 
 #[test]
+fn a_gpu_is_used_only_on_request() {
+    assert_eq!(Context::new().device(), Device::Cpu);
+}
+
+#[test]
 fn a_search_on_a_gpu_equals_the_processors_or_fails_for_want_of_one() {
     let [queries, rows] = synthetic::pair(500, 40, 0.5);
     let search = |device| rows.search(queries.vectors(), 5, &Context::new().with_device(device));

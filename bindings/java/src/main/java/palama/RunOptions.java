@@ -8,8 +8,8 @@ import java.util.Objects;
  * <p>Interrupting its thread also cancels the call.
  */
 public final class RunOptions {
-    /** Every core, the device "auto", and no listener. */
-    public static final RunOptions DEFAULT = new RunOptions(0, "auto", (stage, done, total) -> true);
+    /** Every core, the device "cpu", and no listener. */
+    public static final RunOptions DEFAULT = new RunOptions(0, "cpu", (stage, done, total) -> true);
 
     // The native side reads these fields, and calls progress and note.
     private final int threads;
