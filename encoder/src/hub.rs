@@ -4,17 +4,19 @@
 //! building all the rest.
 
 use std::fs;
-use std::io::{Read, Write};
+use std::io::{self, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde::de::IgnoredAny;
 use ureq::config::RedirectAuthHeaders;
 use ureq::http::Response;
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body};
 
 use crate::files::about;
+use crate::weights::read_index;
 use crate::{Progress, Result};
 
 /// The owner of a model that is named without one, as in sentence-transformers.
@@ -121,7 +123,7 @@ impl Hub {
     fn get(&self, name: &str, path: &str, first: u64) -> Result<Option<Response<Body>>> {
         if self.is_offline {
             return Err(format!(
-                "the encoder {name} is not wholly in the cache; unset HF_HUB_OFFLINE to download it"
+                "the encoder {name} is not a folder, and not wholly in the cache; unset HF_HUB_OFFLINE to download it"
             ));
         }
         let mut request = self.agent.get(format!("{}/{path}", self.endpoint));
@@ -189,7 +191,11 @@ impl Snapshot<'_> {
             let (mut done, mut resumed_at) = (0, 0);
             while progress(done, size) {
                 match body.read(&mut buffer) {
-                    Ok(0) => return Ok(()),
+                    Ok(0) => {
+                        let faulty =
+                            |cause| hub.unreachable(name, format_args!("{file} is not whole: {cause}"));
+                        return check_whole(output, file).map_err(faulty);
+                    }
                     Ok(count) => {
                         output.write_all(&buffer[..count]).map_err(about(&path))?;
                         done += count as u64;
@@ -216,6 +222,17 @@ impl Snapshot<'_> {
         let about: serde_json::Value = serde_json::from_slice(&text).unwrap_or_default();
         about["siblings"].as_array().is_some_and(|all| all.iter().any(|one| one["rfilename"] == file))
     }
+}
+
+/// A server that states no length can stop early without an error, but both kinds of file show it.
+fn check_whole(file: &mut fs::File, name: &str) -> io::Result<()> {
+    file.rewind()?;
+    if name.ends_with(".json") {
+        serde_json::from_reader::<_, IgnoredAny>(BufReader::new(file))?;
+    } else {
+        read_index(file)?;
+    }
+    Ok(())
 }
 
 /// Makes a file whole or not at all, so that runs side by side and interrupted runs leave a sound cache.

@@ -1,7 +1,7 @@
 //! A safetensors file, read a part at a time: most of a model is word embeddings, of which few are needed.
 
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
@@ -25,24 +25,29 @@ pub(crate) struct Weights {
     start: u64,
 }
 
+/// The tensors that a file holds, and where their values begin. Fails unless it holds all of them.
+pub(crate) fn read_index(file: &mut File) -> io::Result<(Metadata, u64)> {
+    let (size, mut length) = (file.metadata()?.len(), [0; 8]);
+    file.read_exact(&mut length)?;
+    let length = u64::from_le_bytes(length);
+    if length > MOST_HEADER_BYTES {
+        return Err(io::Error::other("it does not begin as weights do; a Git clone needs `git lfs pull`"));
+    }
+    let mut header = Vec::new();
+    file.take(length).read_to_end(&mut header)?;
+    let index: Metadata = serde_json::from_slice(&header)?;
+    let (start, expected) = (8 + length, (index.data_len() as u64).saturating_add(8 + length));
+    if size != expected {
+        return Err(io::Error::other(format!("it has {size} bytes, and should have {expected}")));
+    }
+    Ok((index, start))
+}
+
 impl Weights {
     pub fn open(files: &mut Files, folder: &str) -> Result<Self> {
         let path = files.require(folder, "model.safetensors")?;
         let mut file = File::open(&path).map_err(about(&path))?;
-        let size = file.metadata().map_err(about(&path))?.len();
-        let mut length = [0; 8];
-        file.read_exact(&mut length).map_err(|error| damaged(&path, error))?;
-        let length = u64::from_le_bytes(length);
-        if length > MOST_HEADER_BYTES.min(size - 8) {
-            return Err(damaged(&path, "it does not begin as weights do; a Git clone needs `git lfs pull`"));
-        }
-        let mut header = vec![0; length as usize];
-        file.read_exact(&mut header).map_err(about(&path))?;
-        let index: Metadata = serde_json::from_slice(&header).map_err(|error| damaged(&path, error))?;
-        let (start, expected) = (8 + length, (index.data_len() as u64).saturating_add(8 + length));
-        if size != expected {
-            return Err(damaged(&path, format_args!("it has {size} bytes, and should have {expected}")));
-        }
+        let (index, start) = read_index(&mut file).map_err(|cause| damaged(&path, cause))?;
         Ok(Self { path, file: Mutex::new(file), index, start })
     }
 

@@ -25,6 +25,10 @@ struct Mock {
 impl Mock {
     /// Breaks the connection after `most_bytes` of each file.
     fn new(most_bytes: usize) -> Self {
+        Self::serving(most_bytes, true)
+    }
+
+    fn serving(most_bytes: usize, states_length: bool) -> Self {
         let (folder, listener) = (tempfile::tempdir().unwrap(), TcpListener::bind("127.0.0.1:0").unwrap());
         let model = folder.path().join("model");
         tiny().write(&model, "bert", "cls_token");
@@ -38,7 +42,7 @@ impl Mock {
                     .map_while(|line| line.ok().filter(|line| !line.is_empty()));
                 let head = lines.collect::<Vec<_>>().join("\n");
                 log.lock().unwrap().push(head.to_lowercase());
-                answer(stream, &head, &model, most_bytes);
+                answer(stream, &head, &model, most_bytes, states_length);
             }
         });
         Self { folder, endpoint, requests }
@@ -61,7 +65,7 @@ impl Mock {
     }
 }
 
-fn answer(mut stream: TcpStream, head: &str, model: &Path, most_bytes: usize) {
+fn answer(mut stream: TcpStream, head: &str, model: &Path, most_bytes: usize, states_length: bool) {
     let path = head.split(' ').nth(1).unwrap();
     let first = head.split_once("bytes=").map(|(_, range)| range.split('-').next().unwrap().parse().unwrap());
     let (status, body) = if let Some(file) = path.strip_prefix(&format!("/{NAME}/resolve/{COMMIT}/")) {
@@ -74,7 +78,8 @@ fn answer(mut stream: TcpStream, head: &str, model: &Path, most_bytes: usize) {
     } else {
         (if path.contains("private") { "401 Unauthorized" } else { "404 Not Found" }.into(), Vec::new())
     };
-    _ = write!(stream, "HTTP/1.1 {status}\r\nConnection: close\r\nContent-Length: {}\r\n\r\n", body.len());
+    let length = if states_length { format!("Content-Length: {}\r\n", body.len()) } else { String::new() };
+    _ = write!(stream, "HTTP/1.1 {status}\r\nConnection: close\r\n{length}\r\n");
     _ = stream.write_all(&body[..body.len().min(most_bytes)]);
 }
 
@@ -105,6 +110,20 @@ fn a_broken_connection_is_taken_up_again() {
         fs::read(copy.join("model.safetensors")).unwrap()
             == fs::read(original.join("model.safetensors")).unwrap()
     );
+}
+
+#[test]
+fn a_file_of_unstated_length_is_kept_only_if_it_is_whole() {
+    Mock::serving(usize::MAX, false).open(NAME, &[], &mut |_, _| true).unwrap();
+    for (most_bytes, file) in [(60, "modules.json"), (100_000, "model.safetensors")] {
+        let mock = Mock::serving(most_bytes, false);
+        let refusal = mock.open(NAME, &[], &mut |_, _| true).err().unwrap();
+        assert!(
+            refusal.contains(&format!("{file} is not whole")) && refusal.contains("try again"),
+            "{refusal}"
+        );
+        assert!(!mock.snapshot().join(file).exists());
+    }
 }
 
 #[test]
