@@ -39,18 +39,18 @@ pub(crate) struct Perceptron {
 impl Perceptron {
     /// A weighted feature that is not among the `names` counts as 0, and a name with no weight is ignored.
     pub fn new(weights: &Weights, names: &[String]) -> Self {
-        let weight = |name: &String, at: usize| {
-            weights.features.get(name).and_then(|weights| weights.get(at)).copied().unwrap_or(0.0)
-        };
+        let rows: Vec<&[f32]> =
+            names.iter().map(|name| weights.features.get(name).map_or(&[][..], Vec::as_slice)).collect();
+        let weight = |row: &[f32], at: usize| row.get(at).copied().unwrap_or(0.0);
         let block = |(index, units): (usize, &[[f32; 2]])| {
             let part =
                 |part: usize| std::array::from_fn(|unit| units.get(unit).map_or(0.0, |unit| unit[part]));
-            let inputs = |name| std::array::from_fn(|unit| weight(name, 1 + index * BLOCK + unit));
-            Block { biases: part(0), inputs: names.iter().map(inputs).collect(), outputs: part(1) }
+            let inputs = |row: &&[f32]| std::array::from_fn(|unit| weight(row, 1 + index * BLOCK + unit));
+            Block { biases: part(0), inputs: rows.iter().map(inputs).collect(), outputs: part(1) }
         };
         Self {
             bias: weights.bias,
-            direct: names.iter().map(|name| weight(name, 0)).collect(),
+            direct: rows.iter().map(|row| weight(row, 0)).collect(),
             blocks: weights.units.chunks(BLOCK).enumerate().map(block).collect(),
         }
     }

@@ -187,7 +187,7 @@ impl Alignment {
         }
         let report: Report = store.json(SECTION)?;
         let implied = || Parameters::of_version_1(report.verdict.shared_structure());
-        let ranker = Ranker::read(&store, [source.len(), target.len()], implied)?;
+        let ranker = Ranker::read(&store, implied)?;
         let list = |side: Side| Wordlist::read(&store, side, &halves[side as usize].space);
         let wordlists = report.entries.is_some().then(|| Ok([list(Side::Source)?, list(Side::Target)?]));
         let wordlists = wordlists.map_or(Ok(None), |lists: Result<_>| lists.map(Some))?;

@@ -130,9 +130,10 @@ impl Ranker {
     /// The features of each candidate in turn. A match's score is its cosine less the candidate's penalty.
     pub fn describe(&self, query: &Query, matches: &[Match], words: &[&Traits]) -> Vec<f32> {
         let (mut values, mut first) = (vec![0.0; matches.len() * self.width], 0);
+        let candidates = Candidates::new(matches, words);
         for (kind, evidence) in &self.evidence {
             let mut rows = Rows::new(&mut values[first..], self.width, kind.features.len());
-            evidence.describe(query, &Candidates { matches, words }, &mut rows);
+            evidence.describe(query, &candidates, &mut rows);
             first += kind.features.len();
         }
         if let Some(opinion) = &self.opinion {
@@ -221,13 +222,13 @@ impl Ranker {
         store.add_json(SECTION, &*self.parameters)
     }
 
-    /// `words` are the sizes of the two vocabularies. A version 1 model stores no parameters, and gets `implied`.
-    pub fn read(store: &Store, words: [usize; 2], implied: impl FnOnce() -> Parameters) -> Result<Self> {
+    /// A version 1 model stores no parameters, and gets `implied`.
+    pub fn read(store: &Store, implied: impl FnOnce() -> Parameters) -> Result<Self> {
         let parameters: Parameters = if store.has(SECTION) { store.json(SECTION)? } else { implied() };
         let read = |name: &String| {
             let kind = KINDS.iter().find(|kind| kind.name == name);
             let kind = kind.ok_or_else(|| store.too_new(format_args!("the model's evidence {name:?}")))?;
-            Ok((kind, (kind.read)(store, words)?))
+            Ok((kind, (kind.read)(store)?))
         };
         if parameters.evidence.len() > KINDS.len() {
             return Err(store.damaged("its ranker repeats its evidence"));

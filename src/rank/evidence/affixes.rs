@@ -19,7 +19,7 @@ pub(super) const KIND: Kind = Kind {
         })?;
         Ok(Some(Arc::new(Affixes { odds })))
     },
-    read: |store, _| Ok(Arc::new(Affixes { odds: Sides::read(store, "affixes")? })),
+    read: |store| Ok(Arc::new(Affixes { odds: Sides::read(store, "affixes")? })),
 };
 
 struct Affixes {

@@ -33,7 +33,7 @@ pub(super) const KIND: Kind = Kind {
     fit: |lesson, _| {
         Ok(lesson.whole.and_then(|whole| whole.contexts).map(|contexts| Arc::new(contexts.clone()) as _))
     },
-    read: |store, _| {
+    read: |store| {
         Ok(Arc::new(Contexts {
             words: Sides::read(store, "contexts.words")?,
             neighbours: Sides::read(store, "contexts.neighbours")?,

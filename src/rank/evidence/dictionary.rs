@@ -30,7 +30,7 @@ pub(super) const KIND: Kind = Kind {
         })?;
         Ok(Some(Arc::new(Dictionary { listings, endings, sizes })))
     },
-    read: |store, _| {
+    read: |store| {
         let [listings, endings, sizes] = SECTIONS.map(|name| Sides::read(store, name));
         Ok(Arc::new(Dictionary { listings: listings?, endings: endings?, sizes: sizes? }))
     },

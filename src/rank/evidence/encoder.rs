@@ -43,7 +43,7 @@ pub(in crate::rank) const KIND: Kind = Kind {
     ],
     // It is added to a finished model.
     fit: |_, _| Ok(None),
-    read: |store, _| Ok(Arc::new(Encodings(Sides::read(store, "encoder")?))),
+    read: |store| Ok(Arc::new(Encodings(Sides::read(store, "encoder")?))),
 };
 
 /// A word's nearest words that become candidates.

@@ -17,7 +17,7 @@ pub(super) const KIND: Kind = Kind {
         })?;
         Ok(Some(Arc::new(Endings { odds })))
     },
-    read: |store, _| Ok(Arc::new(Endings { odds: Sides::read(store, "endings")? })),
+    read: |store| Ok(Arc::new(Endings { odds: Sides::read(store, "endings")? })),
 };
 
 struct Endings {

@@ -32,7 +32,7 @@ pub(super) const KIND: Kind = Kind {
         let Some(whole) = lesson.whole.filter(|whole| whole.words.is_some()) else { return Ok(None) };
         Ok(Some(Arc::new(Families::fit(lesson, &whole, context)?)))
     },
-    read: |store, _| {
+    read: |store| {
         let (forms, hints) = (Sides::read(store, "families.forms")?, Sides::read(store, "families.hints")?);
         Ok(Arc::new(Families { forms, hints, odds: Sides::read(store, "families.odds")? }))
     },
@@ -180,10 +180,10 @@ impl Evidence for Families {
         let own = entry(self.forms.of(query.from), query.row.unwrap_or(usize::MAX));
         let hints = self.hints(query).map(|hint| (hint, entry(others, hint.row as usize).family));
         let forms: Vec<Form> = candidates.rows().map(|row| entry(others, row)).collect();
-        let shares = candidates.shares();
-        out.fill(candidates.matches.iter().zip(&forms).zip(&shares).map(|((found, &form), own_share)| {
+        let shares = &candidates.shares;
+        out.fill(candidates.matches.iter().zip(&forms).zip(shares).map(|((found, &form), own_share)| {
             let is_kin = |family: u32| family == form.family && family != 0;
-            let kin = forms.iter().zip(&shares).map(|(other, share)| f32::from(is_kin(other.family)) * share);
+            let kin = forms.iter().zip(shares).map(|(other, share)| f32::from(is_kin(other.family)) * share);
             let (mut same, mut related) = (0.0, 0.0);
             for (hint, family) in hints {
                 same += if hint.row == found.row { hint.score } else { 0.0 };

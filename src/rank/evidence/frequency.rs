@@ -9,7 +9,7 @@ pub(super) const KIND: Kind = Kind {
     name: "frequency",
     features: &["rank", "long_tail", "own_rank", "rarer", "commoner"],
     fit: |_, _| Ok(Some(Arc::new(Frequency))),
-    read: |_, _| Ok(Arc::new(Frequency)),
+    read: |_| Ok(Arc::new(Frequency)),
 };
 
 /// Past this row the candidates are mostly variants and compounds, which crowd out the plain word.

@@ -27,7 +27,7 @@ pub(super) const KIND: Kind = Kind {
         let scales = Sides::fit(context, |from| Ok(vec![measure(lesson, whole.vectors, from)]))?;
         Ok(Some(Arc::new(Geometry { scales })))
     },
-    read: |store, _| Ok(Arc::new(Geometry { scales: Sides::read(store, "geometry")? })),
+    read: |store| Ok(Arc::new(Geometry { scales: Sides::read(store, "geometry")? })),
 };
 
 /// The cosine of unrelated words, the mean penalty of a candidate, the mean gap between a word's first

@@ -45,7 +45,7 @@ pub(super) const KIND: Kind = Kind {
     fit: |lesson, _| {
         Ok(lesson.whole.and_then(|whole| whole.links).map(|counts| Arc::new(counts.clone()) as _))
     },
-    read: |store, _| {
+    read: |store| {
         Ok(Arc::new(LinkCounts {
             words: Sides::read(store, "links.words")?,
             starts: Sides::read(store, "links.starts")?,
@@ -171,6 +171,10 @@ impl LinkCounts {
 
 /// Whether two words seem to be forms of one, which differ at their beginnings or at their ends.
 fn are_kin(a: &Traits, b: &Traits) -> bool {
+    // Most pairs share three letters at neither end, which their hashes tell at once.
+    if a.beginnings[1] != b.beginnings[1] && a.endings[2] != b.endings[2] {
+        return false;
+    }
     let is_same = |(a, b): &(char, char)| a == b;
     let start = a.lower.chars().zip(b.lower.chars()).take_while(is_same).count();
     let end = a.lower.chars().rev().zip(b.lower.chars().rev()).take_while(is_same).count();

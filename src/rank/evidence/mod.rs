@@ -28,6 +28,7 @@ pub(crate) use links::{LinkCounts, Partner, Usage};
 pub(crate) use similarity::rivalry;
 
 use super::{Lesson, Traits};
+use crate::learners::softmax;
 use crate::similarity::{Match, Operand};
 use crate::store::{Buffer, Store, StoreWriter};
 use crate::{Context, Result};
@@ -58,8 +59,7 @@ pub(super) struct Kind {
     pub features: &'static [&'static str],
     /// Gives `None` if the lesson lacks what this kind needs. Its features then count as 0.
     pub fit: fn(&Lesson, &Context) -> Result<Option<Shared>>,
-    /// Takes the sizes of the two vocabularies.
-    pub read: fn(&Store, [usize; 2]) -> Result<Shared>,
+    pub read: fn(&Store) -> Result<Shared>,
 }
 
 /// One kind of evidence, fitted to a model for both directions.
@@ -112,20 +112,23 @@ pub(super) struct Candidates<'a> {
     /// Scored by cosine less the candidate's penalty.
     pub matches: &'a [Match],
     pub words: &'a [&'a Traits],
+    /// Each one's share of the belief that the vectors alone would give. It is kept flat, since it serves to pool
+    /// the support of several candidates.
+    shares: Vec<f32>,
 }
 
-impl Candidates<'_> {
+impl<'a> Candidates<'a> {
+    pub fn new(matches: &'a [Match], words: &'a [&'a Traits]) -> Self {
+        /// The log-odds that a unit of CSLS is worth in the shares.
+        const SHARPNESS: f32 = 0.65 * 28.0;
+        let mut shares: Vec<f32> = matches.iter().map(|found| SHARPNESS * found.score).collect();
+        softmax(&mut shares);
+        Self { matches, words, shares }
+    }
+
     /// Each candidate's row.
     fn rows(&self) -> impl Iterator<Item = usize> + Clone {
         self.matches.iter().map(|found| found.row as usize)
-    }
-
-    /// Each candidate's share of the belief that the vectors alone would give. It is kept flat, since it
-    /// serves to pool the support of several candidates.
-    fn shares(&self) -> Vec<f32> {
-        let mut shares: Vec<f32> = self.matches.iter().map(|found| 0.65 * 28.0 * found.score).collect();
-        crate::learners::softmax(&mut shares);
-        shares
     }
 }
 

@@ -27,7 +27,7 @@ pub(super) const KIND: Kind = Kind {
         })?;
         Ok(Some(Arc::new(Returns { guesses, demands })))
     },
-    read: |store, _| {
+    read: |store| {
         Ok(Arc::new(Returns {
             guesses: Sides::read(store, "guesses")?,
             demands: Sides::read(store, "demands")?,

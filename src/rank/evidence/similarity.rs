@@ -17,7 +17,7 @@ pub(super) const KIND: Kind = Kind {
         })?;
         Ok(Some(Arc::new(Similarity { rivalries })))
     },
-    read: |store, _| Ok(Arc::new(Similarity { rivalries: Sides::read(store, "rivalries")? })),
+    read: |store| Ok(Arc::new(Similarity { rivalries: Sides::read(store, "rivalries")? })),
 };
 
 struct Similarity {

@@ -18,7 +18,7 @@ pub(super) const KIND: Kind = Kind {
     fit: |lesson, context| {
         Ok(Some(Arc::new(Spelling { weights: Sides::fit(context, |from| Ok(vec![fit(lesson, from)?]))? })))
     },
-    read: |store, _| Ok(Arc::new(Spelling { weights: Sides::read(store, "spelling")? })),
+    read: |store| Ok(Arc::new(Spelling { weights: Sides::read(store, "spelling")? })),
 };
 
 /// The first two measures of a pair are about frequency, and the rest about spelling.

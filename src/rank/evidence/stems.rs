@@ -9,7 +9,7 @@ pub(super) const KIND: Kind = Kind {
     name: "stems",
     features: &["support", "extensions"],
     fit: |_, _| Ok(Some(Arc::new(Stems))),
-    read: |_, _| Ok(Arc::new(Stems)),
+    read: |_| Ok(Arc::new(Stems)),
 };
 
 struct Stems;
@@ -24,7 +24,7 @@ pub(super) fn support(
     candidates: &Candidates,
     are_related: impl Fn(&Traits, &Traits) -> bool,
 ) -> impl Iterator<Item = [f32; 2]> {
-    let (words, shares) = (candidates.words, candidates.shares());
+    let Candidates { words, shares, .. } = candidates;
     let mut sums = vec![[0.0; 2]; words.len()];
     for first in 0..words.len() {
         for second in (first + 1..words.len()).filter(|&second| are_related(words[first], words[second])) {

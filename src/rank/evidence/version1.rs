@@ -11,7 +11,7 @@ pub(super) const KIND: Kind = Kind {
     name: "version1",
     features: &["score"],
     fit: |_, _| Ok(None),
-    read: |store, _| {
+    read: |store| {
         let (endings, priors) = (Sides::read(store, "endings")?, Sides::read(store, "priors")?);
         Ok(Arc::new(Version1 { weights: Sides::read(store, "weights")?, endings, priors }))
     },

@@ -26,7 +26,7 @@ pub(super) const KIND: Kind = Kind {
         };
         Ok(Some(Arc::new(Transliteration::fit(lesson, &whole, words, context)?)))
     },
-    read: |store, _| {
+    read: |store| {
         Ok(Arc::new(Transliteration {
             edits: Sides::read(store, "edits")?,
             trees: Sides::read(store, "letters")?,
