@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 
+use super::add_unjoined;
 use crate::algebra::{logit, sigmoid};
 use crate::encoder::{MOST_WORDS, are_unlike, typical_ends};
 use crate::infer::Pos;
@@ -95,20 +96,18 @@ pub(super) fn revise(
     }
 
     let nearest = encoder.nearest([&words[0].texts, &words[1].texts], LISTED, context)?;
-    for side in 0..2 {
-        for (own, list) in words[side].nodes.iter().zip(&nearest[side]) {
-            for &other in
-                list.iter().take(PROPOSED).flat_map(|found| &words[1 - side].nodes[found.row as usize])
-            {
-                let alike = own.iter().filter(|&&node| graph.pos(node) == graph.pos(other));
-                let pairs = alike.map(|&node| if side == 0 { [node, other] } else { [other, node] });
-                proposals.extend(pairs.map(|nodes| Proposal { nodes, confidence: 0.0 }));
-            }
+    let mut near = Vec::new();
+    for (side, lists) in nearest.iter().enumerate() {
+        for (own, list) in lists.iter().enumerate() {
+            let others = list.iter().take(PROPOSED).map(|found| found.row as usize);
+            near.extend(others.map(|other| if side == 0 { [own, other] } else { [other, own] }));
         }
     }
-    // The sort is stable, so a pair that the graph proposed keeps its confidence.
-    proposals.sort_by_key(|proposal| proposal.nodes);
-    proposals.dedup_by_key(|proposal| proposal.nodes);
+    add_unjoined(
+        task,
+        near.iter().map(|rows| [0, 1].map(|side| &words[side].nodes[rows[side]][..])),
+        proposals,
+    );
 
     let weights =
         serde_json::from_str(include_str!("encoder.json")).expect("the built-in weights are well formed");

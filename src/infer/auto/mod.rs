@@ -10,6 +10,7 @@ use evidence::{Evidence, FEATURES};
 
 use super::Options;
 use super::embedding::source_side;
+use super::graph::Node;
 use super::lesson::{Answers, teachers};
 use super::task::{Proposal, Task};
 use crate::algebra::sigmoid;
@@ -40,6 +41,19 @@ pub(super) fn propose(task: &Task, options: &Options, context: &Context) -> Resu
         encoder::revise(task, encoder, &mut proposals, context)?;
     }
     Ok(proposals)
+}
+
+/// Adds the pairs of `near` words that the graph did not propose, with a confidence of 0. A word is given as its
+/// nodes, one for each part of speech.
+fn add_unjoined<'n>(task: &Task, near: impl Iterator<Item = [&'n [Node]; 2]>, proposals: &mut Vec<Proposal>) {
+    for [sources, targets] in near {
+        let pairs = sources.iter().flat_map(|&source| targets.iter().map(move |&target| [source, target]));
+        let alike = pairs.filter(|&[source, target]| task.graph.pos(source) == task.graph.pos(target));
+        proposals.extend(alike.map(|nodes| Proposal { nodes, confidence: 0.0 }));
+    }
+    // The sort is stable, so a pair that the graph proposed keeps its confidence.
+    proposals.sort_by_key(|proposal| proposal.nodes);
+    proposals.dedup_by_key(|proposal| proposal.nodes);
 }
 
 fn from_graph(task: &Task, context: &Context) -> Result<Vec<Proposal>> {

@@ -3,6 +3,7 @@
 //! Vectors exist only for the pair asked for, which must not be trained on. So their worth is
 //! learnt from the graph's own verdicts on that pair, and a poor alignment changes little.
 
+use super::add_unjoined;
 use crate::algebra::{Matrix, logit, sigmoid};
 use crate::infer::graph::Node;
 use crate::infer::task::{Proposal, Task};
@@ -116,18 +117,9 @@ pub(super) fn revise(
     for Proposal { nodes, confidence } in proposals.iter() {
         nodes.iter().for_each(|&node| certainty[node as usize] = confidence.max(certainty[node as usize]));
     }
-    for [source, target] in similarities.near_pairs() {
-        let pairs =
-            words[0].nodes[source].iter().flat_map(|&a| words[1].nodes[target].iter().map(move |&b| [a, b]));
-        proposals.extend(
-            pairs
-                .filter(|&[a, b]| graph.pos(a) == graph.pos(b))
-                .map(|nodes| Proposal { nodes, confidence: 0.0 }),
-        );
-    }
-    // The sort is stable, so a pair that the graph proposed keeps its confidence.
-    proposals.sort_by_key(|proposal| proposal.nodes);
-    proposals.dedup_by_key(|proposal| proposal.nodes);
+    let near =
+        similarities.near_pairs().map(|places| [0, 1].map(|side| &words[side].nodes[places[side]][..]));
+    add_unjoined(task, near, proposals);
 
     let features = |[source, target]: [Node; 2]| {
         Some(similarities.features([words[0].place(source)?, words[1].place(target)?]))
