@@ -15,4 +15,4 @@ pub(crate) use matrix::ROWS_PER_TASK;
 pub use matrix::{Matrix, MatrixView};
 pub(crate) use memory::{ensure_room, zeroed};
 pub(crate) use products::{as_faer, cross, multiply, multiply_into, outer_sum};
-pub(crate) use vector::{add_scaled, dot, norm, normalize, reciprocal, vectorised};
+pub(crate) use vector::{add_scaled, centred, correlation, dot, norm, normalize, reciprocal, vectorised};

@@ -69,3 +69,17 @@ pub(crate) fn normalize(vector: &mut [f32]) -> f32 {
     );
     factor
 }
+
+/// The values less their mean.
+pub(crate) fn centred(values: impl IntoIterator<Item = f32>) -> Vec<f32> {
+    let values: Vec<f32> = values.into_iter().collect();
+    let mean = values.iter().sum::<f32>() / values.len() as f32;
+    values.iter().map(|value| value - mean).collect()
+}
+
+/// Pearson's correlation, or 0 if either coordinate never varies.
+pub(crate) fn correlation(points: impl Iterator<Item = (f32, f32)>) -> f32 {
+    let (x, y): (Vec<f32>, Vec<f32>) = points.unzip();
+    let (x, y) = (centred(x), centred(y));
+    dot(&x, &y) / (dot(&x, &x) * dot(&y, &y)).sqrt().max(f32::MIN_POSITIVE)
+}

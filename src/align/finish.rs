@@ -12,6 +12,8 @@ use crate::{Context, Result, Space};
 
 /// Two more than CSLS needs, since the estimates may misorder the last places.
 const WIDTH: usize = csls::NEIGHBORHOOD + 2;
+/// The candidates per word among which the cheap evidence guesses.
+const GUESSES: usize = 8;
 
 /// Both spaces in one coordinate system, with the frequent words' candidates.
 pub(crate) struct Mapped<'a> {
@@ -148,9 +150,6 @@ pub(crate) fn from_text(
         context,
     )
 }
-
-/// The candidates per word among which the cheap evidence guesses.
-const GUESSES: usize = 8;
 
 /// Keeps a measurement within the range that confidence was fitted on.
 fn bounded((name, value): (String, f32)) -> (String, f32) {

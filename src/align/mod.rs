@@ -7,7 +7,7 @@ pub(crate) mod mapping;
 pub(crate) mod methods;
 mod options;
 pub(crate) mod pairs;
-mod seeds;
+pub(crate) mod seeds;
 pub(crate) mod self_learning;
 mod shared;
 mod starts;

@@ -1,11 +1,15 @@
 //! Which words an encoder takes for translations, and whether it is to be believed.
 
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
 use bstr::ByteSlice;
 use foldhash::HashMap;
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::Xxh3;
 
-use super::Encoder;
-use crate::algebra::{add_scaled, normalize};
+use super::{Encoder, hash};
+use crate::algebra::{add_scaled, correlation, normalize};
+use crate::runtime::lock;
 use crate::similarity::{Match, Precision, Searchable, nearest_both};
 use crate::text::spelling::{Spelling, is_alphabetic};
 use crate::{Context, Result, Vocabulary};
@@ -39,8 +43,7 @@ impl Encoder {
         let is_word = |word: &[u8]| word.chars().any(char::is_alphabetic);
         let words: Vec<&[u8]> = words.iter().map(|&word| if is_word(word) { word } else { b"" }).collect();
         let mut vectors = self.vectors(side, &words, context)?;
-        let hashes: Vec<u64> =
-            vectors.view().iter().map(|vector| xxh3_64(bytemuck::cast_slice(vector))).collect();
+        let hashes: Vec<u64> = vectors.view().iter().map(hash).collect();
         let mut twins = HashMap::<u64, usize>::default();
         hashes.iter().for_each(|&hash| *twins.entry(hash).or_default() += 1);
         let mut known = Vec::new();
@@ -58,9 +61,15 @@ impl Encoder {
     }
 
     /// Up to `k` words for each. Copies of a word are left out, since any encoder gives them its vector.
-    pub(crate) fn nearest(&self, words: [&[&[u8]]; 2], k: usize, context: &Context) -> Result<Nearest> {
+    pub(super) fn search(
+        &self,
+        words: [&[&[u8]]; 2],
+        k: usize,
+        stage: &'static str,
+        context: &Context,
+    ) -> Result<Nearest> {
         let sides = [self.centred(0, words[0], context)?, self.centred(1, words[1], context)?];
-        context.report("comparing the encoder's vectors", 0, 0)?;
+        context.report(stage, 0, 0)?;
         let sides = sides.each_ref().map(Searchable::operand);
         let found = nearest_both(sides, k + SPARE, Precision::Estimated, context)?;
         // A word without a vector has no text either.
@@ -81,6 +90,21 @@ impl Encoder {
         }))
     }
 
+    /// [`search`](Self::search) for whole vocabularies. The last answer is kept, since the models that `learn`
+    /// makes one after another have the same words.
+    pub(crate) fn nearest(&self, words: [&[&[u8]]; 2], k: usize, context: &Context) -> Result<Arc<Nearest>> {
+        let mut hasher = Xxh3::new();
+        (words, k).hash(&mut hasher);
+        let question = hasher.finish();
+        let kept = lock(&self.last_search).take().filter(|(asked, _)| *asked == question);
+        let nearest = match kept {
+            Some((_, nearest)) => nearest,
+            None => Arc::new(self.search(words, k, "comparing the encoder's vectors", context)?),
+        };
+        *lock(&self.last_search) = Some((question, nearest.clone()));
+        Ok(nearest)
+    }
+
     /// The frequent words that choose each other, as rows, if they bear the marks of translations: they are
     /// many, and about as common in one language as in the other. An encoder knows nothing of the latter.
     pub(crate) fn own_pairs(&self, words: [&Vocabulary; 2], context: &Context) -> Result<Vec<[usize; 2]>> {
@@ -90,7 +114,7 @@ impl Encoder {
         const LEAST_CORRELATION: f32 = 0.25;
         let words =
             words.map(|words| words.iter().take(WORDS).map(|word| word.as_bytes()).collect::<Vec<_>>());
-        let [forth, back] = self.nearest([&words[0], &words[1]], 1, context)?;
+        let [forth, back] = self.search([&words[0], &words[1]], 1, "trying the encoder", context)?;
         let chosen =
             forth.iter().enumerate().filter_map(|(row, found)| Some([row, found.first()?.row as usize]));
         let pairs: Vec<[usize; 2]> = chosen
@@ -100,23 +124,12 @@ impl Encoder {
             })
             .collect();
         let enough = (LEAST_SHARE * words[0].len().min(words[1].len()) as f32) as usize;
-        let is_credible = pairs.len() >= enough.max(FEWEST) && correlation(&pairs) >= LEAST_CORRELATION;
+        let roots = pairs.iter().map(|pair| pair.map(|row| (row as f32).sqrt()).into());
+        let is_credible = pairs.len() >= enough.max(FEWEST) && correlation(roots) >= LEAST_CORRELATION;
         Ok(if is_credible { pairs } else { Vec::new() })
     }
 }
 
 fn is_blank(vector: &[f32]) -> bool {
     vector.iter().all(|&value| value == 0.0)
-}
-
-/// Of the roots of the two sides' ranks.
-fn correlation(pairs: &[[usize; 2]]) -> f32 {
-    let [a, b] = [0, 1].map(|side| {
-        let mut roots: Vec<f32> = pairs.iter().map(|pair| (pair[side] as f32).sqrt()).collect();
-        let mean = roots.iter().sum::<f32>() / roots.len() as f32;
-        roots.iter_mut().for_each(|root| *root -= mean);
-        normalize(&mut roots);
-        roots
-    });
-    crate::algebra::dot(&a, &b)
 }

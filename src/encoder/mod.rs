@@ -44,7 +44,11 @@ pub struct Encoder {
     /// Differs between encoders, even those of one name.
     pub(crate) fingerprint: u64,
     source: Arc<Source>,
+    last_search: Arc<Mutex<Option<Search>>>,
 }
+
+/// A hash of what was asked, and the answer.
+type Search = (u64, Arc<Nearest>);
 
 enum Source {
     Model { encode: Encode, kept: Mutex<HashMap<Box<str>, Box<[i16]>>> },
@@ -69,7 +73,13 @@ impl Encoder {
             "the encoder {name} gives vectors of {dimension} dimensions; they must have 1 to {MAX_DIMENSION}"
         );
         let source = Source::Model { encode: Box::new(encode), kept: Mutex::default() };
-        Ok(Self { name: name.into(), dimension, fingerprint, source: Arc::new(source) })
+        Ok(Self {
+            name: name.into(),
+            dimension,
+            fingerprint,
+            source: Arc::new(source),
+            last_search: Arc::default(),
+        })
     }
 
     /// Opens a model by its folder or its name on the model hub, with progress for a download.
@@ -101,7 +111,8 @@ impl Encoder {
         let fingerprint = hash(source.vectors().values()) ^ hash(target.vectors().values()).rotate_left(1);
         let copy = |space: &Space| space.while_unchanged(|| space.with_vectors(space.vectors().to_matrix()?));
         let source = Source::Vectors(Box::new([copy(source)?, copy(target)?]));
-        Ok(Self { name: "given as vectors".into(), dimension, fingerprint, source: Arc::new(source) })
+        let name = "given as vectors".into();
+        Ok(Self { name, dimension, fingerprint, source: Arc::new(source), last_search: Arc::default() })
     }
 
     /// A vector of length 1 for each text of the source (0) or the target (1), or zeros where there is none.

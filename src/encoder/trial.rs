@@ -46,7 +46,7 @@ impl Encoder {
         }
         let sample = pairs.iter().step_by(pairs.len().div_ceil(MOST_PAIRS));
         let [sources, targets] = [0, 1].map(|side| sample.clone().map(|pair| pair[side]).collect::<Vec<_>>());
-        let [nearest, _] = self.nearest([&sources, &targets], 1, context)?;
+        let [nearest, _] = self.search([&sources, &targets], 1, "trying the encoder", context)?;
         let is_known = |&row: &usize| nearest[row].iter().any(|found| found.row as usize == row);
         let (known, tried) = ((0..sources.len()).filter(is_known).count(), sources.len());
         Ok(Trial {

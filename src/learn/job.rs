@@ -6,7 +6,7 @@ use super::stages::Stages;
 use super::tally::Tally;
 use super::texts::Material;
 use super::{LearnOptions, Pairs, verdict};
-use crate::align::pairs::Pair;
+use crate::align::seeds;
 use crate::corpus::Documents;
 use crate::error::ensure;
 use crate::sentences::{self, ParallelText, WordAligner};
@@ -29,6 +29,9 @@ pub(super) struct Learned {
     pub pairs: Pairs,
 }
 
+/// The links of a parallel text, and the verdict on it.
+pub(super) type Judged<'a> = (Tally<'a>, Verdict);
+
 impl<'a> Job<'a> {
     pub fn texts(&self) -> [&'a Documents; 2] {
         self.material.documents.each_ref()
@@ -40,6 +43,7 @@ impl<'a> Job<'a> {
         let lacks_text = |&side: &usize| vectors[side].is_none() && words[side] < LEAST_WORDS;
         let (short_side, given) = ((0..2).find(lacks_text), vectors[0].as_ref().zip(vectors[1].as_ref()));
         let has_vectors = vectors.iter().any(Option::is_some);
+        let mut judged = None;
         if !parallel.is_empty() || !has_vectors && !has_documents.contains(&true) {
             if let Some(side) = (0..2).find(|&side| !has_words(parallel, side)) {
                 return Err(Error::Invalid(format!(
@@ -56,6 +60,7 @@ impl<'a> Job<'a> {
                 let model = self.of_links(&tally, given.map(Into::into), verdict, context)?;
                 return Ok(Learned { model, pairs: pairs.clone() });
             }
+            judged = Some((tally, verdict));
         }
         let too_short = |side: usize| {
             format!(
@@ -71,16 +76,16 @@ impl<'a> Job<'a> {
         let early = is_little.then(|| self.find_pairs(None, context)).transpose()?;
         if let Some(pairs) = early.as_ref().filter(|_| !has_vectors) {
             let is_whole = self.paired_shares(pairs).iter().all(|&share| share >= WHOLLY_TRANSLATED);
-            let are_enough = !self.material.pairs.is_empty() || verdict::trust(pairs.len()) == 1.0;
+            let are_enough = !self.material.pairs.is_empty() || verdict::can_judge(pairs.len());
             if (is_whole || short_side.is_some() && are_enough)
-                && let Some(model) = self.link_pairs(pairs, None, None, context)?
+                && let Some(model) = self.link_pairs(pairs, judged.take(), None, context)?
             {
                 return Ok(Learned { model, pairs: pairs.clone() });
             }
         }
         match short_side {
             Some(side) => Err(Error::failed(verdict::unrelated(&too_short(side)))),
-            None => Rounds::new(self, stages, context)?.run(early, context),
+            None => Rounds::new(self, stages, context)?.run(early, judged, context),
         }
     }
 
@@ -114,12 +119,7 @@ impl<'a> Job<'a> {
     }
 
     /// Links a text, and judges whether it is parallel. The lines of one that `is_given` must be in step.
-    fn judge<'t>(
-        &self,
-        text: &'t ParallelText,
-        is_given: bool,
-        context: &Context,
-    ) -> Result<(Tally<'t>, Verdict)> {
+    fn judge<'t>(&self, text: &'t ParallelText, is_given: bool, context: &Context) -> Result<Judged<'t>> {
         let aligner = self
             .options
             .dictionary
@@ -139,30 +139,38 @@ impl<'a> Job<'a> {
         Ok((tally, verdict))
     }
 
-    /// The model that the links of some pairs give, with `vectors` mapped by them. `None` if there are no links
-    /// to speak of, or if the vectors have `alone` a better verdict.
+    /// The model that the links of some pairs give, unless they have too few words. `given` is what is known of the
+    /// given parallel text. With `vectors` and the verdict on them alone, the links map them, but only if there
+    /// are enough that pass for translations.
     pub fn link_pairs(
         &self,
         pairs: &Pairs,
-        vectors: Option<[&Space; 2]>,
-        alone: Option<&Verdict>,
+        given: Option<Judged>,
+        vectors: Option<([&Space; 2], &Verdict)>,
         context: &Context,
     ) -> Result<Option<Alignment>> {
-        let text = parallel_text(self.texts(), pairs, context)?;
-        if !(0..2).all(|side| has_words(&text, side)) {
-            return Ok(None);
-        }
-        let (tally, mut linked) = self.judge(&text, false, context)?;
-        let is_enough = verdict::trust(tally.different_pairs()) == 1.0 && linked.rating != Rating::Failed;
-        if alone.is_some() && !is_enough {
+        let text;
+        let (tally, mut linked) = match given.filter(|_| *pairs == self.material.pairs) {
+            Some(judged) => judged,
+            None => {
+                text = parallel_text(self.texts(), pairs, context)?;
+                if !(0..2).all(|side| has_words(&text, side)) {
+                    return Ok(None);
+                }
+                self.judge(&text, false, context)?
+            }
+        };
+        let Some((vectors, alone)) = vectors else {
+            return self.of_links(&tally, None, linked, context).map(Some);
+        };
+        if !verdict::can_judge(tally.different_pairs()) || linked.rating == Rating::Failed {
             return Ok(None);
         }
         // Pairs that were chosen for explaining each other nearly always pass, so only their number tells.
-        if alone.is_some() && self.material.pairs.is_empty() && pairs.len() < verdict::MANY_PAIRS {
+        if self.material.pairs.is_empty() && pairs.len() < verdict::MANY_PAIRS {
             linked.rating = linked.rating.min(Rating::Doubtful);
         }
-        let verdict = alone.iter().fold(linked, |linked, alone| verdict::either(linked, alone));
-        self.of_links(&tally, vectors, verdict, context).map(Some)
+        self.of_links(&tally, Some(vectors), verdict::either(linked, alone), context).map(Some)
     }
 
     fn of_links(
@@ -190,17 +198,13 @@ impl<'a> Job<'a> {
 
     /// Aligns two sets of vectors, from the surest links and the user's pairs.
     fn map<'s>(&self, vectors: [&'s Space<'s>; 2], tally: &Tally, context: &Context) -> Result<Mapping<'s>> {
-        let rows = |entry: &crate::Entry| {
-            let rows = entry.row(0, vectors[0].words()).zip(entry.row(1, vectors[1].words()));
-            rows.filter(|_| entry.score > 0.0)
-                .map(|(source, target)| Pair { weight: entry.score, ..Pair::new(source, target) })
-        };
-        let mut seeds: Vec<Pair> = tally.surest_pairs().entries.iter().filter_map(rows).collect();
+        let words = vectors.map(Space::words);
+        let mut pairs = seeds::of(&tally.surest_pairs(), words);
         ensure!(
-            !seeds.is_empty(),
+            !pairs.is_empty(),
             "no pair of linked words has vectors; check that the vectors are for the text's languages, in the same order"
         );
-        seeds.extend(self.options.dictionary.iter().flat_map(|known| &known.entries).filter_map(rows));
-        Mapping::from_seeds(vectors, seeds, context)
+        pairs.extend(self.options.dictionary.iter().flat_map(|known| seeds::of(known, words)));
+        Mapping::from_seeds(vectors, pairs, context)
     }
 }

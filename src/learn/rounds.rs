@@ -4,10 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::assemble::{Mapping, Parts, least_count, parallel_text};
 use super::guesses::Guesses;
+use super::job::Judged;
 use super::stages::Stages;
 use super::tally::Tally;
 use super::{Job, Learned, Pairs, verdict};
-use crate::align::{self, mapping::procrustes, pairs::Pair};
+use crate::align::{self, mapping::procrustes, pairs::Pair, working::both};
 use crate::corpus::{Bridge, Course, TrainOptions, Trained, train_together};
 use crate::sentences::WordAligner;
 use crate::{AlignOptions, Alignment, Context, Rating, Result, Side, Space, Verdict};
@@ -76,15 +77,26 @@ impl<'a> Rounds<'a> {
         TrainOptions { epochs, seed: self.job.options.seed, ..TrainOptions::default() }
     }
 
-    /// `early` are the pairs that are known without vectors, if they have been looked for.
-    pub fn run(&self, early: Option<Pairs>, context: &Context) -> Result<Learned> {
+    /// `early` are the pairs that are known without vectors, if they have been looked for. `given` is what is known of
+    /// the given parallel text.
+    pub fn run(&self, early: Option<Pairs>, given: Option<Judged>, context: &Context) -> Result<Learned> {
         self.stages.announce(context);
-        let mut trained = [self.alone(0, context)?, self.alone(1, context)?];
-        let mut findings = match self.stages.value("findings-0") {
+        let courses = self.courses[0].as_ref().zip(self.courses[1].as_ref()).map(Into::into);
+        let kept = |round| Some((round, self.kept_findings(round - 1)?, self.kept_round(round, context)?));
+        if let Some(courses) = courses
+            && let Some((round, findings, trained)) = (1..=self.effort.rounds).rev().find_map(kept)
+        {
+            return self.go_on(round, courses, trained, findings, context);
+        }
+        let trained = both(|side| self.alone(side, context))?;
+        let spaces = [0, 1].map(|side| {
+            let own = trained[side].as_ref().map(|trained| &trained.space);
+            own.or(self.job.material.vectors[side].as_ref()).expect("a language without vectors is trained")
+        });
+        let findings = match self.kept_findings(0) {
             Some(findings) => findings,
             None => {
-                let spaces = self.spaces(&trained);
-                let (first, pairs) = self.first_model(spaces, early, context)?;
+                let (first, pairs) = self.first_model(spaces, early, given, context)?;
                 let has_texts = self.job.texts().iter().all(|text| text.summary().words >= TELLING_WORDS);
                 if !has_texts || first.verdict().rating == Rating::Failed {
                     return Ok(Learned { model: first, pairs });
@@ -98,50 +110,68 @@ impl<'a> Rounds<'a> {
                 self.advance(0, &mapping, findings, context)?
             }
         };
-        let rounds = if trained.iter().all(Option::is_some) { self.effort.rounds } else { 0 };
-        for round in 1..=rounds {
-            trained = self.together(round, trained, &findings, context)?.map(Some);
-            if round < rounds {
-                findings = match self.stages.value(&format!("findings-{round}")) {
-                    Some(findings) => findings,
-                    None => {
-                        self.advance(round, &self.map(&trained, &findings, context)?, findings, context)?
-                    }
-                };
-            }
+        let Some(courses) = courses else { return self.finish(spaces, findings, context) };
+        let [Some(source), Some(target)] = trained else { unreachable!("every course is trained") };
+        let trained = self.together(1, courses, [source, target], &findings, context)?;
+        self.go_on(1, courses, trained, findings, context)
+    }
+
+    /// The rounds after the one that is `done`, which made the `trained` vectors with the `findings`.
+    fn go_on(
+        &self,
+        done: usize,
+        courses: [&Course; 2],
+        mut trained: [Trained; 2],
+        mut findings: Findings,
+        context: &Context,
+    ) -> Result<Learned> {
+        for round in done..self.effort.rounds {
+            findings = match self.kept_findings(round) {
+                Some(findings) => findings,
+                None => {
+                    self.advance(round, &self.map(spaces(&trained), &findings, context)?, findings, context)?
+                }
+            };
+            trained = self.together(round + 1, courses, trained, &findings, context)?;
         }
-        let model = self.model(&self.map(&trained, &findings, context)?, &findings, context)?;
+        self.finish(spaces(&trained), findings, context)
+    }
+
+    fn finish(&self, spaces: [&Space; 2], findings: Findings, context: &Context) -> Result<Learned> {
+        let model = self.model(&self.map(spaces, &findings, context)?, &findings, context)?;
         Ok(Learned { model, pairs: findings.pairs })
     }
 
-    fn spaces<'s>(&'s self, trained: &'s [Option<Trained>; 2]) -> [&'s Space<'s>; 2] {
-        [0, 1].map(|side| {
-            let own = trained[side].as_ref().map(|trained| &trained.space);
-            own.or(self.job.material.vectors[side].as_ref()).expect("a language without vectors is trained")
-        })
+    fn kept_findings(&self, round: usize) -> Option<Findings> {
+        self.stages.value(&format!("findings-{round}"))
     }
 
-    fn kept(&self, name: &str, context: &Context) -> Option<Trained> {
+    fn kept_round(&self, round: usize, context: &Context) -> Option<[Trained; 2]> {
+        Some([self.kept(0, round, context)?, self.kept(1, round, context)?])
+    }
+
+    fn kept(&self, side: usize, round: usize, context: &Context) -> Option<Trained> {
+        let [space, outputs] = stage_names(side, round);
         Some(Trained {
-            space: self.stages.space(name, context)?,
-            outputs: self.stages.space(&format!("{name}-outputs"), context)?,
+            space: self.stages.space(&space, context)?,
+            outputs: self.stages.space(&outputs, context)?,
         })
     }
 
-    fn keep(&self, name: &str, trained: &Trained, context: &Context) -> Result<()> {
-        self.stages.keep_space(&format!("{name}-outputs"), &trained.outputs, context)?;
-        self.stages.keep_space(name, &trained.space, context)
+    fn keep(&self, side: usize, round: usize, trained: &Trained, context: &Context) -> Result<()> {
+        let [space, outputs] = stage_names(side, round);
+        self.stages.keep_space(&outputs, &trained.outputs, context)?;
+        self.stages.keep_space(&space, &trained.space, context)
     }
 
     fn alone(&self, side: usize, context: &Context) -> Result<Option<Trained>> {
         let Some(course) = &self.courses[side] else { return Ok(None) };
-        let name = format!("{}-0", Side::ALL[side]);
-        if let Some(trained) = self.kept(&name, context) {
+        if let Some(trained) = self.kept(side, 0, context) {
             return Ok(Some(trained));
         }
         let stage = ["training the source", "training the target"][side];
         let trained = course.train(&self.training(self.effort.alone), stage, context)?;
-        self.keep(&name, &trained, context)?;
+        self.keep(side, 0, &trained, context)?;
         Ok(Some(trained))
     }
 
@@ -150,6 +180,7 @@ impl<'a> Rounds<'a> {
         &self,
         spaces: [&Space; 2],
         early: Option<Pairs>,
+        given: Option<Judged>,
         context: &Context,
     ) -> Result<(Alignment, Pairs)> {
         let job = self.job;
@@ -166,7 +197,7 @@ impl<'a> Rounds<'a> {
             None if model.verdict().rating == Rating::Failed => job.find_pairs(None, context)?,
             None => job.material.pairs.clone(),
         };
-        if let Some(linked) = job.link_pairs(&pairs, Some(spaces), Some(model.verdict()), context)? {
+        if let Some(linked) = job.link_pairs(&pairs, given, Some((spaces, model.verdict())), context)? {
             model = linked;
         }
         let pairs = match model.verdict().rating {
@@ -181,12 +212,11 @@ impl<'a> Rounds<'a> {
     }
 
     fn map<'s>(
-        &'s self,
-        trained: &'s [Option<Trained>; 2],
+        &self,
+        spaces: [&'s Space<'s>; 2],
         findings: &Findings,
         context: &Context,
     ) -> Result<Mapping<'s>> {
-        let spaces = self.spaces(trained);
         Mapping::from_seeds(spaces, self.seeds(spaces, findings), context)
     }
 
@@ -240,15 +270,12 @@ impl<'a> Rounds<'a> {
     fn together(
         &self,
         round: usize,
-        trained: [Option<Trained>; 2],
+        courses: [&Course; 2],
+        trained: [Trained; 2],
         findings: &Findings,
         context: &Context,
     ) -> Result<[Trained; 2]> {
-        let names = Side::ALL.iter().map(|side| format!("{side}-{round}")).collect::<Vec<_>>();
-        if let Some(both) = self.kept(&names[0], context).zip(self.kept(&names[1], context)) {
-            return Ok(both.into());
-        }
-        let spaces = self.spaces(&trained);
+        let spaces = spaces(&trained);
         let rotation = procrustes(spaces.map(Space::vectors), &self.seeds(spaces, findings), context)?;
         let rotation = crate::algebra::narrow(rotation.as_ref())?;
         let shares = [0, 1].map(|side| findings.guesses.shares(side));
@@ -257,12 +284,18 @@ impl<'a> Rounds<'a> {
             pairs: &findings.pairs,
             rotation: rotation.view(),
         };
-        let courses =
-            self.courses.each_ref().map(|course| course.as_ref().expect("both languages are trained"));
-        let trained = trained.map(|trained| trained.expect("both languages are trained"));
         let trained =
             train_together(courses, trained, &bridge, &self.training(self.effort.together), context)?;
-        names.iter().zip(&trained).try_for_each(|(name, trained)| self.keep(name, trained, context))?;
+        (0..2).try_for_each(|side| self.keep(side, round, &trained[side], context))?;
         Ok(trained)
     }
+}
+
+fn spaces(trained: &[Trained; 2]) -> [&Space<'_>; 2] {
+    trained.each_ref().map(|trained| &trained.space)
+}
+
+/// Those of a language's vectors after a round, and of its output weights. Round 0 trains it alone.
+fn stage_names(side: usize, round: usize) -> [String; 2] {
+    ["", "-outputs"].map(|part| format!("{}-{round}{part}", Side::ALL[side]))
 }

@@ -125,7 +125,7 @@ impl Texts {
             pairs.push([push(0)?, push(1)?]);
         }
         let documents = DocumentsBuilder::finish_both(builders, context)?;
-        check_direction(&documents, &pairs)?;
+        check_against_documents(&documents, &pairs)?;
         Ok(Material { documents, parallel, pairs, has_documents, vectors })
     }
 
@@ -149,7 +149,7 @@ impl Texts {
 }
 
 /// Fails if each half of the parallel text shares more words with the other language's documents than with its own.
-fn check_direction(documents: &[Documents; 2], pairs: &Pairs) -> Result<()> {
+fn check_against_documents(documents: &[Documents; 2], pairs: &Pairs) -> Result<()> {
     const SAMPLED_SENTENCES: usize = 2_000;
     const TELLING_WORDS: usize = 20;
     let Some(first) = pairs.first() else { return Ok(()) };

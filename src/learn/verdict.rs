@@ -3,7 +3,7 @@
 use crate::{Evidence, Rating, Verdict};
 
 /// Fewer pairs than this have too few words in common to tell translations from chance.
-const TOO_FEW_TO_JUDGE: usize = 60;
+const FEWEST_PAIRS: usize = 60;
 /// So many found pairs are no accident.
 pub(super) const MANY_PAIRS: usize = 1_000;
 /// The share of mismatched pairs that pass for translations.
@@ -18,10 +18,15 @@ const COPIED: f32 = 0.9;
 /// A pair that is repeated passes whatever it says. With a greater share of repeats, a sample without them is judged.
 pub(super) const TOLERATED_REPEATS: f32 = 0.05;
 
+/// Whether so many pairs can be told from chance.
+pub(super) fn can_judge(pairs: usize) -> bool {
+    pairs >= FEWEST_PAIRS
+}
+
 /// The share of its confidence that a model of very few pairs keeps. Confidence is fitted on no text so short,
 /// and with hardly any rivals every candidate would look certain.
 pub(super) fn trust(pairs: usize) -> f32 {
-    (pairs.clamp(1, TOO_FEW_TO_JUDGE) as f32 / TOO_FEW_TO_JUDGE as f32).sqrt()
+    (pairs.clamp(1, FEWEST_PAIRS) as f32 / FEWEST_PAIRS as f32).sqrt()
 }
 
 /// `evidence` is that of each pair, and `chance` that of pairs that were mismatched on purpose.
@@ -45,7 +50,7 @@ pub(super) fn judge(evidence: &[f32], copied_share: f32, chance: &[f32]) -> Verd
             "both texts are in one language".into(),
             "give the translation as the second text",
         ),
-        _ if pairs < TOO_FEW_TO_JUDGE => (
+        _ if !can_judge(pairs) => (
             Rating::Doubtful,
             format!("{pairs} sentence pairs are too few to judge"),
             "check the translations, and add text",
@@ -76,6 +81,7 @@ pub(super) fn unrelated(too_short: &str) -> Verdict {
 
 /// The better of the verdicts on some links and on the vectors alone, with the evidence of both.
 pub(super) fn either(linked: Verdict, alone: &Verdict) -> Verdict {
+    let alone = &alone.without_encoder();
     let better = if alone.rating > linked.rating { alone } else { &linked };
     let evidence = linked.evidence.iter().chain(&alone.evidence).cloned().collect();
     Verdict { evidence, ..better.clone() }
@@ -91,10 +97,12 @@ pub(super) fn with_pairs(first: &Verdict, shares: [f32; 2], pairs: usize, copied
             (Rating::Failed, "the texts share sentences that are not translated".into())
         }
         MANY_PAIRS.. => (Rating::Good, format!("strong evidence: {found}")),
-        TOO_FEW_TO_JUDGE.. => (Rating::Doubtful, format!("weak evidence: {found}")),
+        FEWEST_PAIRS.. => (Rating::Doubtful, format!("weak evidence: {found}")),
         _ => (Rating::Failed, "no evidence: next to no sentences translate each other".into()),
     };
-    let mut verdict = Verdict { rating: first.rating.max(rating), expectation: None, ..first.clone() };
+    // With pairs to speak for it, the model does not rest on an encoder alone.
+    let first = if rating == Rating::Failed { first.clone() } else { first.without_encoder() };
+    let mut verdict = Verdict { rating: first.rating.max(rating), expectation: None, ..first };
     verdict.evidence.push(Evidence {
         name: "pairs".into(),
         value: shares[0].min(shares[1]),

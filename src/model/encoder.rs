@@ -1,6 +1,6 @@
 //! Adding what a pretrained encoder knows to a finished model.
 
-use super::{Alignment, Evidence, Rating, Side};
+use super::{Alignment, Evidence, Rating, Side, Verdict};
 use crate::encoder::{MOST_WORDS, Trial, are_unlike};
 use crate::error::ensure;
 use crate::rank::Encodings;
@@ -16,6 +16,20 @@ const ENOUGH: usize = 60;
 /// Ends the evidence of an encoder without which the model would have failed.
 const ALONE: &str = "; the translations rest on it alone";
 
+impl Verdict {
+    /// What it was before an encoder was consulted.
+    pub(crate) fn without_encoder(&self) -> Self {
+        let rests_on_it = self.evidence.iter().any(|evidence| evidence.description.ends_with(ALONE));
+        let others = self.evidence.iter().filter(|evidence| evidence.name != Evidence::ENCODER);
+        Self {
+            rating: if rests_on_it { Rating::Failed } else { self.rating },
+            evidence: others.cloned().collect(),
+            advice: self.advice.clone(),
+            expectation: None,
+        }
+    }
+}
+
 impl Alignment {
     /// The model with an encoder as one more kind of evidence, in place of any that it had. It answers without
     /// the encoder afterwards.
@@ -26,13 +40,9 @@ impl Alignment {
         ensure!(!self.report.structure_only, "an encoder reads spelling, which structure-only forbids");
         let mut model = self.clone();
         model.halves.iter_mut().for_each(|half| half.table = None);
-        if self.report.verdict.evidence.iter().any(|evidence| evidence.description.ends_with(ALONE)) {
-            model.report.verdict.rating = Rating::Failed;
-        }
-        model.report.verdict.evidence.retain(|evidence| evidence.name != Evidence::ENCODER);
+        model.report.verdict = self.report.verdict.without_encoder();
         model.ranker = self.ranker.with_encodings(None);
         self.source().while_unchanged(|| model.consult(encoder, context))?;
-        model.report.verdict.expectation = None;
         if model.report.verdict.rating != Rating::Failed {
             model.state_expectation(context)?;
         }

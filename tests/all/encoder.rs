@@ -1,12 +1,17 @@
 //! A pretrained encoder as evidence. Made-up functions and vectors stand in for one.
 
+use std::cell::Cell;
 use std::collections::HashMap;
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
 
 use palama::{
-    AlignOptions, Alignment, Context, Encoder, Evidence, Method, Rating, Side, Space, align, evaluate,
+    AlignOptions, Alignment, Context, Encoder, Event, Evidence, LearnOptions, Method, Rating, Side, Space,
+    Texts, align, evaluate, learn,
 };
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::synthetic::{self, dictionary, pair, space, word};
 
@@ -141,6 +146,41 @@ fn it_stands_alone_where_the_vectors_know_nothing_but_only_if_it_is_credible() {
     assert!(accuracy(&model, 30..WORDS) > 0.9 && model.translate(word(0, 50), 1).unwrap()[0].score > 0.2);
     options.encoder = Some(knowing(0).0);
     assert!(align(&source, &target, &options, &Context::new()).unwrap_err().to_string().contains("no help"));
+}
+
+#[test]
+fn translated_text_vouches_for_a_model_whose_vectors_fail_and_the_words_are_compared_once() {
+    let spaces = [0, 1].map(|side| space(side, synthetic::vectors(WORDS, 24, side as u64)));
+    let mut texts = Texts::default();
+    let random = &mut Xoshiro256PlusPlus::seed_from_u64(1);
+    for _ in 0..800 {
+        let rows = [(); 6].map(|()| random.random_range(0..WORDS));
+        let [source, target] = [0, 1].map(|side| rows.map(|row| word(side, row)).join(" "));
+        texts.add_pair(source, target);
+    }
+    texts.add_document(Side::Source, word(0, 0)).add_document(Side::Target, word(1, 1));
+    let encoder = knowing(WORDS).0;
+    let options = LearnOptions {
+        encoder: Some(encoder.clone()),
+        vectors: spaces.each_ref().map(Some),
+        ..Default::default()
+    };
+    let model = learn(&texts, &options, &Context::new()).unwrap();
+    assert_eq!(model.verdict().rating, Rating::Good, "{model:?}");
+    assert!(!finding(&model).description.contains("alone") && accuracy(&model, 0..WORDS) > 0.9);
+
+    let has_searched = Cell::new(false);
+    let context = Context::new().with_observer(|event| {
+        if matches!(event, Event::Progress(progress) if progress.stage == "comparing the encoder's vectors") {
+            has_searched.set(true);
+        }
+        ControlFlow::Continue(())
+    });
+    let again = model.with_encoder(&encoder, &context).unwrap();
+    assert!(!has_searched.get());
+    model.with_encoder(&knowing(WORDS).0, &context).unwrap();
+    assert!(has_searched.get());
+    assert!(answers(&again, Side::Source) == answers(&model, Side::Source));
 }
 
 #[test]

@@ -77,6 +77,14 @@ fn partly_translated_texts_teach_the_other_words_too_and_a_stopped_run_goes_on()
         matches!(stopped, Err(Error::Cancelled)) && has(&stages, "training the source") && !output.exists()
     );
 
+    let (stopped, stages) = watched(&texts, &options, "placing words");
+    assert!(stopped.is_err() && !has(&stages, "training the source"));
+    // Once a round is finished, the vectors before it are not needed.
+    let kept = std::fs::read_dir(folder.path().join(".model.plm.stages")).unwrap();
+    let mut paths = kept.map(|entry| entry.unwrap().path());
+    std::fs::remove_file(paths.find(|path| path.to_str().unwrap().ends_with("source-0.plm")).unwrap())
+        .unwrap();
+
     let (finished, stages) = watched(&texts, &options, "");
     assert!(!has(&stages, "training the source") && has(&stages, "training both languages"));
     assert_eq!((finished.unwrap().verdict().rating, files(folder.path())), (Rating::Doubtful, 1));

@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 
 use super::meaning::pieces;
 use super::measures::{Tally, sample};
-use crate::algebra::{MatrixView, add_scaled, dot};
+use crate::algebra::{MatrixView, add_scaled, centred, correlation, dot};
 use crate::rank::log_rank;
 use crate::similarity::csls::HUBNESS_WORDS;
 use crate::similarity::{self, Precision, Searchable};
@@ -200,16 +200,4 @@ fn disorder(words: &Vocabulary, vectors: MatrixView) -> Option<Disorder> {
         return Some(Disorder::Reversed);
     }
     (by_length + by_vector < LEAST_CORRELATION).then_some(Disorder::Random)
-}
-
-fn centred(values: impl IntoIterator<Item = f32>) -> Vec<f32> {
-    let values: Vec<f32> = values.into_iter().collect();
-    let mean = values.iter().sum::<f32>() / values.len() as f32;
-    values.iter().map(|value| value - mean).collect()
-}
-
-fn correlation(points: impl Iterator<Item = (f32, f32)>) -> f32 {
-    let (x, y): (Vec<f32>, Vec<f32>) = points.unzip();
-    let (x, y) = (centred(x), centred(y));
-    dot(&x, &y) / (dot(&x, &x) * dot(&y, &y)).sqrt().max(f32::MIN_POSITIVE)
 }
