@@ -3,6 +3,8 @@
 use bstr::ByteSlice;
 use file_kind::MatcherType;
 
+use super::xml::has_element;
+
 /// What is said of text in a legacy encoding.
 pub(crate) const NOT_UTF8: &str = "this is not UTF-8 text; save the file as UTF-8, or convert it with iconv";
 pub(super) const CR_ALONE: &str = "lines end in CR alone; convert them to LF or CRLF";
@@ -15,6 +17,11 @@ pub(crate) fn mistaken_file(head: &[u8]) -> Option<&'static str> {
     let start = start[..start.len().min(16)].to_ascii_lowercase();
     let markup = ["<!doctype html", "<html>", "<html lang", "<html xmlns", "<head>", "<?xml "];
     Some(match head {
+        _ if has_element(head, &["tmx "]) => "this is a TMX translation memory; give it as parallel text",
+        _ if has_element(head, &["xliff "]) => {
+            "this is XLIFF; convert it to TMX, and give that as parallel text"
+        }
+        _ if has_element(head, &["lift "]) => "this is a LIFT lexicon, which is not read; export it as CSV",
         _ if markup.iter().any(|tag| start.starts_with_str(tag)) => MARKUP,
         _ if head.starts_with(b"version https://git-lfs") => {
             "this is a Git LFS pointer; `git lfs pull` fetches the file itself"

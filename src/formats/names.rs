@@ -1,8 +1,28 @@
-//! The languages that a file's name mentions.
+//! The languages that a file's name or a table's header mentions.
 
 use std::path::Path;
 
 use isolang::Language;
+
+/// Usual names that ISO 639 spells otherwise.
+const USUAL_NAMES: [(&str, &str); 10] = [
+    ("farsi", "fa"),
+    ("filipino", "fil"),
+    ("greek", "el"),
+    ("malay", "ms"),
+    ("mandarin", "zh"),
+    ("nepali", "ne"),
+    ("pashto", "ps"),
+    ("punjabi", "pa"),
+    ("sinhalese", "si"),
+    ("swahili", "sw"),
+];
+
+/// The tag of a language's English name in lower case. Those of small languages are too often words.
+pub(super) fn tag_of_name(name: &str) -> Option<&'static str> {
+    let usual = USUAL_NAMES.iter().find(|(usual, _)| *usual == name).map(|&(_, tag)| tag);
+    usual.or_else(|| Language::from_name_lowercase(name)?.to_639_1())
+}
 
 /// Their two-letter tags, in order: `news.en-si.plm` and `English_Sinhala.plm` both give `en` and `si`.
 pub(crate) fn languages_in_name(path: &Path) -> Vec<String> {

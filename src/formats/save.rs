@@ -23,7 +23,7 @@ const VALUES_PER_PIECE: usize = 1 << 15;
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Format {
-    /// palama's store, which opens at once (.plm)
+    /// palama's own format, which opens at once (.plm)
     Store,
     /// word2vec and fastText text, with a header (.vec, .txt, .emb)
     Text,
@@ -92,7 +92,7 @@ impl WriteOptions {
         })?;
         ensure!(
             format != Format::Store || name == path,
-            "{}: a store is mapped, not compressed; leave out .gz",
+            "{}: a .plm file cannot be gzipped; leave out .gz",
             path.display()
         );
         ensure!(

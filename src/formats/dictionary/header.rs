@@ -5,6 +5,7 @@ use isolang::Language;
 
 use super::details::Detail;
 use super::rows::Row;
+use crate::formats::names::tag_of_name;
 
 /// How many rows may stand above the entries.
 pub(super) const MAX_PREAMBLE: usize = 10;
@@ -33,9 +34,8 @@ const SOURCES: &str = "source src sourceword srcword sourceterm sourcetext headw
     sourcelanguage lang1 language1";
 const TARGETS: &str = "target trg tgt targetword trgword tgtword targetterm targettext translation translations \
     l2 word2 term2 targetlanguage lang2 language2";
-/// Labels that say nothing about direction, and names of languages that ISO 639 spells otherwise.
+/// Labels that say nothing about direction.
 const WORDS: &str = "word words term lemma meaning gloss";
-const LANGUAGES: &str = "greek sinhalese farsi mandarin malay nepali swahili punjabi pashto filipino";
 const MEANINGS: [(Label, &str); 6] = [
     (Label::Alternative, "target translation alternative alternatives alt synonym synonyms"),
     (Label::Score, "score scores confidence conf probability prob p weight similarity cosine"),
@@ -118,11 +118,7 @@ fn sides_in_order(keys: &[String]) -> Result<Option<(usize, usize)>, String> {
     let is_code = |key: &str| Language::from_639_1(key).is_some() && key != "id" && key != "no";
     // Codes are words too, so they count only beside `en`, or three at a time.
     let has_codes = keys.iter().any(|key| key == "en") || keys.iter().filter(|key| is_code(key)).count() > 2;
-    let is_language = |key: &str| {
-        has_codes && is_code(key)
-            || place(LANGUAGES, stem(key)).is_some()
-            || Language::from_name_lowercase(stem(key)).is_some_and(|language| language.to_639_1().is_some())
-    };
+    let is_language = |key: &str| has_codes && is_code(key) || tag_of_name(stem(key)).is_some();
     let mut languages: Vec<&str> = keys.iter().filter(|key| is_language(key)).map(|key| stem(key)).collect();
     languages.dedup();
     if languages.len() > 2 {

@@ -1,6 +1,7 @@
 //! Sentences with their translations: two line-aligned files, or one TMX, PO or two-column file.
 
 mod columns;
+mod header;
 mod po;
 mod tmx;
 
@@ -74,5 +75,5 @@ pub(crate) fn read_bilingual(
     if is_named(path, "po") || head.lines().any(|line| line.starts_with(b"msgid \"")) {
         return po::read(path, input, languages, visit, context);
     }
-    columns::read(path, &head, input, is_named(path, "csv"), &mut |pair| visit(pair, [None; 2]), context)
+    columns::read(path, &head, input, languages, visit, context)
 }

@@ -65,7 +65,7 @@ pub(super) fn read(
                 path,
                 None,
                 format!(
-                    "its header says that it translates into {own}, but the target language is {wanted}; leave it out, or mend the header"
+                    "its header says that it translates into {own}, but the target language is {wanted}; leave it out, or correct the header"
                 ),
             ))
         }

@@ -74,23 +74,46 @@ fn languages_are_chosen_from_a_memory_of_several() {
 }
 
 #[test]
+fn a_header_chooses_the_columns_of_the_languages() {
+    let rows = "1,Martina Robert Oslo,Robert Martina Oslo,Oslo Robert Martina\n";
+    for (name, header) in [("t.csv", "No,Swahili,English,French"), ("t.tsv", "id,sw,EN,fr_CA")] {
+        let table = format!("{header}\n{rows}").replace(',', if name == "t.tsv" { "\t" } else { "," });
+        let run = |tags| links(&[(name, table.as_bytes())], &format!("{name} {tags}")).unwrap();
+        assert_eq!(run("--source-language en --target-language fr"), "\n0-1 1-2 2-0\n");
+        assert_eq!(run("--source-language fr --target-language sw"), "\n0-2 1-1 2-0\n");
+    }
+    // Two words that are also codes, and a cell of two lines.
+    let table = b"No,Ne\n\"Robert\n\"\"Martina\"\"\",Martina Robert";
+    assert_eq!(links(&[("t.csv", table)], "t.csv").unwrap(), "0-0\n0-1 1-0\n");
+}
+
+#[test]
 fn a_file_that_cannot_be_paired_is_refused_with_its_line() {
     let cut = memory(&[unit(&[("en", "a"), ("de", "b")])]);
-    let files: [(&str, &[u8]); 7] = [
+    let files: [(&str, &[u8]); 11] = [
         ("two", b"a\nb\n"),
         ("three", b"a\nb\nc\n"),
         ("latin", b"caf\xe9\n\xe9t\xe9\n"),
         ("short", b"a\tb\nc\td\ne\nf\tg\n"),
         ("long", b"a\tb\nc\td\te\nf\tg\n"),
+        ("open.csv", b"a,b\nc,\"d\ne,f\n"),
+        ("reopened.csv", b"a,b\nc,\"d\ne,\"f\"\n"),
+        ("three.csv", b"English,German,French\na,b,c\n"),
+        ("a.xlf", b"<?xml version=\"1.0\"?>\n<xliff version=\"1.2\"/>"),
         ("bad.po", b"msgid \"a\"\nmsgstr b\n"),
         ("cut.tmx", &cut.as_bytes()[..cut.len() - 13]),
     ];
     for (arguments, cause) in [
         ("two three", "2 source lines but 3 target lines"),
         ("two latin", "latin, line 1"),
-        ("two", "parted by a tab"),
+        ("two", "separated by a tab"),
         ("short", "short, line 3"),
         ("long", "long, line 2"),
+        ("open.csv", "line 2: a quoted cell"),
+        ("reopened.csv", "line 2: a quoted cell"),
+        ("three.csv", "en, de, fr"),
+        ("three.csv --source-language en --target-language sw", "en, de, fr"),
+        ("a.xlf", "XLIFF"),
         ("bad.po", "bad.po, line 2"),
         ("cut.tmx", "not well formed"),
     ] {
