@@ -1,6 +1,6 @@
 //! The files that a job reads and writes, and the rule that it replaces none that it reads.
 
-use std::io::{stdin, stdout};
+use std::io::{ErrorKind, stdin, stdout};
 use std::path::{Path, PathBuf};
 
 use crate::compare::Plan;
@@ -20,6 +20,8 @@ use crate::{Error, ExportFormat, ExportOptions, Result, WriteOptions, check_writ
 #[must_use]
 pub struct Files {
     inputs: Vec<PathBuf>,
+    /// The inputs that the caller named, which must exist.
+    named: Vec<PathBuf>,
     /// Folders of dictionaries.
     folders: Vec<PathBuf>,
     outputs: Vec<PathBuf>,
@@ -36,6 +38,7 @@ impl Files {
     pub fn reads(mut self, paths: impl IntoIterator<Item: AsRef<Path>>) -> Self {
         for path in paths {
             let path = path.as_ref();
+            self.named.push(path.to_owned());
             if let Ok(entries) = path.read_dir() {
                 let paths = entries.flatten().map(|entry| entry.path());
                 self.inputs.extend(paths.filter(|path| infer::is_read_from_folder(path)));
@@ -51,6 +54,7 @@ impl Files {
     /// Adds documents, and all the files in folders of them but for stores.
     pub fn reads_documents(mut self, paths: impl IntoIterator<Item: AsRef<Path>>) -> Self {
         for path in paths {
+            self.named.push(path.as_ref().to_owned());
             let files = formats::documents::files_under(path.as_ref()).into_iter();
             self.inputs
                 .extend(files.filter(|file| file == path.as_ref() || !formats::has_extension(file, "plm")));
@@ -105,7 +109,7 @@ impl Files {
     }
 
     /// Fails with [`Error::Conflict`] if an output is an input or another output under any name, or
-    /// would join an input folder. Fails too if an output cannot be written.
+    /// would join an input folder. Fails too if an output cannot be written, or an input is missing.
     pub fn check(&self) -> Result<()> {
         let identify = |path| Some((Identity::of(path, stdin())?, path));
         let inputs: Vec<_> = self.inputs.iter().map(PathBuf::as_path).filter_map(identify).collect();
@@ -129,7 +133,11 @@ impl Files {
                 return refuse(format!("would be read as a dictionary of {} next time", folder.display()));
             }
         }
-        self.outputs.iter().try_for_each(|output| check_writable(output))
+        self.outputs.iter().try_for_each(|output| check_writable(output))?;
+        self.named.iter().filter(|&path| path != Path::new("-")).try_for_each(|path| match path.metadata() {
+            Err(error) if error.kind() == ErrorKind::NotFound => Err(Error::io(path)(error)),
+            _ => Ok(()),
+        })
     }
 
     /// The folder of the first output that is a file, which is likelier than `TMPDIR` to have room.

@@ -13,7 +13,7 @@ pub(crate) use spread::interval;
 use spread::precision;
 pub use terms::TermResult;
 
-use crate::formats::{Sheet, has_extension, save_text, without_gz};
+use crate::formats::{Sheet, save_text};
 use crate::lexicon::complete;
 use crate::model::glossary::KNOWN;
 use crate::text::fold;
@@ -83,10 +83,14 @@ pub(crate) fn by_source(pairs: impl Iterator<Item = [usize; 2]>) -> BTreeMap<usi
     targets
 }
 
+fn without_rejected(gold: &Lexicon) -> Lexicon {
+    Lexicon { entries: gold.entries.iter().filter(|entry| entry.score > 0.0).cloned().collect() }
+}
+
 /// Scores `translator` on a dictionary from its query language to its other language. A pair
 /// scored 0 is no right answer.
 pub fn evaluate(translator: &Translator, gold: &Lexicon, context: &Context) -> Result<Evaluation> {
-    let gold = &Lexicon { entries: gold.entries.iter().filter(|entry| entry.score > 0.0).cloned().collect() };
+    let gold = &without_rejected(gold);
     let spaces = [translator.from().words(), translator.to().words()];
     let terms = terms::judge(translator, gold, context)?;
     let located = if !terms.is_empty() {
@@ -166,8 +170,9 @@ impl Evaluation {
         [translator.from(), translator.to()]
             .iter()
             .try_for_each(|space| space.provenance.protect(path, None))?;
+        Sheet::check_name(path)?;
         let mut sheet = Sheet::new(Some(path), &header);
-        if !has_extension(&without_gz(path), "csv") {
+        if !sheet.is_csv() {
             sheet.push(&header);
         }
         for result in self.results.iter().filter(|result| result.rank != Some(1)) {

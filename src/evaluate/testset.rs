@@ -5,9 +5,9 @@ use std::path::Path;
 
 use bstr::{BString, ByteSlice};
 
-use super::by_source;
+use super::{by_source, without_rejected};
 use crate::error::ensure;
-use crate::formats::read_lines;
+use crate::formats::parallel::read_aligned;
 use crate::lexicon::complete;
 use crate::text::{Kind, Orthography};
 use crate::{Context, Lexicon, Result, Space};
@@ -19,7 +19,7 @@ const MIN_LINES: u32 = 5;
 const MIN_DICE: f32 = 0.3;
 
 /// The entries of the `words` most frequent source words that `dictionary` covers, or of the rarest.
-/// Source words of `seeds` are left out.
+/// Rejected pairs and the source words of `seeds` are left out.
 pub fn by_frequency(
     dictionary: &Lexicon,
     spaces: [&Space; 2],
@@ -28,13 +28,9 @@ pub fn by_frequency(
     rarest: bool,
 ) -> Result<Lexicon> {
     let [sources, targets] = spaces.map(Space::words);
-    let mut covered = by_source(complete(&dictionary.locate([sources, targets])?));
-    seeds
-        .entries
-        .iter()
-        .filter_map(|seed| sources.find(&seed.source))
-        .for_each(|row| _ = covered.remove(&row));
-    ensure!(!covered.is_empty(), "every source word of the dictionary is among the seeds");
+    let mut covered = by_source(complete(&without_rejected(dictionary).locate([sources, targets])?));
+    seeds.entries.iter().filter_map(|seed| seed.row(0, sources)).for_each(|row| _ = covered.remove(&row));
+    ensure!(!covered.is_empty(), "every source word of the dictionary is in the seed dictionary");
     let skipped = if rarest { covered.len().saturating_sub(words) } else { 0 };
     let chosen = covered.iter().skip(skipped).take(words);
     let pairs = chosen.flat_map(|(&source, rows)| rows.iter().map(move |&target| (source, target)));
@@ -44,15 +40,15 @@ pub fn by_frequency(
 /// At most `words` pairs that are each other's likeliest partner in two texts whose lines translate
 /// each other, surest first. Words are those that [`clean`](crate::corpus::clean) would keep.
 pub fn from_parallel_text(paths: [&Path; 2], words: usize, context: &Context) -> Result<Lexicon> {
-    let texts = [Text::read(paths[0], context)?, Text::read(paths[1], context)?];
-    let [source, target] = &texts;
-    let lines = texts.each_ref().map(|text| text.lines.len());
-    ensure!(
-        lines[0] == lines[1],
-        "the texts have {} and {} lines, so they are not line-aligned",
-        lines[0],
-        lines[1]
-    );
+    let mut lines = [Vec::new(), Vec::new()];
+    let keep = &mut |pair: [&[u8]; 2]| {
+        lines.iter_mut().zip(pair).for_each(|(lines, line)| lines.push(line.into()));
+        Ok(())
+    };
+    let [sources, targets] = read_aligned(paths, keep, context)?;
+    ensure!(sources == targets, "the texts have {sources} and {targets} lines, so they are not line-aligned");
+    let [source, target] = lines.map(|lines| Text::new(lines, context));
+    let (source, target) = (&source?, &target?);
     context.report("pairing words", 0, 0)?;
     let (forward, backward) = (source.partners(target, context)?, target.partners(source, context)?);
     let is_mutual = |word: usize, partner: usize| backward[partner].is_some_and(|(_, back)| back == word);
@@ -60,7 +56,7 @@ pub fn from_parallel_text(paths: [&Path; 2], words: usize, context: &Context) ->
         .filter_map(|(word, found)| found.map(|(dice, partner)| (dice, word, partner)))
         .filter(|&(_, word, partner)| is_mutual(word, partner))
         .collect();
-    ensure!(!pairs.is_empty(), "no two words keep each other company in {MIN_LINES} lines; give more text");
+    ensure!(!pairs.is_empty(), "no two words occur together in {MIN_LINES} lines; give more text");
     pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
     Ok(pairs
         .iter()
@@ -79,8 +75,7 @@ struct Text {
 }
 
 impl Text {
-    fn read(path: &Path, context: &Context) -> Result<Self> {
-        let lines = read_lines(path, context)?;
+    fn new(lines: Vec<BString>, context: &Context) -> Result<Self> {
         let words = |line: usize| {
             let words =
                 Orthography::default().tokens(&lines[line]).filter(|token| token.kind() == Kind::Word);
@@ -112,14 +107,14 @@ impl Text {
     fn partners(&self, other: &Self, context: &Context) -> Result<Vec<Option<(f32, usize)>>> {
         context.map(self.words.len(), |word| {
             let own = &self.occurrences[word];
-            let mut company: Vec<u32> =
+            let mut cooccurring: Vec<u32> =
                 own.iter().flat_map(|&line| &other.lines[line as usize]).copied().collect();
-            company.sort_unstable();
+            cooccurring.sort_unstable();
             let dice = |shared: &[u32]| {
                 let partner = shared[0] as usize;
                 (2.0 * shared.len() as f32 / (own.len() + other.occurrences[partner].len()) as f32, partner)
             };
-            let frequent = company.chunk_by(u32::eq).filter(|shared| shared.len() >= MIN_LINES as usize);
+            let frequent = cooccurring.chunk_by(u32::eq).filter(|shared| shared.len() >= MIN_LINES as usize);
             let mut scored: Vec<(f32, usize)> =
                 frequent.map(dice).filter(|&(dice, _)| dice >= MIN_DICE).collect();
             scored.sort_by(|a, b| b.0.total_cmp(&a.0));

@@ -13,7 +13,7 @@ pub(crate) use operation::Operation;
 pub use step::Step;
 
 use crate::algebra::{Matrix, MatrixView};
-use crate::store::{Access, Contents, Store, StoreWriter};
+use crate::store::{Access, Contents, Provenance, Store, StoreWriter};
 use crate::{Context, Result};
 
 /// The name under which a store keeps a lone transform.
@@ -24,12 +24,13 @@ const SECTION: &str = "transform";
 pub struct Transform {
     input_dimension: usize,
     operations: Vec<Operation>,
+    provenance: Provenance,
 }
 
 impl Transform {
     /// The transform that changes nothing.
     pub(crate) fn identity(dimension: usize) -> Self {
-        Self { input_dimension: dimension, operations: Vec::new() }
+        Self { input_dimension: dimension, operations: Vec::new(), provenance: Provenance::default() }
     }
 
     /// Fits `steps` in turn, each to what the earlier ones make of `vectors`.
@@ -68,13 +69,14 @@ impl Transform {
         Self::read(&store, SECTION)
     }
 
-    /// Writes a `.plm` file, replacing any old one atomically.
+    /// Writes a `.plm` file, replacing any old one atomically, but never the model that it is part of.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         self.save_with(path, &Context::new())
     }
 
     /// [`save`](Self::save) with progress and cancellation.
     pub fn save_with(&self, path: impl AsRef<Path>, context: &Context) -> Result<()> {
+        self.provenance.protect(path.as_ref(), Some(Contents::Transform))?;
         let mut store = StoreWriter::default();
         self.write(&mut store, SECTION)?;
         store.save(path.as_ref(), context)
@@ -103,7 +105,7 @@ impl Transform {
     pub(crate) fn read(store: &Store, prefix: &str) -> Result<Self> {
         let (input_dimension, layouts): (usize, Vec<operation::Layout>) = store.json(prefix)?;
         layouts.into_iter().enumerate().try_fold(
-            Self::identity(input_dimension),
+            Self { provenance: store.provenance(), ..Self::identity(input_dimension) },
             |read, (position, layout)| {
                 let operation =
                     Operation::read(store, &format!("{prefix}.{position}"), layout, read.output_dimension())?;

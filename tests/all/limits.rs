@@ -41,7 +41,7 @@ fn an_observer_cancels_searches_translations_transforms_and_saves() {
         transform.apply_to_space(space, &refusing()).map(drop),
         transform.save_with(&out, &refusing()),
         model.save_with(&out, &refusing()),
-        scores.save_errors_with(&translator, &out, &refusing()),
+        scores.save_errors_with(&translator, out.with_extension("tsv"), &refusing()),
         dictionary(0..30).save_with(out.with_extension("tsv"), &refusing()),
     ];
     for (number, outcome) in outcomes.iter().enumerate() {

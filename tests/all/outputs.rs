@@ -72,7 +72,7 @@ fn no_command_replaces_an_input_or_a_stranger() {
         ("neighbors m.npy word >> m.vocab", INPUT),
         ("info x.vec >> hard.vec", INPUT),
         ("evaluate m.plm seeds.tsv >> seeds.tsv", INPUT),
-        ("mine m.plm t.txt seeds.tsv >> t.txt", INPUT),
+        ("mine t.txt seeds.tsv >> t.txt", INPUT),
         ("align-words t.txt seeds.tsv >> t.txt", INPUT),
         ("infer d --from en --to fr >> d/en-es.tsv", INPUT),
         ("train t.txt -o t.txt", INPUT),
@@ -107,6 +107,7 @@ fn the_library_has_the_same_guard() {
     let cleaned = clean(&[at("x.vec")], at("hard.vec"), &CleanOptions::default(), &Context::new());
     assert!(matches!(cleaned, Err(Error::Conflict(_))));
     assert!(matches!(Space::open(at("x.vec")).unwrap().save(at("other.npy")), Err(Error::Conflict(_))));
+    assert!(matches!(palama::Files::new().reads([at("absent.vec")]).check(), Err(Error::Io { .. })));
     let (mut top, context) = (ReadOptions::default(), &Context::new());
     top.limit = Some(10);
     let top = Space::open_with(at("x.vec"), &top, context).unwrap();
@@ -125,9 +126,11 @@ fn the_library_has_the_same_guard() {
         palama::export(&model, at("model"), &Default::default(), context).map(drop),
         palama::write_report(&model, at("model"), &Default::default(), context),
         scores.save_errors(&translator, at("model")),
+        model.transform(palama::Side::Source).save(at("model")),
     ] {
         assert!(matches!(outcome, Err(Error::Conflict(_))), "{outcome:?}");
     }
+    assert!(scores.save_errors(&translator, at("errors.xlsx")).is_err());
     Space::open(at("x.vec")).unwrap().save(at("x.vec")).unwrap();
 }
 

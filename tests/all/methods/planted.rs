@@ -86,13 +86,18 @@ fn test_dictionaries_come_from_either_end_or_from_parallel_text() {
     let (all, seeds) = (synthetic::dictionary((0..60).rev()), synthetic::dictionary(0..3));
     let end = |rarest| testset::by_frequency(&all, spaces.each_ref(), &seeds, 5, rarest).unwrap();
     assert_eq!([end(false), end(true)], [synthetic::dictionary(3..8), synthetic::dictionary(45..50)]);
+    let (mut reviewed, mut glossed) = (synthetic::dictionary(0..4), synthetic::dictionary(0..1));
+    reviewed.entries[1].score = 0.0;
+    glossed.entries[0].source.extend(b" (a gloss)");
+    let kept = testset::by_frequency(&reviewed, spaces.each_ref(), &glossed, 5, false).unwrap();
+    assert_eq!(kept, synthetic::dictionary(2..4));
 
     let folder = tempfile::tempdir().unwrap();
     let paths = ["en", "si"].map(|name| folder.path().join(name));
-    std::fs::write(&paths[0], "Water, 1\nwater house.\nhouse\n".repeat(5)).unwrap();
+    std::fs::write(&paths[0], "Water, 1\nwater house.\nhouse\n".repeat(5) + "\n").unwrap();
     std::fs::write(&paths[1], "1 ‹වතුර›\nනිවස වතුර۔\nනිවස\n".repeat(5)).unwrap();
     let extract = || testset::from_parallel_text([&paths[0], &paths[1]], 9, &Context::new());
     assert_eq!(extract().unwrap(), Lexicon::from_iter([("water", "වතුර"), ("house", "නිවස")]));
     std::fs::write(&paths[1], "වතුර\n").unwrap();
-    assert!(extract().unwrap_err().to_string().contains("15 and 1 lines"));
+    assert!(extract().unwrap_err().to_string().contains("16 and 1 lines"));
 }
