@@ -1,6 +1,7 @@
 //! From raw text to word vectors. `docs/corpus.md` describes the rules and the defaults.
 
 mod clean;
+mod damage;
 mod documents;
 mod reading;
 mod source;

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 
-use super::source::Damage;
+use super::damage::Damage;
 use crate::formats::Input;
 use crate::formats::documents::{self, Kind, plain};
 use crate::runtime::pipeline;
@@ -61,7 +61,6 @@ impl<'a> Paragraphs<'a> {
 #[derive(Default)]
 pub(super) struct Reading {
     pub kinds: BTreeMap<String, u64>,
-    pub paths: Vec<PathBuf>,
     pub skipped: Vec<Skipped>,
 }
 
@@ -96,7 +95,7 @@ impl Reading {
         work: impl Fn(Paragraphs) -> T + Sync,
         mut take: impl FnMut(T, bool) -> Result<()> + Send,
     ) -> Result<()> {
-        let (is_named, before) = (!input.is_dir(), (self.paths.len(), self.skipped.len()));
+        let (is_named, skipped_before) = (!input.is_dir(), self.skipped.len());
         let mut paths = Vec::new();
         for entry in if is_named { vec![Ok(input.to_owned())] } else { documents::entries(input) } {
             entry.map(|path| paths.push(path)).or_else(|error| self.skip(error, ""))?;
@@ -107,7 +106,7 @@ impl Reading {
             opened.iter().filter(|_| is_named).for_each(|(_, input)| _ = meter.set(input.meter()));
             pieces(path, opened)
         });
-        let mut file = Progress::default();
+        let (mut file, mut has_read, mut damaged) = (Progress::default(), false, Vec::new());
         let take = |Piece { path, is_last, content }: Piece<(Damage, Vec<T>)>| {
             let checked = content.and_then(|(kind, (damage, blocks))| {
                 file.damage.add(damage);
@@ -130,7 +129,10 @@ impl Reading {
                     }
                     if is_last {
                         *self.kinds.entry(kind.name().into()).or_default() += 1;
-                        self.paths.push(path.to_owned());
+                        has_read = true;
+                        if file.damage.damaged_words > 0 {
+                            damaged.push((path.to_owned(), file.damage.damaged_words));
+                        }
                     }
                 }
             }
@@ -145,9 +147,9 @@ impl Reading {
             None => context.report(stage, done.load(Ordering::Relaxed), paths.len()),
         };
         pipeline::run(pieces, |piece| piece.convert(&work), take, report, context)?;
-        self.skipped[before.1..].sort_by(|a, b| a.path.cmp(&b.path));
-        let notes = describe(&self.skipped[before.1..]);
-        if self.paths.len() == before.0 {
+        self.skipped[skipped_before..].sort_by(|a, b| a.path.cmp(&b.path));
+        let notes = describe(&self.skipped[skipped_before..]);
+        if !has_read {
             let causes: String = notes.iter().map(|note| format!("\n  {note}")).collect();
             return Err(Error::format(
                 input,
@@ -156,6 +158,15 @@ impl Reading {
             ));
         }
         notes.iter().for_each(|note| context.note(note));
+        if let Some((worst, _)) = damaged.iter().max_by_key(|(_, words)| words) {
+            let (words, worst) = (
+                damaged.iter().map(|(_, words)| words).sum::<usize>(),
+                printable(&worst.display().to_string()),
+            );
+            context.note(format!(
+                "left out words that are not UTF-8: {words}, such as in {worst}; save the text as UTF-8"
+            ));
+        }
         Ok(())
     }
 
@@ -205,11 +216,15 @@ impl<'a> Piece<'a, Content> {
     }
 }
 
+fn printable(path: &str) -> String {
+    path.replace(char::is_control, "?")
+}
+
 /// A line for each reason, with the first few of its files.
 fn describe(skipped: &[Skipped]) -> Vec<String> {
     let mut groups = BTreeMap::<&str, Vec<String>>::new();
     for file in skipped {
-        groups.entry(&file.reason).or_default().push(file.path.replace(char::is_control, "?"));
+        groups.entry(&file.reason).or_default().push(printable(&file.path));
     }
     let describe = |(reason, paths): (&str, Vec<String>)| {
         let (named, others) = paths.split_at(paths.len().min(NAMED_FILES));

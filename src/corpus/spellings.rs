@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use nohash_hasher::IntMap;
+use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::text::variants::{can_become, has_half_space, identity};
@@ -43,7 +43,7 @@ impl Spelling {
 #[derive(Default)]
 pub(super) struct Spellings {
     /// For each word, the hash of its spelling and where that starts in `text`.
-    chosen: IntMap<u64, (u64, usize)>,
+    chosen: HashMap<u64, (u64, usize)>,
     /// Each is followed by a space.
     text: Vec<u8>,
 }

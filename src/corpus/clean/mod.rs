@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use bstr::ByteSlice;
-use nohash_hasher::IntSet;
+use foldhash::HashSet;
 use serde::Serialize;
 use tokenizer::{Block, Tokenizer};
 use waiting::Waiting;
@@ -85,9 +85,6 @@ pub fn clean(
     }
     let files = Files::new().reads_documents(inputs).writes([output]);
     files.check()?;
-    for path in inputs.iter().map(AsRef::as_ref).filter(|&path| path != Path::new("-")) {
-        path.metadata().map_err(Error::io(path))?;
-    }
     let mut sieve = Sieve::new(options);
     write_atomically(output, |out| {
         let mut write = |text: Vec<u8>| {
@@ -117,9 +114,8 @@ pub fn clean(
         context.note("most words were in another script than the one named");
     }
     if phrases > report.words / 10 {
-        context.note(
-            "the words of this script are not told apart; put spaces between them with a segmenter first",
-        );
+        context
+            .note("this script is not split into words; put spaces between them with a word segmenter first");
     }
     Ok(report)
 }
@@ -127,7 +123,7 @@ pub fn clean(
 /// Spells each word one way, removes repeated lines, and keeps the counts.
 #[derive(Default)]
 struct Sieve {
-    seen: Option<IntSet<u64>>,
+    seen: Option<HashSet<u64>>,
     spellings: Spellings,
     report: CleanReport,
     phrases: u64,
@@ -135,7 +131,7 @@ struct Sieve {
 
 impl Sieve {
     fn new(options: &CleanOptions) -> Self {
-        Self { seen: (!options.keep_duplicates).then(IntSet::default), ..Self::default() }
+        Self { seen: (!options.keep_duplicates).then(HashSet::default), ..Self::default() }
     }
 
     fn read(
@@ -167,7 +163,7 @@ impl Sieve {
     ) -> Result<()> {
         let scripts = waiting.scripts()?.map_or_else(|| "any".parse(), Ok)?;
         (self.report.lines, self.report.words, self.report.scripts) = (0, 0, scripts.names());
-        self.seen.iter_mut().for_each(IntSet::clear);
+        self.seen.iter_mut().for_each(HashSet::clear);
         scripts.with_test(|is_foreign| {
             waiting.replay(
                 |text| Block::without_foreign(text, is_foreign),

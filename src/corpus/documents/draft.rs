@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use nohash_hasher::IntSet;
+use foldhash::HashSet;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::forms::Meaning;
@@ -45,7 +45,7 @@ pub(super) fn find_repeats(sentences: &Sentences, context: &Context) -> Result<V
     let mut fates = vec![Fate::Counted; sentences.places.len()];
     let passes = fates.len().div_ceil(HASHES) as u64;
     for pass in 0..passes {
-        let mut seen = IntSet::default();
+        let mut seen = HashSet::default();
         for_each(fates.len(), context, |sentence| {
             let tokens = sentences.tokens(sentence);
             let hash = xxh3_64(bytemuck::cast_slice(tokens));
@@ -179,7 +179,6 @@ impl Draft {
             fates: self.fates,
             documents: self.documents,
             summary,
-            files: self.reading.paths,
             fingerprint: hash.digest(),
         })
     }

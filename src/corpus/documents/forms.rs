@@ -5,7 +5,6 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 use foldhash::HashMap;
-use nohash_hasher::IntMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Role, Term};
@@ -49,7 +48,7 @@ impl Written {
 #[derive(Default)]
 pub(super) struct Forms {
     /// The number and the count of each, by its hash.
-    numbers: IntMap<u64, (u32, u32)>,
+    numbers: HashMap<u64, (u32, u32)>,
     list: Vec<Written>,
     text: Vec<u8>,
 }

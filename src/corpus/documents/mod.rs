@@ -10,7 +10,7 @@ mod languages;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use bstr::BString;
 pub use builder::DocumentsBuilder;
@@ -134,7 +134,6 @@ pub struct Documents {
     /// The first paragraph of each document.
     documents: Vec<usize>,
     summary: Summary,
-    files: Vec<PathBuf>,
     fingerprint: u64,
 }
 
@@ -156,11 +155,6 @@ impl Documents {
     /// What was read and found.
     pub fn summary(&self) -> &Summary {
         &self.summary
-    }
-
-    /// The files that were read, which no output may replace.
-    pub fn files(&self) -> &[PathBuf] {
-        &self.files
     }
 
     /// A number that changes with the terms, the sentences or their arrangement.

@@ -178,6 +178,20 @@ fn a_folder_is_read_in_order_and_the_rest_is_listed() {
 }
 
 #[test]
+fn the_few_words_that_a_legacy_encoding_loses_are_noted() {
+    let text = ["plain words\n".repeat(100).as_bytes(), b"don\x92t caf\xe9\n"].concat();
+    let (folder, notes) = (folder_of(&[("old.txt", &text)]), std::cell::RefCell::new(String::new()));
+    let context = Context::new().with_observer(|event| {
+        if let palama::Event::Note(note) = event {
+            notes.borrow_mut().push_str(note);
+        }
+        std::ops::ControlFlow::Continue(())
+    });
+    Documents::read(&[folder.path()], None, &context).unwrap();
+    assert!(["not UTF-8: 2", "old.txt"].iter().all(|part| notes.borrow().contains(part)), "{notes:?}");
+}
+
+#[test]
 fn an_input_with_nothing_to_read_is_an_error() {
     let folder = folder_of(&[("a.pdf", b"%PDF-1.4")]);
     let message = Documents::read(&[folder.path()], None, &Context::new()).err().unwrap().to_string();
