@@ -30,10 +30,10 @@ pub struct Arguments {
     /// The dictionary that scores the runs
     #[arg(long, value_name = "FILE", required_unless_present = "plan")]
     test: Option<PathBuf>,
-    /// Known translations to start from
+    /// A seed dictionary
     #[arg(short, long, value_name = "FILE")]
     dictionary: Option<PathBuf>,
-    /// The dictionary that chooses the grid's winner [default: the verdict's measure of structure does]
+    /// The dictionary that chooses the grid's winner [default: an unsupervised criterion does]
     #[arg(long, value_name = "FILE")]
     validation: Option<PathBuf>,
     /// The source's and the target's alpha for a bare `order` step
@@ -61,13 +61,13 @@ pub struct Arguments {
     /// Runs per system [default: 1]
     #[arg(long, value_name = "N")]
     seeds: Option<u16>,
-    /// Where the first pairs come from when there is no dictionary [default: own]
+    /// The initialisation, when there is no seed dictionary [default: own]
     #[arg(long, ignore_case = true)]
     start: Option<Start>,
     /// How much work the published methods do [default: quick]
     #[arg(long, ignore_case = true)]
     effort: Option<Effort>,
-    /// Fit the dictionary alone, and induce no further pairs
+    /// Fit the seed dictionary alone, and induce no further pairs
     #[arg(long)]
     no_self_learning: bool,
     /// How translations are ranked [default: csls]

@@ -34,13 +34,13 @@ pub struct Convert {
     /// How text formats write numbers
     #[arg(long, value_enum, default_value_t)]
     digits: Digits,
-    /// How a .plm store holds numbers; fewer bits give a smaller file that is slower to open
+    /// The numbers of a .plm file; quantised ones give a smaller file that is slower to open
     #[arg(long, value_name = "TYPE", default_value_t, ignore_case = true)]
     values: Values,
-    /// Add an index to a .plm store, for `neighbors --approximate`
+    /// Add an index to a .plm file, for `neighbors --approximate`
     #[arg(long)]
     index: bool,
-    /// A language tag, such as si, to keep in a .plm store
+    /// A language tag, such as si, to keep in a .plm file
     #[arg(long, value_name = "TAG")]
     language: Option<String>,
 }
@@ -59,7 +59,7 @@ impl Convert {
             .writes_vectors(&self.output, &writing)?
             .check()?;
         if self.index && writing.format_of(&self.output)? != Format::Store {
-            return Err(Failure::Usage("only a .plm store holds an index".into()));
+            return Err(Failure::Usage("only a .plm file holds an index".into()));
         }
         let reading =
             ReadOptions { access: Access::Verified, word_list: self.words, ..self.reading.options() };

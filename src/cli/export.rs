@@ -31,7 +31,7 @@ pub struct Arguments {
     /// Translate from the target language to the source language
     #[arg(long)]
     reverse: bool,
-    /// Translate on into the other language of a second model, through the one that the two share
+    /// Translate further with a second model, through the pivot language that the two share
     #[arg(long, value_name = "MODEL")]
     through: Option<PathBuf>,
     /// The order of the entries [default: confidence; frequency in a lexicon; a dictionary's own]
@@ -46,7 +46,7 @@ pub struct Arguments {
     /// Translations per word [default: 1; 20 for moses and bicleaner; 50 for marian and vmap]
     #[arg(short, value_name = "N", help_heading = "Filters")]
     k: Option<usize>,
-    /// Keep only the N surest entries
+    /// Keep only the N entries of the highest confidence
     #[arg(long, value_name = "N", help_heading = "Filters")]
     best: Option<usize>,
     /// Give each inflected form an entry [default in a lexicon]

@@ -33,7 +33,7 @@ pub struct Infer {
     /// Leave a dictionary out; may be repeated
     #[arg(long, value_name = "L1-L2", value_delimiter = ',')]
     hide: Vec<String>,
-    /// The least confidence of a row [default: 0.05 for auto, else 0; 0.5 when scoring]
+    /// The minimum confidence of a row [default: 0.05 for auto, else 0; 0.5 when scoring]
     #[arg(long, value_name = "T")]
     threshold: Option<f32>,
 

@@ -13,14 +13,14 @@ use super::input::{InputArguments, quick_access};
 
 /// Describe a file of vectors, a model or a saved transform
 ///
-/// Any format but a .plm store is read whole, so this also checks the file.
+/// Any format but a .plm file is read whole, so this also checks the file.
 #[derive(Args)]
 pub struct Info {
     /// A model, or vectors in any format, gzipped or not; - is standard input
     file: PathBuf,
     #[command(flatten)]
     reading: InputArguments,
-    /// Read even a large .plm store whole, and check its checksums
+    /// Read even a large .plm file whole, and check its checksums
     #[arg(long)]
     verify: bool,
     /// Print JSON

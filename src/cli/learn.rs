@@ -1,19 +1,21 @@
 //! `palama learn`.
 
 use std::path::PathBuf;
-use std::time::Instant;
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use palama::{EncoderLoader, LearnOptions, Lexicon, Side, Texts};
+use palama::{EncoderLoader, LearnOptions, Side, Texts};
+use serde_json::json;
 
 use super::console::Console;
-use super::encoder::EncoderArguments;
 use super::failure::Outcome;
-use super::input::InputArguments;
-use super::model::Delivery;
+use super::making::Making;
 
 /// Learn to translate from documents in two languages, or from translated sentences
+///
+/// A run that was stopped resumes from its last finished stage when the same command is given again.
 #[derive(clap::Args)]
+#[command(override_usage = "palama learn [OPTIONS] [<SRC> <TRG>] [--parallel <SRC> [TRG]]... -o <OUT.plm>")]
+#[command(mut_arg("limit", |limit| limit.help("Read only the first N words of a file of vectors")))]
 #[command(after_help = "Examples:
   palama learn english/ sinhala/ -o en-si.plm
   palama learn news.en.txt news.si.txt --parallel memory.tmx --dictionary known.xlsx -o en-si.plm
@@ -33,34 +35,11 @@ pub struct Arguments {
     target: Vec<PathBuf>,
     #[command(flatten)]
     parallel: Parallel,
-    /// Where to store the model. A run that is stopped goes on from its last finished stage
-    #[arg(short, long, value_name = "OUT.plm")]
-    output: PathBuf,
-    /// Known translations, a source and a target word per line
-    #[arg(short, long, value_name = "FILE")]
-    dictionary: Option<PathBuf>,
     #[command(flatten)]
-    encoder: EncoderArguments,
-    /// Quote no sentence of the text in the model
+    making: Making,
+    /// Keep no example sentences from the text in the model
     #[arg(long)]
     no_examples: bool,
-    /// The seed of all random choices
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
-    /// Store the model even if its verdict is `failed`; the exit status is still 3
-    #[arg(long)]
-    keep_failed: bool,
-    /// The source's language tag, such as en
-    #[arg(long, value_name = "TAG")]
-    source_language: Option<String>,
-    /// The target's language tag
-    #[arg(long, value_name = "TAG")]
-    target_language: Option<String>,
-    /// Print the run's report as JSON
-    #[arg(long)]
-    json: bool,
-    #[command(flatten)]
-    input: InputArguments,
 }
 
 /// The files of each `--parallel`, which clap's derive would run together.
@@ -92,9 +71,8 @@ impl clap::FromArgMatches for Parallel {
 
 impl Arguments {
     pub fn run(self, console: &Console, loader: Option<EncoderLoader>) -> Outcome {
-        let (started, context) = (Instant::now(), console.writing_context());
-        let tags = [self.source_language.as_deref(), self.target_language.as_deref()];
-        let mut texts = Texts::new(tags);
+        let (making, context) = (&self.making, console.writing_context());
+        let mut texts = Texts::new(making.languages());
         for (place, (more, side)) in
             [(&self.source, Side::Source), (&self.target, Side::Target)].into_iter().enumerate()
         {
@@ -105,45 +83,25 @@ impl Arguments {
         for files in &self.parallel.0 {
             texts.add_parallel(files);
         }
-        texts
-            .files()
-            .reads(&self.dictionary)
-            .writes([&self.output])
-            .writes(self.json.then_some("-"))
-            .check()?;
-        super::model::check_name(&self.output)?;
+        making.check(texts.files())?;
         let options = LearnOptions {
-            dictionary: self
-                .dictionary
-                .as_ref()
-                .map(|path| Lexicon::open_for(path, tags, &context))
-                .transpose()?,
-            encoder: self.encoder.open(loader, &context)?,
-            limit: self.input.options().limit,
-            output: Some(self.output.clone()),
-            keep_failed: self.keep_failed,
+            dictionary: making.dictionary(&context)?,
+            encoder: making.encoder.open(loader, &context)?,
+            limit: making.input.options().limit,
+            output: Some(making.output.clone()),
+            keep_failed: making.keep_failed,
             no_examples: self.no_examples,
-            seed: self.seed,
+            seed: making.seed,
             ..LearnOptions::default()
         };
-        let delivery =
-            Delivery { output: &self.output, keep_failed: self.keep_failed, json: self.json, started };
         match palama::learn(&texts, &options, &context) {
             Ok(model) => {
-                model
-                    .report()
-                    .text
-                    .iter()
-                    .filter(|text| text.words != [0; 2])
-                    .for_each(|text| console.say(text));
-                delivery.conclude(model.report(), model.verdict(), console)
+                let read = model.report().text.iter().filter(|text| text.words != [0; 2]);
+                read.for_each(|text| console.say(text));
+                making.conclude(model.report(), model.verdict(), true, console)
             }
             Err(error) => match error.verdict() {
-                Some(verdict) => Delivery { keep_failed: false, ..delivery }.conclude(
-                    &serde_json::json!({ "verdict": verdict }),
-                    verdict,
-                    console,
-                ),
+                Some(verdict) => making.conclude(&json!({ "verdict": verdict }), verdict, false, console),
                 None => Err(error.into()),
             },
         }

@@ -16,7 +16,7 @@ use super::input::InputArguments;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  palama map en-si.plm more-english.vec -o mapped.vec")]
 pub struct Arguments {
-    /// A model from `palama align`
+    /// A model from `palama learn` or `palama align`
     model: PathBuf,
     /// Vectors in any format
     space: PathBuf,

@@ -13,6 +13,7 @@ mod infer;
 mod info;
 mod input;
 mod learn;
+mod making;
 mod map;
 mod model;
 mod neighbors;
@@ -33,7 +34,7 @@ use clap::{Parser, Subcommand};
 use console::Console;
 use failure::Outcome;
 
-/// Bilingual dictionaries from monolingual word embeddings.
+/// Bilingual dictionaries from documents, translated text or word vectors.
 #[derive(Parser)]
 #[command(
     version,
@@ -55,29 +56,30 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    Align(align::Arguments),
     Learn(learn::Arguments),
+    Align(align::Arguments),
     Translate(translate::Arguments),
     Evaluate(evaluate::Arguments),
-    Neighbors(neighbors::Arguments),
-    Map(map::Arguments),
-    Process(process::Arguments),
-    Compare(compare::Arguments),
-    Testset(testset::Arguments),
-    Vecmap(vecmap::Arguments),
-
-    Clean(clean::Arguments),
-    Train(train::Arguments),
-    Convert(convert::Convert),
-    Infer(infer::Infer),
-    Info(info::Info),
-
-    Export(export::Arguments),
     Report(report::Arguments),
     Review(review::Review),
     Revise(review::Revise),
+    Export(export::Arguments),
+
     Mine(sentences::Mine),
     AlignWords(sentences::AlignWords),
+    Infer(infer::Infer),
+
+    Clean(clean::Arguments),
+    Train(train::Arguments),
+    Neighbors(neighbors::Arguments),
+    Convert(convert::Convert),
+    Process(process::Arguments),
+    Map(map::Arguments),
+    Info(info::Info),
+
+    Compare(compare::Arguments),
+    Testset(testset::Arguments),
+    Vecmap(vecmap::Arguments),
 }
 
 /// Runs the command and returns its exit status. It takes over the process: the binary and the Python
@@ -89,29 +91,30 @@ pub fn main(arguments: Vec<OsString>, loader: Option<palama::EncoderLoader>) -> 
     }
     let console = Console::new(arguments.threads, arguments.device, arguments.quiet);
     let outcome: Outcome = match arguments.command {
-        Command::Align(command) => command.run(&console, loader),
         Command::Learn(command) => command.run(&console, loader),
+        Command::Align(command) => command.run(&console, loader),
         Command::Translate(command) => command.run(&console),
         Command::Evaluate(command) => command.run(&console),
-        Command::Map(command) => command.run(&console),
-        Command::Neighbors(command) => command.run(&console),
-        Command::Process(command) => command.run(&console),
-        Command::Compare(command) => command.run(&console),
-        Command::Testset(command) => command.run(&console),
-        Command::Vecmap(command) => command.run(&console),
-
-        Command::Clean(command) => command.run(&console),
-        Command::Train(command) => command.run(&console),
-        Command::Convert(command) => command.run(&console),
-        Command::Infer(command) => command.run(&console, loader),
-        Command::Info(command) => command.run(&console),
-
-        Command::Export(command) => command.run(&console),
         Command::Report(command) => command.run(&console),
         Command::Review(command) => command.run(&console),
         Command::Revise(command) => command.run(&console),
+        Command::Export(command) => command.run(&console),
+
         Command::Mine(command) => command.run(&console),
         Command::AlignWords(command) => command.run(&console),
+        Command::Infer(command) => command.run(&console, loader),
+
+        Command::Clean(command) => command.run(&console),
+        Command::Train(command) => command.run(&console),
+        Command::Neighbors(command) => command.run(&console),
+        Command::Convert(command) => command.run(&console),
+        Command::Process(command) => command.run(&console),
+        Command::Map(command) => command.run(&console),
+        Command::Info(command) => command.run(&console),
+
+        Command::Compare(command) => command.run(&console),
+        Command::Testset(command) => command.run(&console),
+        Command::Vecmap(command) => command.run(&console),
     };
     console.clear();
     failure::exit_code(outcome)

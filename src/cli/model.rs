@@ -1,11 +1,10 @@
 //! The arguments that choose a model, a direction and a retrieval rule.
 
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
-use palama::{Access, Alignment, Context, Rating, Retrieval, Side, Translator, Verdict};
+use palama::{Access, Alignment, Retrieval, Side, Translator};
 
-use super::failure::{Failure, Outcome};
+use super::failure::Outcome;
 
 /// Opens a model, with a warning if it is one that failed and was kept.
 pub fn open(path: &Path, access: Access, console: &super::Console) -> Outcome<Alignment> {
@@ -19,61 +18,9 @@ pub fn check_name(path: &Path) -> Outcome {
     Ok(Alignment::check_name(path)?)
 }
 
-/// How a command that makes a model ends.
-pub struct Delivery<'a> {
-    pub output: &'a Path,
-    pub keep_failed: bool,
-    pub json: bool,
-    pub started: Instant,
-}
-
-impl Delivery<'_> {
-    /// Stores the model if its verdict allows, and says what that is.
-    pub fn hand_over(&self, alignment: &Alignment, console: &super::Console, context: &Context) -> Outcome {
-        if self.stores(alignment.verdict()) {
-            alignment.save_with(self.output, context)?;
-        }
-        self.conclude(alignment.report(), alignment.verdict(), console)
-    }
-
-    fn stores(&self, verdict: &Verdict) -> bool {
-        verdict.rating != Rating::Failed || self.keep_failed
-    }
-
-    /// Says what became of a model that needs no more storing.
-    pub fn conclude(
-        &self,
-        report: &impl serde::Serialize,
-        verdict: &Verdict,
-        console: &super::Console,
-    ) -> Outcome {
-        if self.json {
-            console.print_json(report)?;
-        }
-        match verdict.rating {
-            Rating::Failed => {
-                let fate = if self.stores(verdict) {
-                    "The model was stored all the same."
-                } else {
-                    "No model was written."
-                };
-                return Err(Failure::Verdict(format!("the alignment failed\n{verdict}\n{fate}")));
-            }
-            Rating::Good => console.say(verdict),
-            _ => console.warn(verdict),
-        }
-        console.say(format_args!(
-            "wrote {} in {:.1} s",
-            self.output.display(),
-            self.started.elapsed().as_secs_f32()
-        ));
-        Ok(())
-    }
-}
-
 #[derive(clap::Args)]
 pub struct Model {
-    /// A model from `palama align` or `palama learn`
+    /// A model from `palama learn` or `palama align`
     #[arg(value_name = "MODEL")]
     pub path: PathBuf,
     /// Translate from the target language to the source language

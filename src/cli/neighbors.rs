@@ -14,11 +14,11 @@ use super::query::Query;
 #[command(mut_arg("k", |k| k.help("Neighbours per word [default: 10]")))]
 #[command(after_help = "Example:\n  palama neighbors en.vec bridge -k 5")]
 pub struct Arguments {
-    /// Word vectors in any supported format; a .plm store opens at once
+    /// Word vectors in any supported format; a .plm file opens at once
     space: PathBuf,
     #[command(flatten)]
     query: Query,
-    /// Search far faster and miss a few, with the index that `convert --index` stores
+    /// Search approximately, which is far faster, with the index that `convert --index` stores
     #[arg(long)]
     approximate: bool,
     /// The share of the ten nearest words that an approximate search finds, up to 0.99

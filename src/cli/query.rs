@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 
 use bstr::{BString, ByteSlice};
-use palama::formats::MAX_LINE_LENGTH;
+use palama::formats::{MAX_LINE_LENGTH, open_text};
 use palama::{Answer, Article, Error, Files, Origin, ScoredWord, Vocabulary};
 use serde_json::json;
 
@@ -134,11 +134,7 @@ fn check_answered(known: usize, unknown: usize) -> Outcome {
 
 /// Passes on the lines that have arrived, so that a person or a program can ask one word at a time.
 fn for_each_batch_of_stdin(batch: usize, answer: &mut impl FnMut(&[BString]) -> Outcome) -> Outcome {
-    let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
-    let mut input = BufReader::with_capacity(
-        1 << 16,
-        decoder.utf8_passthru(true).strip_bom(true).build(std::io::stdin()),
-    );
+    let mut input = BufReader::with_capacity(1 << 16, open_text("-")?);
     let (mut words, mut line, mut number) = (Vec::new(), Vec::new(), 1);
     loop {
         let arrived = input.fill_buf()?;

@@ -7,11 +7,11 @@ use palama::{Access, Files, Lexicon, ReportOptions, Side};
 use super::console::Console;
 use super::failure::Outcome;
 
-/// Write one HTML page that shows whether a model is sound
+/// Write one HTML page on a model's quality, with a plot of its words
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  palama report en-si.plm -o en-si.html --test test.tsv")]
 pub struct Arguments {
-    /// A model from `palama align`
+    /// A model from `palama learn` or `palama align`
     model: PathBuf,
     /// The page to write
     #[arg(short, long, value_name = "OUT.html")]
@@ -22,7 +22,7 @@ pub struct Arguments {
     /// Translate from the target language to the source language
     #[arg(long)]
     reverse: bool,
-    /// The seed of the map's layout
+    /// The random seed of the t-SNE plot
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
 }

@@ -8,9 +8,9 @@ use palama::{Access, Alignment, Files, Lexicon, Side};
 use super::console::Console;
 use super::failure::{Failure, Outcome};
 
-/// Find the sentences of two texts that translate each other
+/// Find the sentences of two texts that translate each other (bitext mining)
 ///
-/// Prints the probability of a translation, the source and the target, parted by tabs, likeliest first.
+/// Prints the probability of a translation, the source and the target, separated by tabs, likeliest first.
 /// Two plain text files are paired line by line; folders and documents are split into sentences. An OUT that
 /// ends in .tmx is a translation memory, and one that ends in .csv is written for spreadsheets. Without a
 /// model, the search starts from names, numbers, lengths and order.
@@ -31,7 +31,7 @@ pub struct Mine {
     /// SRC is in the model's target language, and TRG in its source language
     #[arg(long)]
     reverse: bool,
-    /// The least probability of a pair; raise it for cleaner pairs
+    /// The minimum probability of a pair; raise it for cleaner pairs
     #[arg(long, value_name = "P", default_value_t = MineOptions::default().min_score)]
     min_score: f32,
     /// Split the lines of plain text files into sentences
@@ -57,7 +57,7 @@ impl Mine {
         let [source, target] = texts else {
             return Err(Failure::Usage("name both texts after the model".into()));
         };
-        Files::new().reads(model).reads_documents([source, target]).writes([output]).check()?;
+        Files::new().reads(model).writes([output]).check()?;
         let context = if self.output.is_some() { console.writing_context() } else { console.context() };
         let model = model.map(|path| super::model::open(path, Access::Verified, console)).transpose()?;
         let options = MineOptions {
@@ -110,7 +110,7 @@ pub struct AlignWords {
     /// The file to write [default: standard output]
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
-    /// Known translations, a source and a target word per line
+    /// A seed dictionary: a source word and its translation on each line
     #[arg(short, long, value_name = "FILE")]
     dictionary: Option<PathBuf>,
     /// SRC is in the model's target language, and TRG in its source language

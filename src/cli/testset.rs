@@ -3,7 +3,7 @@
 use std::num::NonZero;
 use std::path::PathBuf;
 
-use palama::{Files, Lexicon, testset};
+use palama::{Files, Lexicon, Space, testset};
 
 use super::console::Console;
 use super::failure::Outcome;
@@ -25,7 +25,7 @@ enum Kind {
     Frequent(Selection),
     /// The rarest words that a dictionary covers
     Rare(Selection),
-    /// Words that keep each other company in two texts whose lines translate each other
+    /// Words that co-occur in line-aligned parallel text
     Parallel(Common),
 }
 
@@ -49,7 +49,7 @@ struct Selection {
     common: Common,
     /// The dictionary to choose from
     dictionary: PathBuf,
-    /// Leave out the source words of this training dictionary
+    /// Leave out the source words of this seed dictionary
     #[arg(long, value_name = "FILE")]
     exclude: Option<PathBuf>,
     #[command(flatten)]
@@ -68,9 +68,9 @@ impl Arguments {
         let made = match selection {
             None => testset::from_parallel_text([source, target], words.get(), &context)?,
             Some(Selection { dictionary, exclude, input, .. }) => {
-                let dictionary = Lexicon::open_with(dictionary, &context)?;
-                let seeds = exclude.as_ref().map(|path| Lexicon::open_with(path, &context)).transpose()?;
                 let spaces = [&input.open(source, &context)?, &input.open(target, &context)?];
+                let open = |path| Lexicon::open_for(path, spaces.map(Space::language), &context);
+                let (dictionary, seeds) = (open(dictionary)?, exclude.as_ref().map(open).transpose()?);
                 let rarest = matches!(self.kind, Kind::Rare(_));
                 testset::by_frequency(&dictionary, spaces, &seeds.unwrap_or_default(), words.get(), rarest)?
             }

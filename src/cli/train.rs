@@ -16,7 +16,7 @@ pub struct Arguments {
     /// Words separated by spaces, gzipped or not; - is standard input
     #[arg(value_name = "CORPUS", required = true)]
     inputs: Vec<PathBuf>,
-    /// The vectors to write; only a .plm store keeps subwords and word counts
+    /// The vectors to write; only a .plm file keeps subwords and word counts
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// What a word's vector is made of
@@ -25,34 +25,34 @@ pub struct Arguments {
     /// Use CBOW in place of skip-gram
     #[arg(long)]
     cbow: bool,
-    /// The length of a vector
+    /// The dimension of the vectors
     #[arg(long, alias = "dim", value_name = "N", default_value_t = TrainOptions::default().dimension)]
     dimension: usize,
     /// Passes over the corpus
     #[arg(long, value_name = "N", default_value_t = TrainOptions::default().epochs)]
     epochs: usize,
-    /// The most neighbours on each side of a word
+    /// The context window: the most words on each side
     #[arg(long, value_name = "N", default_value_t = TrainOptions::default().window)]
     window: usize,
     /// Leave out words that occur less often
     #[arg(long, value_name = "N", default_value_t = TrainOptions::default().min_count)]
     min_count: u64,
-    /// Random words that each window is contrasted with
+    /// Negative samples for each window
     #[arg(long, alias = "negative", value_name = "N", default_value_t = TrainOptions::default().negatives)]
     negatives: usize,
-    /// Thin out words with a larger share of the corpus; 0 keeps them all
+    /// The threshold for subsampling frequent words; 0 keeps them all
     #[arg(long, value_name = "SHARE", default_value_t = TrainOptions::default().sample)]
     sample: f64,
-    /// The rate at the start, which falls to 0
+    /// The learning rate at the start, which falls to 0
     #[arg(long, value_name = "RATE", default_value_t = TrainOptions::default().learning_rate)]
     learning_rate: f32,
     /// The lengths of fastText's character n-grams
     #[arg(long, value_name = "MIN-MAX", default_value_t)]
     ngrams: NgramLengths,
-    /// The seed of all random choices; a run repeats exactly with --threads 1
+    /// The random seed; a run repeats exactly with --threads 1
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// A language tag, such as si, to keep in a .plm store
+    /// A language tag, such as si, to keep in a .plm file
     #[arg(long, value_name = "TAG")]
     language: Option<String>,
 }

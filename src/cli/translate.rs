@@ -12,7 +12,7 @@ use super::query::Query;
 
 /// Print the best translations of words and terms: source, target and score
 ///
-/// A score of 1 marks a known pair, from the dictionary that the model was made with.
+/// A score of 1 marks a known pair, from the seed dictionary or a review.
 #[derive(clap::Args)]
 #[command(mut_arg("k", |k| k.help("Translations per word [default: 1, or 3 with --entries]")))]
 #[command(after_help = "Examples:
@@ -25,7 +25,7 @@ pub struct Arguments {
     model: Model,
     #[command(flatten)]
     query: Query,
-    /// Translate on into the other language of a second model, through the one that the two share
+    /// Translate further with a second model, through the pivot language that the two share
     #[arg(long, value_name = "MODEL", conflicts_with_all = ["retrieval", "inverse_temperature"])]
     through: Option<PathBuf>,
     /// Print dictionary entries: each word's headword, forms, translations and examples

@@ -35,7 +35,7 @@ pub(super) fn write_hunalign(
             out.extend([word(1, found.row as usize), b" @ ", word(0, row), b"\n"].concat());
         }
     };
-    Document { frame: [b""; 2], count: chosen.lists.len(), fill }.save(path, context)?;
+    Document { opening: b"", count: chosen.lists.len(), fill }.save(path, context)?;
     Ok(count_pairs(&chosen.lists))
 }
 
@@ -94,7 +94,7 @@ pub(super) fn write_bicleaner(
             }
         };
         let count = counts.map_or(tables[side].len(), Vec::len);
-        Document { frame: [b""; 2], count, fill }.write(out, files[file], context)
+        Document { opening: b"", count, fill }.write(out, files[file], context)
     })?;
     context.note(match &files[..] {
         [_, _, source, target] => {

@@ -283,9 +283,9 @@ pub fn export(
     }
 }
 
-/// A file of what `fill` makes of each of `0..count`, between an opening and a closing.
+/// A file of what `fill` makes of each of `0..count`, after an opening.
 struct Document<'a, F> {
-    frame: [&'a [u8]; 2],
+    opening: &'a [u8],
     count: usize,
     fill: F,
 }
@@ -294,11 +294,10 @@ impl<F: Fn(usize, &mut Vec<u8>) + Sync> Document<'_, F> {
     fn write(&self, out: &mut (dyn Write + Send), path: &Path, context: &Context) -> Result<()> {
         let pieces = self.count.div_ceil(WORDS_PER_PIECE).max(1);
         write_pieces(out, path, pieces, context, |piece, bytes| {
-            bytes.extend(if piece == 0 { self.frame[0] } else { b"" });
+            bytes.extend(if piece == 0 { self.opening } else { b"" });
             (piece * WORDS_PER_PIECE..self.count)
                 .take(WORDS_PER_PIECE)
                 .for_each(|item| (self.fill)(item, bytes));
-            bytes.extend(if piece + 1 == pieces { self.frame[1] } else { b"" });
         })
     }
 

@@ -73,7 +73,7 @@ pub(super) fn write_marian(
             out.extend([END_OF_SENTENCE, b" ", source, b" 1\n"].concat());
         }
     };
-    Document { frame: [b""; 2], count: table.len(), fill }.save(path, context)?;
+    Document { opening: b"", count: table.len(), fill }.save(path, context)?;
     let best = table.iter().map(Vec::len).max().unwrap_or(0).max(1);
     context.note(format!(
         "for Marian to keep the whole table, decode with --shortlist {} {MARIAN_FIRST} {best}",
@@ -105,7 +105,7 @@ pub(super) fn write_vmap(
         }
     };
     let opening = line(b"", &always_allowed(to, always, alignment.translator(selection.from).to().len()));
-    Document { frame: [&opening, b""], count: table.len(), fill }.save(path, context)?;
+    Document { opening: &opening, count: table.len(), fill }.save(path, context)?;
     Ok(count_pairs(&table))
 }
 
@@ -134,7 +134,7 @@ pub(super) fn write_moses(
     }
     let (tables, words) = (&tables, words.each_ref());
     let document = |side: usize| Document {
-        frame: [b""; 2],
+        opening: b"",
         count: tables[side].len(),
         fill: move |row: usize, out: &mut Vec<u8>| {
             append_lines(&tables[side][row], words[side].get(row).unwrap_or_default(), words[1 - side], out);

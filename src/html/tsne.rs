@@ -1,8 +1,8 @@
 //! t-SNE (van der Maaten and Hinton 2008), with sparse attraction and exact repulsion.
 
-use pulp::Arch;
 use rand::RngExt;
 
+use crate::algebra::vectorised;
 use crate::similarity::{self, Operand, Precision};
 use crate::{Context, Match, Result, learners, random};
 
@@ -89,7 +89,7 @@ fn attraction([xs, ys]: &Plane, point: usize, bonds: &[Match]) -> [f32; 2] {
 /// The push of all other points along both axes, and this point's part of the normaliser.
 fn repulsion([xs, ys]: &Plane, point: usize) -> [f32; 3] {
     let (x, y) = (xs[point], ys[point]);
-    let sums = Arch::new().dispatch(
+    let sums = vectorised(
         #[inline(always)]
         || {
             let mut sums = [[0.0f32; LANES]; 3];

@@ -285,7 +285,7 @@ impl Store {
     fn read_table(&self) -> Result<Vec<Entry>> {
         let bytes = &self.map[..];
         if !bytes.starts_with(&MAGIC) {
-            let remedy = "this is not a .plm store; `palama align` and `palama convert` make one";
+            let remedy = "this is not a .plm file; `palama learn` and `palama align` write a model as one";
             return Err(Error::format(&self.path, None, remedy));
         }
         let header: Header = bytemuck::pod_read_unaligned(
