@@ -1,4 +1,4 @@
-// palama: bilingual dictionaries from monolingual word embeddings. MIT OR Apache-2.0.
+// palama: bilingual dictionaries from documents, translated text or word vectors. MIT OR Apache-2.0.
 //
 // Errors    A call that can fail returns a palama_status, and palama_last_error() says why. After a
 //           failure a handle output is NULL and other outputs are untouched. A call that returns no
@@ -524,7 +524,7 @@ palama_status palama_export_dictionary(const char *input,
 
 // Infers the dictionary between two languages, such as "en" and "fr", from a folder of dictionaries
 // named like en-es.tsv. An entry's score is its confidence. A pair of words can recur with another part
-// of speech, which only `options->output` shows.
+// of speech, which `palama_lexicon_pos` gives.
 palama_status palama_infer(const char *folder,
                            const char *from,
                            const char *to,
@@ -569,8 +569,13 @@ palama_status palama_lexicon_entry(const struct palama_lexicon *lexicon,
                                    size_t row,
                                    struct palama_entry *entry);
 
+// A view of an entry's part of speech, such as "noun" or "properNoun". Its `text` is NULL if there is none,
+// or no such row.
+struct palama_word palama_lexicon_pos(const struct palama_lexicon *lexicon, size_t row);
+
 // Gives a list with the entry of each word or term: a record of its headword, forms,
-// translations and their examples. An inflected form gives its headword's entry, and an unknown word none.
+// translations, and their parts of speech and examples. An inflected form gives its headword's entry, and
+// an unknown word none.
 palama_status palama_entries(const struct palama_alignment *alignment,
                              const struct palama_word *words,
                              size_t count,
@@ -607,9 +612,12 @@ palama_status palama_write_review(const struct palama_alignment *alignment,
                                   size_t option_count,
                                   const struct palama_run_options *run);
 
-// Makes a model that obeys the decisions: a score of 1 accepts a pair, and 0 rejects it.
+// Makes a model that obeys the decisions: a score of 1 accepts a pair, and 0 rejects it. With the option
+// "reverse" their target words come first.
 palama_status palama_revise(const struct palama_alignment *alignment,
                             const struct palama_lexicon *decisions,
+                            const struct palama_option *options,
+                            size_t option_count,
                             const struct palama_run_options *run,
                             struct palama_alignment **revised);
 

@@ -4,13 +4,14 @@ use bstr::BString;
 
 use crate::error::ensure;
 use crate::text::{fold, headword, quoted};
-use crate::{Context, Result, Vocabulary};
+use crate::{Context, Pos, Result, Vocabulary};
 
 /// Vectors of one language hold fewer than one in this many words of another.
 const CHANCE_ONE_IN: usize = 4;
 
 /// One translation.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Entry {
     /// The source word or phrase.
     pub source: BString,
@@ -18,9 +19,25 @@ pub struct Entry {
     pub target: BString,
     /// In [0, 1]: 1 for a pair that is known, 0 for one that is rejected, and a weight or confidence between.
     pub score: f32,
+    /// The part of speech of both words, if the dictionary gives one.
+    pub pos: Pos,
+    /// Whether the score is a 1 that an export gave to a known pair, and nobody has marked since.
+    /// [`revise`](crate::revise) takes that for no decision.
+    pub is_exported: bool,
 }
 
 impl Entry {
+    /// A pair with no part of speech.
+    pub fn new(source: impl Into<BString>, target: impl Into<BString>, score: f32) -> Self {
+        Self { source: source.into(), target: target.into(), score, pos: Pos::Unknown, is_exported: false }
+    }
+
+    /// The same pair with a part of speech.
+    #[must_use]
+    pub fn with_pos(self, pos: Pos) -> Self {
+        Self { pos, ..self }
+    }
+
     /// The source for side 0, and the target for 1.
     pub(crate) fn word(&self, side: usize) -> &BString {
         [&self.source, &self.target][side]
@@ -48,11 +65,7 @@ pub struct Lexicon {
 
 impl<S: AsRef<[u8]>, T: AsRef<[u8]>> FromIterator<(S, T)> for Lexicon {
     fn from_iter<I: IntoIterator<Item = (S, T)>>(pairs: I) -> Self {
-        let entry = |(source, target): (S, T)| Entry {
-            source: source.as_ref().into(),
-            target: target.as_ref().into(),
-            score: 1.0,
-        };
+        let entry = |(source, target): (S, T)| Entry::new(source.as_ref(), target.as_ref(), 1.0);
         Self { entries: pairs.into_iter().map(entry).collect() }
     }
 }

@@ -1,4 +1,4 @@
-//! Bilingual dictionaries from monolingual word embeddings.
+//! Bilingual dictionaries from documents, translated text or word vectors.
 
 // The command uses only what any program can.
 #[cfg(feature = "cli")]
@@ -53,7 +53,7 @@ pub use export::{
     ExportFormat, ExportOptions, Shortlist, ShortlistOptions, TokenFiles, export, export_dictionary,
 };
 pub use files::Files;
-pub use formats::{ReadOptions, WriteOptions};
+pub use formats::{ReadOptions, WriteOptions, pos::Pos};
 pub use html::{
     ReportOptions, ReviewOptions, write_comparison_report, write_report, write_review, write_threshold_report,
 };

@@ -566,6 +566,12 @@ class Lexicon : public detail::Handle<palama_lexicon, palama_lexicon_free> {
         return {std::string(detail::view(entry.source)), std::string(detail::view(entry.target)),
                 entry.score};
     }
+
+    /// An entry's part of speech, such as "noun". Empty if it has none.
+    std::string pos(std::size_t row) const {
+        detail::require(row < size(), "the row is out of range");
+        return std::string(detail::view(palama_lexicon_pos(get(), row)));
+    }
 };
 
 /// The settings of Alignment::learn, named as for `palama align`. The defaults need no dictionary.
@@ -634,6 +640,7 @@ struct Entry {
         std::string headword;
         float confidence;
         bool known;
+        std::string pos; ///< The part of speech that the user gave, such as "noun", or empty.
         std::vector<Form> forms;
         Example example;
     };
@@ -658,6 +665,7 @@ inline Entry::Translation translation(const palama_data *record) {
     return {text(record, "headword"),
             number<float>(record, "confidence"),
             number<bool>(record, "known"),
+            text(record, "pos"),
             forms(record),
             {text(example, "source"), text(example, "target"), number<bool>(example, "parallel")}};
 }
@@ -731,8 +739,9 @@ class Alignment : public detail::Handle<palama_alignment, palama_alignment_free>
     }
 
     /// A new model that obeys the decisions: a score of 1 accepts a pair, and 0 rejects it.
-    Alignment revise(const Lexicon &decisions, const RunOptions &run = {}) const {
-        return {run, [&](auto... rest) { return palama_revise(get(), decisions.get(), rest...); }};
+    Alignment revise(const Lexicon &decisions, const Options &options = {},
+                     const RunOptions &run = {}) const {
+        return {run, detail::with_options(options, palama_revise, get(), decisions.get())};
     }
 
     static Alignment open(const std::string &path, Access access = Access::mapped) {

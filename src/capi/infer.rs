@@ -51,7 +51,7 @@ impl Versioned for palama_infer_options {
 
 /// Infers the dictionary between two languages, such as "en" and "fr", from a folder of dictionaries
 /// named like en-es.tsv. An entry's score is its confidence. A pair of words can recur with another part
-/// of speech, which only `options->output` shows.
+/// of speech, which `palama_lexicon_pos` gives.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn palama_infer(
     folder: *const c_char,

@@ -111,3 +111,11 @@ pub extern "C" fn palama_lexicon_entry(
         Ok(())
     })
 }
+
+/// A view of an entry's part of speech, such as "noun" or "properNoun". Its `text` is NULL if there is none,
+/// or no such row.
+#[unsafe(no_mangle)]
+pub extern "C" fn palama_lexicon_pos(lexicon: Option<&palama_lexicon>, row: usize) -> palama_word {
+    let name = lexicon.and_then(|lexicon| lexicon.0.entries.get(row)?.pos.known_name());
+    name.map_or(palama_word::none(), |name| palama_word::lend(name.as_bytes()))
+}

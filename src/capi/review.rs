@@ -2,7 +2,6 @@
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
-use std::ptr;
 
 use super::align::palama_alignment;
 use super::data::palama_data;
@@ -14,7 +13,8 @@ use super::status::{guard, palama_status};
 use crate::foreign;
 
 /// Gives a list with the entry of each word or term: a record of its headword, forms,
-/// translations and their examples. An inflected form gives its headword's entry, and an unknown word none.
+/// translations, and their parts of speech and examples. An inflected form gives its headword's entry, and
+/// an unknown word none.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn palama_entries(
     alignment: *const palama_alignment,
@@ -89,16 +89,19 @@ pub unsafe extern "C" fn palama_write_review(
     })
 }
 
-/// Makes a model that obeys the decisions: a score of 1 accepts a pair, and 0 rejects it.
+/// Makes a model that obeys the decisions: a score of 1 accepts a pair, and 0 rejects it. With the option
+/// "reverse" their target words come first.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn palama_revise(
     alignment: *const palama_alignment,
     decisions: *const palama_lexicon,
+    options: *const palama_option,
+    option_count: usize,
     run: *const palama_run_options,
     revised: Option<&mut MaybeUninit<*mut palama_alignment>>,
 ) -> palama_status {
     create(revised, || {
         let named = of_model(alignment)?.with("decisions", argument(decisions, "decisions")?);
-        palama_alignment::new(call(foreign::revise, named, ptr::null(), 0, run)?)
+        palama_alignment::new(call(foreign::revise, named, options, option_count, run)?)
     })
 }

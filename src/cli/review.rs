@@ -75,7 +75,7 @@ impl Revise {
         let alignment = super::model::open(&self.model, Access::Copied, console)?;
         let mut languages = [alignment.source().language(), alignment.target().language()];
         languages.rotate_left(self.reverse.into());
-        let decisions = Lexicon::open_decisions(&self.decisions, languages, &context)?;
+        let decisions = Lexicon::open_for(&self.decisions, languages, &context)?;
         let decisions = if self.reverse { decisions.reversed() } else { decisions };
         palama::revise(&alignment, &decisions, &context)?.save_with(&self.output, &context)?;
         console.say(format_args!("wrote {}", self.output.display()));

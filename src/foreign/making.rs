@@ -104,10 +104,11 @@ pub fn learn(given: Options, context: &Context) -> Result<Alignment> {
     deliver(crate::learn(&texts, &options, context)?, context)
 }
 
-/// A `model` that obeys the `decisions`.
+/// A `model` that obeys the `decisions`. With `reverse` their target words come first.
 pub fn revise(given: Options, context: &Context) -> Result<Alignment> {
     let mut given = Reader::new(given, context);
     let (model, decisions): (Alignment, Lexicon) = (given.argument("model")?, given.argument("decisions")?);
+    let decisions = if given.get("reverse")? { decisions.reversed() } else { decisions };
     _ = given.finish()?;
     crate::revise(&model, &decisions, context)?.with_tables(context)
 }

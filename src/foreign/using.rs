@@ -6,6 +6,7 @@ use bstr::BString;
 
 use super::reader::{Reader, Setting};
 use super::{Data, Options, data};
+use crate::error::ensure;
 use crate::{Alignment, Context, Evaluation, Files, Lexicon, Pivot, Result, Shortlist, Side, Translator};
 
 const ENTRY_TRANSLATIONS: usize = 3;
@@ -70,6 +71,7 @@ pub fn entries(given: Options, context: &Context) -> Result<Data> {
     let (model, words): (Alignment, Vec<BString>) = (given.argument("model")?, given.argument("words")?);
     let (from, k) = (given.get("reverse")?, given.last("k")?.unwrap_or(ENTRY_TRANSLATIONS));
     _ = given.finish()?;
+    ensure!(k > 0, "`k` must be at least 1");
     data(model.translator(from).entries(&words, k, context)?)
 }
 

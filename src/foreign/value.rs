@@ -179,6 +179,7 @@ impl FromValue for Lexicon {
     fn from_value(value: Value, reader: &mut Reader) -> Result<Self> {
         match value {
             Value::Lexicon(lexicon) => Ok(lexicon),
+            Value::List(items) if items.is_empty() => Ok(Self::default()),
             other => {
                 let path = other.input("a dictionary", reader)?;
                 Self::open_for(path, reader.languages.each_ref().map(Option::as_deref), reader.context)

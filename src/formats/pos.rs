@@ -3,6 +3,7 @@
 use std::fmt;
 
 /// A part of speech. Finer classes, such as `personalPronoun`, are folded into these.
+// Stores hold these by their numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[allow(missing_docs)]
 pub enum Pos {
@@ -64,6 +65,20 @@ impl Pos {
         CLASSES[self as usize].1
     }
 
+    /// The [`name`](Self::name), unless the class is unknown.
+    pub fn known_name(self) -> Option<&'static str> {
+        (self != Self::Unknown).then(|| self.name())
+    }
+
+    /// This class, or `other` if it is unknown.
+    pub(crate) fn or(self, other: Self) -> Self {
+        if self == Self::Unknown { other } else { self }
+    }
+
+    pub(crate) fn numbered(number: u8) -> Self {
+        CLASSES.get(usize::from(number)).map_or(Self::Unknown, |class| class.0)
+    }
+
     /// This class as a set of one.
     pub(crate) fn bit(self) -> u16 {
         1 << self as u16
@@ -82,6 +97,12 @@ impl Pos {
 impl fmt::Display for Pos {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(self.name())
+    }
+}
+
+impl serde::Serialize for Pos {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.known_name().serialize(serializer)
     }
 }
 

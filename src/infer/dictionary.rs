@@ -96,13 +96,9 @@ impl Dictionary {
         self.iter().map(|row| Translation { source: row.target, target: row.source, ..row }).collect()
     }
 
-    /// The pairs without their parts of speech, for example as seeds for an alignment.
+    /// The same rows as a lexicon, for example as seeds for an alignment.
     pub fn to_lexicon(&self) -> Lexicon {
-        let entry = |row: Translation| Entry {
-            source: row.source.into(),
-            target: row.target.into(),
-            score: row.confidence,
-        };
+        let entry = |row: Translation| Entry::new(row.source, row.target, row.confidence).with_pos(row.pos);
         Lexicon { entries: self.iter().map(entry).collect() }
     }
 

@@ -79,7 +79,7 @@ impl Guesses {
                     let terms = if side == 0 { [own, other as usize] } else { [other as usize, own] };
                     let [source, target] =
                         [0, 1].map(|side| texts[side].terms()[terms[side]].spelled.clone());
-                    entries.push(Entry { source, target, score: score / 2.0 });
+                    entries.push(Entry::new(source, target, score / 2.0));
                 }
             }
         }

@@ -66,6 +66,7 @@ pub struct LearnOptions<'a> {
 pub fn learn(texts: &Texts, options: &LearnOptions, context: &Context) -> Result<Alignment> {
     let output = options.output.as_deref();
     texts.files().writes(output).check()?;
+    output.iter().try_for_each(Alignment::check_name)?;
     let material = texts.read(options, context)?;
     summary::note_reading(&material, context);
     let stages = Stages::new(output, fingerprint(&material, options));

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::Pos;
 use crate::names::{Reserved, named};
 
 named! {
@@ -51,6 +52,8 @@ pub struct Equivalent {
     pub confidence: f32,
     /// Whether it is one of the user's known pairs. Those alone have a confidence of 1.
     pub known: bool,
+    /// The part of speech that the user's dictionary or decisions give the pair.
+    pub pos: Pos,
     /// Its forms, most frequent first.
     pub forms: Vec<Form>,
     /// The pair in use, if the model holds examples.
@@ -91,8 +94,9 @@ impl fmt::Display for Article {
         let uses = self.count.map(|count| format!("used {count} times"));
         let facts = kind.into_iter().chain(uses).chain(other_forms(&self.forms, &self.headword));
         write!(formatter, "{}{}", self.headword, bracketed(facts))?;
-        for Equivalent { headword, confidence, known, forms, example } in &self.translations {
-            let facts = known.then(|| "known".into()).into_iter().chain(other_forms(forms, headword));
+        for Equivalent { headword, confidence, known, pos, forms, example } in &self.translations {
+            let facts = pos.known_name().into_iter().chain(known.then_some("known")).map(String::from);
+            let facts = facts.chain(other_forms(forms, headword));
             write!(formatter, "\n  {confidence:.2}  {headword}{}", bracketed(facts))?;
             let Some(Example { source, target, parallel }) = example else { continue };
             for (mark, sentence) in [('>', source), (if *parallel { '=' } else { '>' }, target)] {

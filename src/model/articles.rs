@@ -215,7 +215,7 @@ impl<'a> Translator<'a> {
                 lists.and_then(|[_, other]| other.items.get(item)).map_or(item as u32, |item| item.head)
             })
         };
-        let rulings = self.rulings(lemma.word);
+        let rulings = self.obeyed(lemma.word);
         for &Ruling { translation: Match { row, score }, .. } in
             rulings.iter().filter(|ruling| ruling.translation.score > 0.0)
         {
@@ -256,7 +256,8 @@ impl<'a> Translator<'a> {
         let number = if found.row < self.to().len() { Some(found.row) } else { back.item(found.word) };
         let (headword, forms) = back.describe(found.word, number)?;
         let (confidence, known) = (found.score, found.score >= KNOWN && self.is_known(found));
-        Ok(Equivalent { headword, confidence, known, forms, example: self.example([lemma.number, number]) })
+        let (pos, example) = (self.pos(lemma.word, found.word), self.example([lemma.number, number]));
+        Ok(Equivalent { headword, confidence, known, pos, forms, example })
     }
 
     fn example(&self, items: [Option<usize>; 2]) -> Option<Example> {

@@ -15,7 +15,7 @@ impl Alignment {
         let Some(counts) = self.ranker.links().filter(|_| row < self.space(from).len()) else {
             return Default::default();
         };
-        let rulings = self.half(from).glossary.as_ref().map_or(&[][..], |glossary| glossary.rulings(row));
+        let rulings = self.translator(from).obeyed_at(row);
         let is_offered = |row: u32| {
             (row as usize) < self.space(from.other()).len()
                 && rulings

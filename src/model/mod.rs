@@ -15,6 +15,7 @@ mod origin;
 mod pivot;
 mod report;
 mod revision;
+mod rulings;
 pub(crate) mod selection;
 mod table;
 pub(crate) mod terms;
@@ -197,7 +198,7 @@ impl Alignment {
     /// Fails if the name of a model that is to be saved suggests another kind of file.
     pub fn check_name(path: impl AsRef<Path>) -> Result<()> {
         let is_named = |extension| crate::formats::has_extension(path.as_ref(), extension);
-        if ["vec", "txt", "tsv", "csv", "gz", "npy"].into_iter().any(is_named) {
+        if "vec txt tsv csv gz npy xlsx tbx tmx lift html".split(' ').any(is_named) {
             return Err(crate::Error::Conflict(
                 "a model is a .plm file; export it to get text or vectors".into(),
             ));

@@ -176,7 +176,7 @@ impl<'a> Pivot<'a> {
                 target: sentence,
                 parallel: false,
             });
-            Equivalent { confidence, known: false, example, ..target }
+            Equivalent { confidence, known: false, pos: via.pos.or(target.pos), example, ..target }
         };
         let complete = |article: Option<Article>| {
             let article = article?;

@@ -16,21 +16,9 @@ fn decision(score: f32) -> Option<bool> {
 }
 
 impl Alignment {
-    /// The user's pairs for one language, with a word's number in them.
-    fn in_glossary(&self, side: Side, word: &[u8]) -> Option<(&Glossary, usize)> {
-        let glossary = self.half(side).glossary.as_ref()?;
-        Some((glossary, self.space(side).words().find(word).or_else(|| glossary.find_further(word))?))
-    }
-
-    /// The score that the user has given to a pair, if any.
-    pub(crate) fn ruling(&self, [source, target]: [&[u8]; 2]) -> Option<f32> {
-        let (glossary, word) = self.in_glossary(Side::Source, source)?;
-        glossary.score(word, self.in_glossary(Side::Target, target)?.1)
-    }
-
     /// Whether the user has accepted or rejected any translation of a word.
     pub(crate) fn has_ruling(&self, side: Side, word: &[u8]) -> bool {
-        let rulings = self.in_glossary(side, word).map_or(&[][..], |(glossary, word)| glossary.rulings(word));
+        let rulings = self.translator(side).rulings(word);
         rulings.iter().any(|ruling| decision(ruling.translation.score).is_some())
     }
 

@@ -102,7 +102,9 @@ impl Selection {
         let mut numbers = [sources, targets].map(Numbering::new);
         let listed =
             rows.into_iter().filter(|&row| usable[0][row]).filter_map(|row| Some((row, sources.get(row)?)));
-        let further = further.into_iter().filter(|word| fits(word));
+        let holds_phrases = fits("two words".into());
+        let terms = if holds_phrases { self.asked_terms(&translator) } else { Vec::new() };
+        let further = further.into_iter().chain(terms).filter(|word| fits(word));
         let asked: Vec<_> = listed.chain(further.map(|word| (numbers[0].further(word), word))).collect();
         let mut lists = vec![Vec::new(); sources.len() + numbers[0].further.len()];
         let keep = |found: &&ScoredWord| {
@@ -177,7 +179,17 @@ impl Selection {
         context: &Context,
     ) -> Result<Vec<&'a BStr>> {
         let ((rows, further), words) = (self.asked(translator, context)?, translator.from().words());
-        Ok(rows.into_iter().filter_map(|row| words.get(row)).chain(further).collect())
+        Ok(rows
+            .into_iter()
+            .filter_map(|row| words.get(row))
+            .chain(further)
+            .chain(self.asked_terms(translator))
+            .collect())
+    }
+
+    /// The learned terms, unless only some words are wanted.
+    fn asked_terms<'a>(&self, translator: &Translator<'a>) -> Vec<&'a BStr> {
+        if self.top.is_none() && self.words.is_none() { translator.whole_terms() } else { Vec::new() }
     }
 
     /// The rows to translate, in order, and the words that have an answer but no row.
@@ -251,20 +263,18 @@ pub(crate) fn count_pairs(lists: &Lists) -> usize {
 }
 
 impl Alignment {
-    /// The induced dictionary, most frequent word first, scored by confidence.
+    /// The induced dictionary, most frequent word first and then the terms, scored by confidence.
     pub fn lexicon(&self, selection: &Selection, context: &Context) -> Result<Lexicon> {
         let fits = |word: &BStr| word.find_byteset(b"\t\r\n").is_none();
         let Chosen { words, lists } = selection.choose(self, fits, context)?;
-        let mut entries = Vec::with_capacity(count_pairs(&lists));
+        let (translator, mut entries) =
+            (self.translator(selection.from), Vec::with_capacity(count_pairs(&lists)));
         for (source, list) in words[0].iter().zip(&lists) {
             for found in list {
-                let target = words[1].word(found.row as usize)?.into();
+                let target = words[1].word(found.row as usize)?;
                 // When the lexicon is read back, 0 would reject the pair.
-                entries.push(Entry {
-                    source: source.into(),
-                    target,
-                    score: found.score.max(f32::MIN_POSITIVE),
-                });
+                let entry = Entry::new(source, target, found.score.max(f32::MIN_POSITIVE));
+                entries.push(entry.with_pos(translator.pos(source, target)));
             }
         }
         Ok(Lexicon { entries })

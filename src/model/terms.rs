@@ -2,8 +2,7 @@
 
 use bstr::{BStr, BString};
 
-use super::glossary::Ruling;
-use super::wordlist::Wordlist;
+use super::wordlist::{Item, Wordlist};
 use super::{Retrieval, Translator};
 use crate::space::{Answer, Origin};
 use crate::text::Orthography;
@@ -25,7 +24,7 @@ pub(crate) fn append_word(term: &mut BString, word: &[u8], orthography: Orthogra
 }
 
 /// The ways in which a term may be stored, whatever its case, spaces, underscores and then hyphens.
-fn normalised(term: &[u8], orthography: Orthography) -> impl Iterator<Item = BString> {
+pub(super) fn normalised(term: &[u8], orthography: Orthography) -> impl Iterator<Item = BString> {
     [&b"_"[..], b"_-"].into_iter().map(move |marks| {
         let mut plain = BString::default();
         for part in term.split(|byte| marks.contains(byte)).filter(|_| term.len() <= LONGEST_TERM) {
@@ -53,9 +52,18 @@ impl<'a> Translator<'a> {
 
     /// The terms that have a translation, the most frequent first.
     pub(crate) fn terms(&self) -> Vec<&'a BStr> {
+        self.terms_where(|_, _| true)
+    }
+
+    /// Those that are no fragment of a sentence, as the text writes them, and that the user's pairs lack.
+    pub(super) fn whole_terms(&self) -> Vec<&'a BStr> {
+        self.terms_where(|term, item| item.is_listed != 0 && item.count > 0 && self.ruled(term).is_none())
+    }
+
+    fn terms_where(&self, is_wanted: impl Fn(&BStr, &Item) -> bool) -> Vec<&'a BStr> {
         let Some([own, _]) = self.wordlists() else { return Vec::new() };
         let mut terms: Vec<_> = own.terms.iter().zip(&own.items[own.rows()..]).collect();
-        terms.retain(|(_, item)| item.has_terms != 0);
+        terms.retain(|(term, item)| item.has_terms != 0 && is_wanted(term, item));
         terms.sort_by_key(|(_, item)| std::cmp::Reverse(item.count));
         terms.into_iter().map(|(term, _)| term).collect()
     }
@@ -64,23 +72,6 @@ impl<'a> Translator<'a> {
     pub(crate) fn term(&self, term: &[u8]) -> Option<usize> {
         let ([own, _], number) = self.wordlists().zip(self.item(term))?;
         (number >= own.rows() && own.items.get(number)?.has_terms != 0).then_some(number)
-    }
-
-    /// The user's pairs for a word or term.
-    pub(super) fn rulings(&self, word: &[u8]) -> &'a [Ruling] {
-        let Some([own, _]) = self.glossaries() else { return &[] };
-        let number = self.from().words().find(word).or_else(|| {
-            let as_learned = || {
-                let [list, _] = self.wordlists()?;
-                let item = self.item(word)?;
-                own.find_further(list.word(self.from(), item).ok()?)
-            };
-            let plain = || {
-                normalised(word, self.from().words().orthography()).find_map(|term| own.find_further(&term))
-            };
-            own.find_further(word).or_else(plain).or_else(as_learned)
-        });
-        number.map_or(&[], |number| own.rulings(number))
     }
 
     /// An item of the other language as a result. Terms are numbered after the words of the user's dictionary,
@@ -114,26 +105,12 @@ impl<'a> Translator<'a> {
         k: usize,
         answers: &mut [Answer<'a>],
     ) -> Result<()> {
-        let Some([own, other]) = self.wordlists() else { return Ok(()) };
+        let Some([own, _]) = self.wordlists() else { return Ok(()) };
         for (word, answer) in
             words.iter().zip(answers).filter(|(_, answer)| answer.origin != Origin::Vocabulary)
         {
             if let Some(number) = self.term(word.as_ref()) {
-                // A reviewer decides on headwords, and a rejection holds for their forms.
-                let ruled = self.rulings(own.word(self.from(), own.item(number)?.head as usize)?);
-                let is_rejected = |found: &Match| {
-                    let head = other
-                        .item(found.row as usize)
-                        .and_then(|item| self.result(Match { row: item.head, ..*found }));
-                    let rejects = |row: usize| {
-                        ruled.iter().any(|ruling| {
-                            ruling.translation.score == 0.0 && ruling.translation.row as usize == row
-                        })
-                    };
-                    !ruled.is_empty() && head.is_ok_and(|head| rejects(head.row))
-                };
-                let offered = own.translations(number).filter(|found| !is_rejected(found));
-                let results = offered.take(k).map(|found| self.result(found));
+                let results = own.translations(number).take(k).map(|found| self.result(found));
                 let results: Vec<_> = results.collect::<Result<_>>()?;
                 let origin = if results.is_empty() && k > 0 { Origin::Unknown } else { Origin::Term };
                 *answer = Answer { origin, results };

@@ -1,5 +1,6 @@
 //! Ranking one language's words as translations of the other's.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use bstr::BStr;
@@ -112,7 +113,7 @@ impl<'a> Translator<'a> {
         if self.glossaries().is_none() {
             return self.found_for_words(words, k, context);
         }
-        let rulings: Vec<&[Ruling]> = words.iter().map(|word| self.rulings(word.as_ref())).collect();
+        let rulings: Vec<_> = words.iter().map(|word| self.obeyed(word.as_ref())).collect();
         if rulings.iter().all(|rulings| rulings.is_empty()) {
             return self.found_for_words(words, k, context);
         }
@@ -135,7 +136,7 @@ impl<'a> Translator<'a> {
             if answer.results.is_empty() && k > 0 && answer.origin == Origin::Term {
                 answer.origin = Origin::Unknown;
             }
-            if answer.origin != Origin::Vocabulary
+            if !matches!(answer.origin, Origin::Vocabulary | Origin::Term)
                 && !answer.results.is_empty()
                 && rulings[0].translation.score > 0.0
             {
@@ -150,10 +151,10 @@ impl<'a> Translator<'a> {
     /// Every list has one length. So, by the default retrieval, a pair that must not be offered has a score
     /// of 0: one that the user rejected, or with a word whose vector is all zeros.
     pub fn rows(&self, rows: &[usize], k: usize, context: &Context) -> Result<Ranking> {
-        let is_ruled =
-            |[own, _]: &[&Glossary; 2]| k > 0 && rows.iter().any(|&row| !own.rulings(row).is_empty());
-        let Some([own, _]) = self.glossaries().filter(is_ruled) else { return self.found(rows, k, context) };
-        let rulings: Vec<&[Ruling]> = rows.iter().map(|&row| own.rulings(row)).collect();
+        if k == 0 || self.glossaries().is_none() || rows.iter().all(|&row| self.obeyed_at(row).is_empty()) {
+            return self.found(rows, k, context);
+        }
+        let rulings: Vec<_> = rows.iter().map(|&row| self.obeyed_at(row)).collect();
         let mut ranking = Ranking::zeros(rows.len(), k.min(self.to().len()))?;
         let mut slots: Vec<&mut [Match]> = ranking.iter_mut().collect();
         for (depth, places) in by_depth(&rulings, k) {
@@ -296,7 +297,7 @@ impl<'a> Translator<'a> {
 
 /// The queries' places, by how many of the ranker's candidates they need to fill `k` places once their
 /// rulings have demoted some. There are few depths, since a batch is far faster than its words one by one.
-fn by_depth(rulings: &[&[Ruling]], k: usize) -> BTreeMap<usize, Vec<usize>> {
+fn by_depth(rulings: &[Cow<[Ruling]>], k: usize) -> BTreeMap<usize, Vec<usize>> {
     let mut places = BTreeMap::<usize, Vec<usize>>::new();
     for (place, rulings) in rulings.iter().enumerate() {
         let demoting = rulings.iter().filter(|ruling| ruling.translation.score < KNOWN).count();

@@ -13,7 +13,8 @@ const TELLING_REJECTIONS: usize = 10;
 /// The model that obeys `decisions`, in both directions, and has learned from them about other words.
 ///
 /// A pair scored 1 is accepted and comes first; one scored 0 is never offered again. A score in between is
-/// the confidence that an export left there, and decides nothing unless the translation was typed over.
+/// the confidence that an export left there, as is an [exported](Entry::is_exported) 1. It decides nothing
+/// unless the translation was typed over.
 /// Decisions add up over calls, and the latest on a pair counts. The result may be saved over the model's file.
 ///
 /// ```no_run
@@ -32,7 +33,7 @@ pub fn revise(alignment: &Alignment, decisions: &Lexicon, context: &Context) -> 
 /// Fails if the decisions are for other languages, or the other direction. Their words need no vectors.
 fn check(alignment: &Alignment, decisions: &Lexicon) -> Result<()> {
     let pairs = &decisions.entries;
-    for Entry { source, target, score } in pairs {
+    for Entry { source, target, score, .. } in pairs {
         ensure!(
             (0.0..=1.0).contains(score),
             "the score of \"{source}\", \"{target}\" must lie between 0 and 1"

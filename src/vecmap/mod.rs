@@ -50,7 +50,7 @@ pub fn read_dictionary(path: &Path) -> Result<Lexicon> {
         match line.fields_with(|c| c.is_ascii_whitespace()).collect::<Vec<_>>()[..] {
             [] => {}
             [source, target] if length <= MAX_LINE_LENGTH => {
-                entries.push(Entry { source: source.into(), target: target.into(), score: 1.0 });
+                entries.push(Entry::new(source, target, 1.0));
             }
             _ => {
                 return Err(Error::format(

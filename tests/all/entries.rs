@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 use palama::corpus::{Documents, DocumentsBuilder};
 use palama::{
     AlignOptions, Alignment, Article, Context, Entry, Error, GlossaryOptions, GlossaryOrder, Lexicon, Matrix,
-    Method, Origin, Side, Space, Vocabulary, WordKind, align, entries, evaluate,
+    Method, Origin, ResultOrigin, Selection, Side, Space, Vocabulary, WordKind, align, entries, evaluate,
+    revise,
 };
 use rand::{RngExt, SeedableRng};
 
@@ -121,11 +122,7 @@ struct World {
 /// A model that knows the first words, and the user's `pairs`.
 fn aligned(pairs: &[(String, String, f32)]) -> Alignment {
     let mut dictionary: Lexicon = (30..95).map(|lemma| (base(0, lemma), base(1, lemma))).collect();
-    let entry = |(source, target, score): &(String, String, f32)| Entry {
-        source: source.as_str().into(),
-        target: target.as_str().into(),
-        score: *score,
-    };
+    let entry = |(source, target, score): &(String, String, f32)| Entry::new(&**source, &**target, *score);
     dictionary.entries.extend(pairs.iter().map(entry));
     let mut options = AlignOptions::default().with_dictionary(dictionary).with_method(Method::Procrustes);
     options.keep_failed = true;
@@ -312,6 +309,91 @@ fn the_users_pairs_overrule_terms_and_headwords() {
             vec![true; score as usize],
             "{source}"
         );
+    }
+}
+
+fn revised(model: &Alignment, pairs: &[(&str, &str, f32)]) -> Alignment {
+    let entries = pairs.iter().map(|&(source, target, score)| Entry::new(source, target, score)).collect();
+    revise(model, &Lexicon { entries }, &Context::new()).unwrap()
+}
+
+fn offered(model: &Alignment, from: Side, word: &str) -> Vec<String> {
+    let found = model.translator(from).word(word, 8).unwrap_or_default();
+    found.iter().map(|found| found.word.to_string()).collect()
+}
+
+#[test]
+fn a_rejected_headword_takes_its_forms_along_but_a_rejected_form_goes_alone() {
+    let ([source, target], plural, case) =
+        ([0, 1].map(|side| base(side, 200)), word(0, 200) + "z", base(1, 200) + "x");
+    let forms = |model: &Alignment, from: Side, asked: &str| {
+        offered(model, from, asked)
+            .iter()
+            .filter(|found| found.starts_with(&word(1 - from as usize, 200)))
+            .count()
+    };
+    let counts = |model: &Alignment| {
+        [(Side::Source, &source), (Side::Source, &plural), (Side::Target, &case)]
+            .map(|(from, asked)| forms(model, from, asked))
+    };
+    assert_eq!(counts(&WORLD.model), [5, 5, 2]);
+    let rejected = revised(&WORLD.model, &[(&source, &target, 0.0)]);
+    assert_eq!(counts(&rejected), [0; 3]);
+    assert_eq!(offered(&rejected, Side::Source, &plural).len(), 8);
+    let row = rejected.source().words().find(&plural).unwrap();
+    let by_row = rejected.translator(Side::Source).rows(&[row], 1, &Context::new()).unwrap();
+    assert_eq!(
+        rejected.target().name(by_row.of(0)).unwrap()[0].word,
+        first(&rejected, Side::Source, &plural)
+    );
+
+    assert_eq!(counts(&revised(&rejected, &[(&source, &case, 1.0)])), [4, 5, 2]);
+    assert_eq!(counts(&revised(&WORLD.model, &[(&source, &case, 0.0)])), [4, 5, 1]);
+}
+
+#[test]
+fn a_decision_on_a_term_holds_with_hyphens_as_with_spaces() {
+    let ([source, target], [joined, joined_target]) =
+        ([0, 1].map(term), [0, 1].map(|side| term(side).replace(' ', "-")));
+    let known = revised(&WORLD.model, &[(&source, &target, 1.0)]);
+    for model in [
+        revised(&WORLD.model, &[(&joined, &target, 0.0)]),
+        revised(&known, &[(&joined, &joined_target, 0.0)]),
+        WORLD.add(&aligned(&[(source.clone(), joined_target.clone(), 0.0)]), &WORLD.pairs, 0),
+    ] {
+        assert!(!offered(&model, Side::Source, &source).contains(&target));
+        assert!(!offered(&model, Side::Source, &(source.clone() + "z")).contains(&target));
+        assert!(
+            !offered(&model, Side::Target, &target).iter().any(|found| [&source, &joined].contains(&found))
+        );
+    }
+    assert_eq!(first(&revised(&known, &[(&joined, "my own", 1.0)]), Side::Source, &source), "my own");
+    let reworded = revised(&known, &[(&source, &joined_target, 1.0), (&source, &target, 0.0)]);
+    let found = reworded.translate(&source, 1).unwrap();
+    assert!(found[0].word == joined_target && found[0].score == 1.0);
+}
+
+#[test]
+fn a_term_with_a_known_translation_has_its_others_found_and_not_guessed() {
+    let model = revised(&WORLD.model, &[(&term(0), "my own", 1.0)]);
+    let translator = model.translator(Side::Source);
+    let answer = &translator.words(&[term(0)], 2, &Context::new()).unwrap()[0];
+    let origins: Vec<_> = answer.results.iter().map(|found| translator.origin(answer, found)).collect();
+    assert_eq!(origins, [ResultOrigin::Known, ResultOrigin::Found]);
+}
+
+#[test]
+fn the_plain_lexicon_lists_each_term_once_as_translate_answers_it() {
+    for model in [&WORLD.model, &revised(&WORLD.model, &[(&term(0), "my own", 1.0)])] {
+        let listed = |selection: Selection| {
+            let entries = model.lexicon(&selection, &Context::new()).unwrap().entries.into_iter();
+            entries
+                .filter(|entry| entry.source == term(0))
+                .map(|entry| entry.target.to_string())
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(listed(Selection::default()), [first(model, Side::Source, &term(0))]);
+        assert!(listed(Selection { top: Some(50), ..Default::default() }).is_empty());
     }
 }
 

@@ -46,8 +46,12 @@ fn space(content: impl AsRef<[u8]>) -> (Result<Space<'static>>, String) {
     opened(content.as_ref(), |path, context| Space::open_with(path, &ReadOptions::default(), context))
 }
 
+/// The pairs with their scores alone.
 fn lexicon(content: impl AsRef<[u8]>) -> (Result<Lexicon>, String) {
-    opened(content.as_ref(), |path, context| Lexicon::open_with(path, context))
+    let bare = |entry: palama::Entry| palama::Entry::new(entry.source, entry.target, entry.score);
+    opened(content.as_ref(), |path, context| {
+        Ok(Lexicon { entries: Lexicon::open_with(path, context)?.entries.into_iter().map(bare).collect() })
+    })
 }
 
 #[track_caller]

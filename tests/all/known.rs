@@ -9,7 +9,7 @@ use crate::align::supervised;
 use crate::synthetic::{self, dictionary, pair, word};
 
 fn entry(source: impl Into<String>, target: impl Into<String>, score: f32) -> Entry {
-    Entry { source: source.into().into(), target: target.into().into(), score }
+    Entry::new(source.into(), target.into(), score)
 }
 
 /// A model, fresh and stored, whose dictionary has these entries after a hundred true ones.

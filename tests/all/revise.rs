@@ -5,8 +5,8 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use palama::{
-    Access, Alignment, Context, Entry, Lexicon, ReviewOptions, Selection, Side, Space, Vocabulary, align,
-    evaluate, revise, write_review,
+    Access, Alignment, Context, Entry, ExportOptions, Lexicon, Pos, ReviewOptions, Selection, Side, Space,
+    Vocabulary, align, evaluate, revise, write_review,
 };
 
 use crate::align::supervised;
@@ -32,11 +32,7 @@ fn form(row: usize, ending: &str) -> String {
 }
 
 fn pairs<const N: usize>(pairs: [(&str, &str, f32); N]) -> Lexicon {
-    let entry = |(source, target, score): (&str, &str, f32)| Entry {
-        source: source.into(),
-        target: target.into(),
-        score,
-    };
+    let entry = |(source, target, score): (&str, &str, f32)| Entry::new(source, target, score);
     Lexicon { entries: pairs.map(entry).into() }
 }
 
@@ -63,11 +59,7 @@ fn stored(model: &Alignment) -> Vec<u8> {
 fn judged(rows: std::ops::Range<usize>) -> Lexicon {
     let entry = |row| {
         let first = offered(&INFLECTED, Side::Source, &word(0, row)).remove(0).0;
-        Entry {
-            source: word(0, row).into(),
-            score: f32::from(first == form(row, "osu")),
-            target: first.into(),
-        }
+        Entry::new(word(0, row), &*first, f32::from(first == form(row, "osu")))
     };
     Lexicon { entries: rows.map(entry).collect() }
 }
@@ -165,6 +157,80 @@ fn an_edited_export_decides_only_where_it_was_edited() {
     for row in [300, 302, 303, 310] {
         assert!(!offers(&model, Side::Source, &word(0, row), &old(row)[0].0), "{row}");
     }
+}
+
+/// A workbook of some source words, read as any interface reads it.
+fn workbook(model: &Alignment, rows: std::ops::Range<usize>) -> Lexicon {
+    let file = tempfile::Builder::new().suffix(".xlsx").tempfile().unwrap();
+    let selection =
+        Selection { words: Some(rows.map(|row| word(0, row).into()).collect()), ..Default::default() };
+    palama::export(model, &file, &ExportOptions { selection, ..Default::default() }, &Context::new())
+        .unwrap();
+    Lexicon::open(&file).unwrap()
+}
+
+fn row_of<'l>(sheet: &'l mut Lexicon, source: &str) -> &'l mut Entry {
+    sheet.entries.iter_mut().find(|row| row.source == source).unwrap()
+}
+
+#[test]
+fn an_unmarked_known_row_of_a_workbook_is_no_yes() {
+    let (mut sheet, [source, target]) = (workbook(&MODEL, 280..340), [0, 1].map(|side| word(side, 290)));
+    assert_eq!(row_of(&mut sheet, &source).score, 1.0);
+    for correction in [0.0, 1.0] {
+        let model = revised(&MODEL, &pairs([(&source, &target, 0.0), (&source, "my own", correction)]));
+        assert!(!offers(&revised(&model, &sheet), Side::Source, &source, &target));
+    }
+}
+
+#[test]
+fn a_rejected_translation_can_be_typed_back() {
+    let ([plain, corrected], [one, other]) =
+        ([310, 311].map(|row| word(0, row)), [310, 311].map(|row| word(1, row)));
+    let round = pairs([(&plain, &one, 0.0), (&corrected, &other, 0.0), (&corrected, &word(1, 5), 1.0)]);
+    let model = revised(&MODEL, &round);
+    let mut sheet = workbook(&model, 300..400);
+    row_of(&mut sheet, &plain).target = one.as_str().into();
+    row_of(&mut sheet, &corrected).target = other.as_str().into();
+    let restored = revised(&model, &sheet);
+    assert_eq!(offered(&restored, Side::Source, &plain)[0], (one, 1.0));
+    assert_eq!(offered(&restored, Side::Source, &corrected)[0], (other, 1.0));
+    assert!(!offers(&restored, Side::Source, &corrected, &word(1, 5)));
+    assert!(stored(&model) == stored(&revised(&model, &workbook(&MODEL, 300..400))));
+}
+
+#[test]
+fn a_part_of_speech_lasts_through_files_rounds_and_exports() {
+    let (folder, context) = (tempfile::tempdir().unwrap(), Context::new());
+    let (path, [source, target]) = (|name: &str| folder.path().join(name), [0, 1].map(|side| word(side, 7)));
+    let mut known = dictionary(0..60);
+    known.entries[7].pos = Pos::Noun;
+    known.save(path("known.tsv")).unwrap();
+    let ([from, to], options) =
+        (synthetic::pair(200, 16, 0.1), supervised(Lexicon::open(path("known.tsv")).unwrap()));
+    let mut round = pairs([(&source, &target, 1.0), (&source, "no vector", 1.0), (&source, "untagged", 1.0)]);
+    round.entries[1].pos = Pos::Verb;
+    revised(&align(&from, &to, &options, &context).unwrap(), &round).save(path("m.plm")).unwrap();
+
+    let model = Alignment::open(path("m.plm")).unwrap();
+    let classes = |model: &Alignment, from: Side, word: &str| -> Vec<Pos> {
+        let entry = model.translator(from).entries(&[word], 3, &context).unwrap().remove(0).unwrap();
+        entry.translations.iter().map(|found| found.pos).collect()
+    };
+    let expected = [Pos::Noun, Pos::Verb, Pos::Unknown];
+    assert_eq!(classes(&model, Side::Source, &source), expected);
+    assert_eq!(classes(&model, Side::Target, "no vector"), [Pos::Verb]);
+    let listed = |lexicon: Lexicon| -> Vec<Pos> {
+        lexicon.entries.iter().filter(|row| row.source == source).map(|row| row.pos).collect()
+    };
+    assert_eq!(listed(model.lexicon(&Selection::default(), &context).unwrap()), expected);
+    for (name, forms) in [("g.tbx", None), ("g.xlsx", None), ("forms.xlsx", Some(true))] {
+        palama::export(&model, path(name), &ExportOptions { forms, ..Default::default() }, &context).unwrap();
+        assert_eq!(listed(Lexicon::open(path(name)).unwrap()), expected, "{name}");
+    }
+    let mut sheet = workbook(&model, 8..9);
+    sheet.entries[0].pos = Pos::Adverb;
+    assert_eq!(classes(&revised(&model, &sheet), Side::Source, &word(0, 8))[0], Pos::Adverb);
 }
 
 #[test]

@@ -67,7 +67,7 @@ public final class Cases {
             System.out.println(model.rating().name().toLowerCase(Locale.ROOT));
             break;
         case "revise":
-            model = model.revise(Lexicon.open(first), RUN);
+            model = model.revise(Lexicon.open(first), new Options(), RUN);
             break;
         case "lexicon":
             model.lexicon(new Options().set("top", field[1]), RUN).save(Path.of(field[2]));
@@ -113,7 +113,7 @@ public final class Cases {
             Entry entry = model.entries(List.of(field[1]), new Options(), RUN).get(0).orElseThrow();
             Entry.Translation best = entry.translations().get(0);
             System.out.println(String.join("\t", entry.headword(), entry.forms().get(0).word(),
-                                           best.headword(),
+                                           best.headword(), best.pos().orElse(""),
                                            best.example().flatMap(Entry.Example::source).orElseThrow()));
             break;
         case "mine":

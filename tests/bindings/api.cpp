@@ -135,6 +135,8 @@ void options_go_by_name(const Space &source, const Space &target, const Language
     CHECK(!model.entries({"absent"})[0]);
     CHECK(status_of([&] { model.lexicon({{"top", -1}}); }) == PALAMA_INVALID_ARGUMENT);
     CHECK(model.revise(Lexicon::of({"w1"}, {"𠮷1"}, {0})).translate("w1")[0].word != "𠮷1");
+    CHECK(model.revise(Lexicon::of({"𠮷7"}, {"own"}), {{"reverse", true}}).translate("own")[0].word == "𠮷7");
+    CHECK(Lexicon::open("decisions.tsv").pos(1) == "noun" && Lexicon::open("decisions.tsv").pos(0).empty());
 
     const auto shortlist = model.shortlist({{"k", 1}, {"always", 1}});
     CHECK(shortlist.ids("W9, absent") == shortlist.ids(std::vector<std::uint32_t>{9}));

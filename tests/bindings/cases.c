@@ -62,7 +62,7 @@ static int make(const char *action, const char *first, const char *second) {
         puts((const char *[]){"failed", "doubtful", "good"}[palama_alignment_rating(made)]);
     } else if (!strcmp(action, "revise")) {
         OK(palama_lexicon_open(first, NULL, &lexicon));
-        OK(palama_revise(model, lexicon, NULL, &made));
+        OK(palama_revise(model, lexicon, NULL, 0, NULL, &made));
     } else if (!strcmp(action, "lexicon")) {
         OK(palama_alignment_lexicon(model, OPTIONS(TEXT("top", first)), NULL, &lexicon));
         OK(palama_lexicon_save(lexicon, second));
@@ -110,6 +110,11 @@ static void ask(const char *action, const char *first, const char *second) {
         print_text(entry, "headword", '\t');
         print_text(first_of(entry, "forms"), "word", '\t');
         print_text(best, "headword", '\t');
+        if (palama_data_get(best, "pos")) {
+            print_text(best, "pos", '\t');
+        } else {
+            putchar('\t');
+        }
         print_text(palama_data_get(best, "example"), "source", '\n');
     } else if (!strcmp(action, "mine")) {
         OK(palama_mine(OPTIONS(helper, TEXT("source", first), TEXT("target", second), TEXT("output", "-"),

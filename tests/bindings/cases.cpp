@@ -91,7 +91,7 @@ int main() {
             const auto entry = model.value().entries({first})[0].value();
             const auto &best = entry.translations[0];
             std::cout << entry.headword << '\t' << entry.forms[0].word << '\t' << best.headword << '\t'
-                      << best.example.source << '\n';
+                      << best.pos << '\t' << best.example.source << '\n';
         } else if (std::cin >> word; action == "process") {
             palama::Transform::fit(source.value(), first).save(word);
         } else if (action == "clean") {

@@ -89,7 +89,10 @@ fn ask(model: &Alignment, case: &[&str], context: &Context) -> Outcome {
             let entry = translator.entries(&[word], 1, context)?.remove(0).ok_or("no entry")?;
             let best = &entry.translations[0];
             let quoted = best.example.clone().and_then(|example| example.source).ok_or("no example")?;
-            println!("{}\t{}\t{}\t{quoted}", entry.headword, entry.forms[0].word, best.headword);
+            println!(
+                "{}\t{}\t{}\t{}\t{quoted}",
+                entry.headword, entry.forms[0].word, best.headword, best.pos
+            );
         }
         ["through", second, word] => {
             print(word, Pivot::new(model, &Alignment::open(second)?)?.word(word, 2))?

@@ -12,7 +12,7 @@
 #   learn SOURCE TARGET                  from parallel text, and prints the rating
 #   revise DECISIONS                     replaces the latest model
 #   origin WORD                          of its best translation
-#   entry WORD                           its headword, first form, best translation and example
+#   entry WORD                           its headword, first form, best translation, part of speech and example
 #   through MODEL WORD                   on into that model's other language
 #   lexicon TOP OUT, export BEST OUT     the dictionary by way of memory, and directly
 #   pages REPORT REVIEW                  both pages
@@ -56,7 +56,7 @@ while IFS=$'\t' read -r -a field; do
         ;;
     entry)
         palama translate cases.plm "${field[1]}" --entries --json |
-            pick '(it := it["entry"])["headword"], it["forms"][0]["word"], (best := it["translations"][0])["headword"], best["example"]["source"]'
+            pick '(it := it["entry"])["headword"], it["forms"][0]["word"], (best := it["translations"][0])["headword"], best["pos"] or "", best["example"]["source"]'
         ;;
     through) palama translate cases.plm --through "${field[1]}" -k 2 "${field[2]}" ;;
     lexicon) palama export cases.plm --top "${field[1]}" -o "${field[2]}" ;;

@@ -47,6 +47,16 @@ static void wrong_options_are_named(void) {
     CHECK(!lexicon && !data);
 }
 
+static void a_dictionary_keeps_its_parts_of_speech(void) {
+    palama_lexicon *lexicon;
+    OK(palama_lexicon_open("decisions.tsv", NULL, &lexicon));
+    const palama_word pos = palama_lexicon_pos(lexicon, 1);
+    CHECK(pos.length == 4 && !memcmp(pos.text, "noun", 4));
+    CHECK(!palama_lexicon_pos(lexicon, 0).text && !palama_lexicon_pos(lexicon, 2).text);
+    CHECK(!palama_lexicon_pos(NULL, 0).text);
+    palama_lexicon_free(lexicon);
+}
+
 static void a_shortlist_outlives_its_model(void) {
     palama_shortlist *shortlist;
     OK(palama_shortlist_new(model, OPTIONS(TEXT("k", "1"), TEXT("always", "0")), NULL, &shortlist));
@@ -64,6 +74,7 @@ static void a_shortlist_outlives_its_model(void) {
 int main(void) {
     text_in_memory_is_learned();
     wrong_options_are_named();
+    a_dictionary_keeps_its_parts_of_speech();
     a_shortlist_outlives_its_model();
     return 0;
 }

@@ -57,7 +57,8 @@ head -40 text.en >some.en
 head -40 text.fr | tee some.fr | sort >shuffled.fr
 tr aeiou ouaie <text.fr >text.xx
 quietly palama learn --parallel text.fr text.xx -o second.plm
-printf 'house\tmaison\t0\nhouse\tfoyer\t1\n' >decisions.tsv
+printf 'house\tmaison\t0\nhouse\tfoyer\t1\tNOUN\n' >decisions.tsv
+printf 'house\tfoyer\t0\n' >second-thoughts.tsv
 
 step 'C and C++ under the sanitizers'
 for program in api named allocations cases; do
@@ -85,7 +86,8 @@ answer() {
 answer "$out/release/examples/cases" >expected
 (($(wc -l <expected) > $(wc -l <cases.tsv)))
 grep -q '^copyrihgt' expected
-[[ $(grep -xE 'known|found|guessed' expected | xargs) == 'guessed known found known' ]]
+[[ $(grep -xE 'known|found|guessed' expected | xargs) == 'guessed known found known found' ]]
+grep -qP '\tfoyer\tnoun\t' expected
 answer ./cases-c | diff expected -
 answer ./cases-cpp | diff expected -
 # The JVM prints the warnings of -Xcheck:jni among the answers.

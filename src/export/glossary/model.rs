@@ -69,10 +69,15 @@ impl<'a> Way<'a> {
             for ((word, answer), article) in batch.iter().zip(answers).zip(articles) {
                 let mut details = Details::default();
                 details[Detail::Kind] = article.map_or("", |article| kind_name(article.kind)).into();
-                let translations = answer.results.iter().map(|found| Translation {
-                    word: found.word.to_string(),
-                    confidence: found.score,
-                    details: details.clone(),
+                let translations = answer.results.iter().map(|found| {
+                    if let Self::Direct(translator) = self {
+                        details[Detail::Pos] = translator.pos(word, found.word).name().into();
+                    }
+                    Translation {
+                        word: found.word.to_string(),
+                        confidence: found.score,
+                        details: details.clone(),
+                    }
                 });
                 entries.push(Some(Entry {
                     word: word.to_string(),
@@ -184,6 +189,7 @@ fn entry(article: Article) -> Entry {
     common[Detail::Count(0)] = article.count.map(|count| count.to_string()).unwrap_or_default();
     let translation = |found: Equivalent| {
         let mut details = common.clone();
+        details[Detail::Pos] = found.pos.name().into();
         details[Detail::Forms(1)] = other_forms(&found.forms, &found.headword);
         let count = found.forms.iter().filter_map(|form| form.count).reduce(u64::saturating_add);
         details[Detail::Count(1)] = count.map(|count| count.to_string()).unwrap_or_default();

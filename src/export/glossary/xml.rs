@@ -10,6 +10,10 @@ const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
 const TBX_CLASSES: [Pos; 5] = [Pos::Noun, Pos::ProperNoun, Pos::Verb, Pos::Adjective, Pos::Adverb];
 
 impl Translation {
+    fn pos(&self) -> Pos {
+        Pos::from_tag(&self.details[Detail::Pos])
+    }
+
     /// The TBX reader takes this for the score.
     fn confidence_note(&self) -> String {
         if self.is_known() {
@@ -33,7 +37,7 @@ fn wrapped(opening: &str, text: &str, closing: &str) -> String {
     if text.is_empty() { String::new() } else { format!("{opening}{}{closing}", escaped(text)) }
 }
 
-/// A concept for each entry, with its translations as synonyms.
+/// A concept for each entry and part of speech, with its translations as synonyms.
 pub(super) fn tbx(glossary: &Glossary, [from, to]: &[String; 2], is_2019: bool) -> Vec<u8> {
     let ([root, concept, language, group], style) = match is_2019 {
         true => (
@@ -66,13 +70,16 @@ pub(super) fn tbx(glossary: &Glossary, [from, to]: &[String; 2], is_2019: bool) 
 "#,
         glossary.about
     );
-    for (number, Entry { word, translations, .. }) in glossary.entries.iter().enumerate() {
+    let concepts = glossary.entries.iter().flat_map(|Entry { word, translations, .. }| {
+        translations.chunk_by(|a, b| a.pos() == b.pos()).map(move |synonyms| (word, synonyms))
+    });
+    for (number, (word, translations)) in concepts.enumerate() {
         let first = &translations[0].details;
         let mut examples: Vec<&str> =
             translations.iter().map(|found| &*found.details[Detail::Example(0)]).collect();
         examples.retain(|example| !example.is_empty());
         examples.dedup();
-        let is_unnamed = !TBX_CLASSES.contains(&Pos::from_tag(&first[Detail::Pos]));
+        let is_unnamed = !TBX_CLASSES.contains(&translations[0].pos());
         let wanted = [Detail::Forms(0), Detail::Count(0), Detail::Kind]
             .into_iter()
             .chain(is_unnamed.then_some(Detail::Pos));

@@ -105,11 +105,11 @@ impl Table {
             remark("split lines that have no tab at their space", row.text);
         }
         let cells = self.cells(row, pairs.purpose == Purpose::Graph, &mut remark)?;
+        let decision = cells.decision.or(cells.correction.map(|_| 0.0));
+        let score = decision.or(cells.score);
         // An export gives a known pair a confidence of 1, which must not pass for a new yes.
-        let is_export =
-            pairs.purpose == Purpose::Decisions && self.columns.roles.contains(&Role::Corrections);
-        let exported = cells.score.map(|score| if is_export { score.min(0.9999) } else { score });
-        let score = cells.decision.or(cells.correction.map(|_| 0.0)).or(exported);
+        let is_exported =
+            decision.is_none() && score == Some(1.0) && self.columns.roles.contains(&Role::Corrections);
         self.has_scores |= score.is_some_and(|score| score > 0.0);
         self.first_unscored = self.first_unscored.or(score.is_none().then_some(row.line));
         let source = self.word(source)?;
@@ -142,6 +142,9 @@ impl Table {
                 }
                 let words = [0, 1].map(|side| bare[side].as_deref().map_or(words[side], str::as_bytes));
                 let place = pairs.add(words, cells.pos, score.filter(|_| !is_correction).unwrap_or(1.0))?;
+                if is_exported {
+                    pairs.mark_exported(place);
+                }
                 pairs.describe(place, || self.details(row, is_correction))?;
             }
         }

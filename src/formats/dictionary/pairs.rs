@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use super::details::Details;
@@ -17,9 +17,7 @@ const MAX_PAIRS: usize = 20_000_000;
 /// What a dictionary is read for.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) enum Purpose {
-    /// A lexicon in which an exported confidence is no decision.
-    Decisions,
-    /// Parts of speech do not matter.
+    /// A pair has one part of speech: the last that it was given.
     #[default]
     Lexicon,
     /// A pair with another part of speech is another pair, and glosses in brackets are dropped.
@@ -41,6 +39,8 @@ pub(crate) struct Pairs {
     places: HashMap<[u64; 2], u32>,
     /// By row, where there are any.
     details: HashMap<usize, Details>,
+    /// The rows that are [exported](crate::Entry::is_exported).
+    exported: HashSet<usize>,
     /// The bytes of all the words and details that were given, repeats included.
     size: usize,
 }
@@ -63,13 +63,13 @@ impl Pairs {
         let (start, next) = (self.text.len(), self.rows.len());
         self.text.extend_from_slice(source);
         self.text.extend_from_slice(target);
-        let seed = (source.len() as u64) << 8
-            | if matches!(self.purpose, Purpose::Lexicon | Purpose::Decisions) { 0 } else { pos as u64 };
+        let seed = (source.len() as u64) << 8 | if self.purpose == Purpose::Lexicon { 0 } else { pos as u64 };
         let key = bytemuck::cast(xxh3_128_with_seed(&self.text[start..], seed));
         let place = *self.places.entry(key).or_insert(next as u32) as usize;
         self.spend(source.len() + target.len())?;
         if let Some(row) = self.rows.get_mut(place) {
-            row.2 = score;
+            (row.1, row.2) = (pos.or(row.1), score);
+            self.exported.remove(&place);
             self.text.truncate(start);
         } else {
             self.rows.push(([start, start + source.len(), self.text.len()].map(|at| at as u32), pos, score));
@@ -84,6 +84,14 @@ impl Pairs {
         self.spend(details.size())?;
         self.details.insert(row, details);
         Ok(())
+    }
+
+    pub(super) fn mark_exported(&mut self, row: usize) {
+        self.exported.insert(row);
+    }
+
+    pub(super) fn is_exported(&self, row: usize) -> bool {
+        self.exported.contains(&row)
     }
 
     fn spend(&mut self, size: usize) -> Result<(), String> {

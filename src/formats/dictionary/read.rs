@@ -26,7 +26,7 @@ impl Lexicon {
     /// workbook, TBX, a TIAD translation set or, if its name says so, an Apertium `.dix`. `docs/formats.md` has
     /// the rules.
     ///
-    /// It may be gzipped, and have a title, a header, scores and further columns. A repeated pair is
+    /// It may be gzipped, and have a title, a header, scores, parts of speech and further columns. A repeated pair is
     /// kept once, with its last score. `-` is standard input.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::open_with(path, &Context::new())
@@ -40,27 +40,13 @@ impl Lexicon {
     /// [`open_with`](Self::open_with), where the tags of the source and the target language choose among
     /// those of a TBX file.
     pub fn open_for(path: impl AsRef<Path>, languages: [Option<&str>; 2], context: &Context) -> Result<Self> {
-        Self::read(path.as_ref(), Purpose::Lexicon, languages, context)
-    }
-
-    /// [`open_for`](Self::open_for) for [`revise`](crate::revise). In an exported workbook, a known pair that
-    /// nobody marked is no decision.
-    pub fn open_decisions(
-        path: impl AsRef<Path>,
-        languages: [Option<&str>; 2],
-        context: &Context,
-    ) -> Result<Self> {
-        Self::read(path.as_ref(), Purpose::Decisions, languages, context)
-    }
-
-    fn read(path: &Path, purpose: Purpose, languages: [Option<&str>; 2], context: &Context) -> Result<Self> {
-        let pairs = Pairs::read(path, purpose, languages, context)?;
-        let entry = |([source, target], _, score): ([&[u8]; 2], _, _)| Entry {
-            source: source.into(),
-            target: target.into(),
-            score,
-        };
-        Ok(Self { entries: pairs.iter().map(entry).collect() })
+        let pairs = Pairs::read(path.as_ref(), Purpose::Lexicon, languages, context)?;
+        let entries = pairs.iter().enumerate().map(|(row, ([source, target], pos, score))| Entry {
+            pos,
+            is_exported: pairs.is_exported(row),
+            ..Entry::new(source, target, score)
+        });
+        Ok(Self { entries: entries.collect() })
     }
 }
 

@@ -10,12 +10,12 @@ use crate::error::ensure;
 use crate::formats::Sheet;
 use crate::formats::detect::excerpt;
 use crate::formats::output::write_pieces;
-use crate::{Context, Entry, Lexicon, Result, write_atomically};
+use crate::{Context, Entry, Lexicon, Pos, Result, write_atomically};
 
 const ENTRIES_PER_PIECE: usize = 1 << 14;
 
 impl Lexicon {
-    /// Saves lines of source, target and, unless every score is 1, score.
+    /// Saves lines of source, target and, unless every score is 1, score. Any parts of speech follow it.
     ///
     /// They are separated by tabs, unless the name ends in `.csv`: that gives a file for spreadsheets,
     /// in which no word is taken for a formula. A further `.gz` compresses it. The extension of another
@@ -29,8 +29,8 @@ impl Lexicon {
         self.write(path.as_ref(), false, context)
     }
 
-    /// With `is_scored`, there is a column of scores even if none is needed.
-    pub(crate) fn write(&self, path: &Path, is_scored: bool, context: &Context) -> Result<()> {
+    /// With `is_export`, there are always the same three columns.
+    pub(crate) fn write(&self, path: &Path, is_export: bool, context: &Context) -> Result<()> {
         Sheet::check_name(path)?;
         for word in self.entries.iter().flat_map(|entry| [&entry.source, &entry.target]) {
             ensure!(
@@ -45,15 +45,17 @@ impl Lexicon {
             entry.score != 1.0
                 || [&entry.source, &entry.target].iter().any(|word| alternatives::has_mark(word))
         };
-        let width = 2 + usize::from(is_scored || self.entries.iter().any(needs_score));
+        let is_tagged = !is_export && self.entries.iter().any(|entry| entry.pos != Pos::Unknown);
+        let is_scored = is_export || is_tagged || self.entries.iter().any(needs_score);
+        let width = 2 + usize::from(is_scored) + usize::from(is_tagged);
         let fill = |piece: usize, out: &mut Vec<u8>| {
-            let header = &["source", "target", "score"][..if piece == 0 { width } else { 0 }];
+            let header = &["source", "target", "score", "pos"][..if piece == 0 { width } else { 0 }];
             let (mut sheet, mut digits) = (Sheet::new(Some(path), header), zmij::Buffer::new());
             for entry in self.entries[piece * ENTRIES_PER_PIECE..].iter().take(ENTRIES_PER_PIECE) {
                 push_pair(
                     &mut sheet,
                     [&entry.source, &entry.target],
-                    &[digits.format(entry.score)][..width - 2],
+                    &[digits.format(entry.score), entry.pos.name()][..width - 2],
                 );
             }
             *out = sheet.into_bytes();

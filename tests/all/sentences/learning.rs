@@ -73,7 +73,7 @@ fn tables_have_the_probabilities_of_links_and_obey_the_dictionary() {
     // One word has a second translation a quarter of the time, and another word translates nothing.
     text.lines[1].iter_mut().step_by(4).for_each(|line| *line = line.replace(&word(1, 0), "zzqq"));
     text.lines[1].iter_mut().step_by(3).for_each(|line| line.push_str(" . xx ."));
-    let rejected = Entry { source: word(0, 1).into(), target: word(1, 1).into(), score: 0.0 };
+    let rejected = Entry::new(word(0, 1), word(1, 1), 0.0);
     let mut dictionary = synthetic::dictionary(2..3);
     dictionary.entries.push(rejected);
     let model = learned(&text, &LearnOptions { dictionary: Some(dictionary), ..Default::default() }).unwrap();

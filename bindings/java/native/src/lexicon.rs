@@ -66,3 +66,8 @@ pub fn lexicon_word<'l>(
 pub fn lexicon_score(env: EnvUnowned, _: JClass, lexicon: Handle<Lexicon>, row: jint) -> f32 {
     guard(env, |_| Ok(lexicon.entries[row as usize].score))
 }
+
+#[jni_mangle("palama.Native")]
+pub fn lexicon_pos<'l>(env: EnvUnowned<'l>, _: JClass, lexicon: Handle<Lexicon>, row: jint) -> JString<'l> {
+    guard(env, |env| Ok(env.new_string(lexicon.entries[row as usize].pos.name())?))
+}

@@ -99,10 +99,13 @@ public final class Alignment implements AutoCloseable {
         options.with("model", this).with("output", path).ask("write_review", run);
     }
 
-    /** A new model that obeys the decisions: a score of 1 accepts a pair, and 0 rejects it. */
-    public Alignment revise(Lexicon decisions, RunOptions run) {
+    /**
+     * A new model that obeys the decisions: a score of 1 accepts a pair, and 0 rejects it. With the option
+     * "reverse" their target words come first.
+     */
+    public Alignment revise(Lexicon decisions, Options options, RunOptions run) {
         return new Alignment(
-                new Options().with("model", this).with("decisions", decisions).makeUnchecked("revise", run));
+                options.with("model", this).with("decisions", decisions).makeUnchecked("revise", run));
     }
 
     /** The entry of each word or term, if it has one. An inflected form gives its headword's. */

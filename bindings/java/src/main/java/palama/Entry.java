@@ -73,6 +73,11 @@ public final class Entry extends Data {
             return (Boolean)get("known");
         }
 
+        /** The part of speech that the user's dictionary or decisions give the pair, such as "noun". */
+        public Optional<String> pos() {
+            return text("pos");
+        }
+
         /** Its forms, most frequent first. */
         public List<Form> forms() {
             return list(get("forms"), Form::new);

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 
 /** A list of translations: seeds for an alignment, or gold data to score one. */
 public final class Lexicon implements AutoCloseable {
@@ -27,8 +28,7 @@ public final class Lexicon implements AutoCloseable {
 
     /**
      * Infers the dictionary between two languages, such as "en" and "fr", from a folder of dictionaries named
-     * like en-es.tsv. A pair of words can recur with another part of speech, which only {@link
-     * InferOptions#output} shows.
+     * like en-es.tsv. A pair of words can recur with another part of speech.
      */
     public static Lexicon infer(Path folder, String from, String to, InferOptions options, RunOptions run)
             throws IOException {
@@ -88,6 +88,13 @@ public final class Lexicon implements AutoCloseable {
     public float score(int row) {
         Objects.checkIndex(row, size());
         return handle.use(lexicon -> Native.lexiconScore(lexicon, row));
+    }
+
+    /** An entry's part of speech, such as "noun", if it has one. */
+    public Optional<String> pos(int row) {
+        Objects.checkIndex(row, size());
+        String name = handle.use(lexicon -> Native.lexiconPos(lexicon, row));
+        return name.isEmpty() ? Optional.empty() : Optional.of(name);
     }
 
     /** Frees the dictionary. */

@@ -49,6 +49,7 @@ final class Native {
     static native int lexiconSize(long lexicon);
     static native byte[] lexiconWord(long lexicon, int row, int side);
     static native float lexiconScore(long lexicon, int row);
+    static native String lexiconPos(long lexicon, int row);
 
     static native long alignmentOpen(String path, int access) throws IOException;
     static native void alignmentSave(long alignment, String path, RunOptions run) throws IOException;

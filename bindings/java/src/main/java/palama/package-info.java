@@ -1,5 +1,5 @@
 /**
- * Bilingual dictionaries from monolingual word embeddings. Start at {@link palama.Alignment}.
+ * Bilingual dictionaries from documents, translated text or word vectors. Start at {@link palama.Alignment}.
  *
  * <p>Spaces, alignments, transforms and lexicons hold native memory. They are immutable and can be shared
  * between threads. Closing one frees its memory once the calls in flight have returned; later calls throw

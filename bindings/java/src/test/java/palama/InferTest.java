@@ -15,12 +15,13 @@ final class InferTest {
     @Test
     void aDictionaryIsInferredThroughAPivot(@TempDir Path folder, @TempDir Path elsewhere)
             throws IOException {
-        Files.writeString(folder.resolve("en-es.tsv"), "bridge\tpuente\n");
-        Files.writeString(folder.resolve("es-fr.tsv"), "puente\tpont\n");
+        Files.writeString(folder.resolve("en-es.tsv"), "bridge\tpuente\tn\n");
+        Files.writeString(folder.resolve("es-fr.tsv"), "puente\tpont\tn\n");
         Path output = elsewhere.resolve("en-fr.tsv");
         InferOptions options = new InferOptions().method("otic").pivot("es").threshold(0.5f).output(output);
         try (Lexicon inferred = Lexicon.infer(folder, "en", "fr", options, RunOptions.DEFAULT)) {
             assertEquals("pont", inferred.word(0, Side.TARGET));
+            assertEquals("noun", inferred.pos(0).orElseThrow());
             assertTrue(Files.readString(output).startsWith("bridge\tpont\t"));
         }
         InferOptions overInput = new InferOptions().method("otic").output(folder.resolve("en-es.tsv"));

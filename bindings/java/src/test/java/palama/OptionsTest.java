@@ -28,9 +28,10 @@ final class OptionsTest {
             assertThrows(IllegalArgumentException.class, () -> model.lexicon(options.set("top", model), RUN));
 
             Lexicon rejection = Lexicon.of(List.of("w1"), List.of("𠮷1"), new float[] {0});
-            assertEquals(Origin.FOUND, model.revise(rejection, RUN).translate("w1", 1).get(0).origin());
+            assertEquals(Origin.FOUND,
+                         model.revise(rejection, new Options(), RUN).translate("w1", 1).get(0).origin());
             rejection.close();
-            assertThrows(IllegalStateException.class, () -> model.revise(rejection, RUN));
+            assertThrows(IllegalStateException.class, () -> model.revise(rejection, new Options(), RUN));
         }
     }
 
