@@ -18,9 +18,12 @@ def best_seconds(work: Callable[[], object], rounds: int = 5) -> float:
 
 def main(store: str, stored_model: str) -> None:
     model = palama.Alignment.open(stored_model)
-    frequent = model.source.words[:QUERIES] * 100
-    seconds = best_seconds(lambda: [model.translate(word)[0].word for word in frequent])
-    print(f"Python, a frequent word: {1e6 * seconds / len(frequent):.2f} µs")
+    sources, targets = (space.words[:QUERIES] * 100 for space in (model.source, model.target))
+    there = best_seconds(lambda: [model.translate(word)[0].word for word in sources]) / len(sources)
+    back = best_seconds(lambda: [model.translate(word, reverse=True)[0].word for word in targets]) / len(
+        targets
+    )
+    print(f"Python, a frequent word: {1e6 * there:.2f} µs, and {1e6 * back:.2f} µs in reverse")
 
     space = palama.Space.open(store)
     words = space.words[:QUERIES]

@@ -35,7 +35,7 @@ def use(model: palama.Alignment, dictionary: palama.Lexicon, case: list[Any]) ->
             [entry] = model.entries([word])
             assert entry and entry.translations[0].example
             best, quoted = entry.translations[0], entry.translations[0].example.source
-            print(entry.headword, entry.forms[0].word, best.headword, quoted, sep="\t")
+            print(entry.headword, entry.forms[0].word, best.headword, best.pos or "", quoted, sep="\t")
         case ["lexicon", top, output]:
             model.lexicon(top=int(top)).save(output)
         case ["export", best, output]:

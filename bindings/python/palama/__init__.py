@@ -58,4 +58,3 @@ def _reduce(stored: Alignment | Space | Transform) -> tuple[object, ...]:
 
 for _kind in (Alignment, Space, Transform):
     copyreg.pickle(_kind, _reduce)  # type: ignore[arg-type]
-copyreg.pickle(Lexicon, lambda lexicon: (Lexicon, (list(lexicon),)))

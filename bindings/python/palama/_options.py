@@ -16,7 +16,8 @@ class KeyedVectors(Protocol):
 
 Path: TypeAlias = str | PathLike[str]
 Paths: TypeAlias = Path | Iterable[Path]
-Rows: TypeAlias = Iterable[tuple[str, str] | tuple[str, str, float]] | Mapping[str, str | Iterable[str]]
+Row: TypeAlias = tuple[str, str] | tuple[str, str, float] | tuple[str, str, float, str | None]
+Rows: TypeAlias = Iterable[Row] | Mapping[str, str | Iterable[str]]
 AnyLexicon: TypeAlias = Lexicon | Path | Rows
 AnySpace: TypeAlias = Space | KeyedVectors | Path
 AnyModel: TypeAlias = Alignment | Path

@@ -58,18 +58,20 @@ impl Alignment {
     }
 
     /// The `k` best translations of a word or term; KeyError if it is unknown. A list of words gives a list
-    /// for each, which is empty for an unknown one. `through` is a second model that shares a language with
-    /// this one, and leads on to a third.
+    /// for each, which is empty for an unknown one. `through` is a second model, or its path, that shares a
+    /// language with this one, and leads on to a third.
     #[pyo3(signature = (word, k=1, *, through=None, **options))]
     fn translate<'py>(
         &self,
         word: &Any<'py>,
         k: i64,
-        through: Option<&Bound<'py, Self>>,
+        through: Option<&Any<'py>>,
         options: Option<&Keywords<'py>>,
     ) -> PyResult<Bound<'py, PyList>> {
         let (mut call, k) = (Call::new(word.py(), options)?, values::positive(k, "k")?);
         if let Some(second) = through {
+            let opened = || Bound::new(second.py(), Self::open(second, None)?);
+            let second = second.cast::<Self>().map_or_else(|_| opened(), |model| Ok(model.clone()))?;
             let pivot =
                 foreign::pivot(&self.inner, &second.get().inner, call.take_options()).map_err(exception)?;
             return matches::of_words(
@@ -105,7 +107,7 @@ impl Alignment {
         })
     }
 
-    /// For each word or term its entry, with forms, translations and examples; or None.
+    /// For each word or term its entry, with forms, translations, parts of speech and examples; or None.
     #[pyo3(signature = (words, **options))]
     fn entries<'py>(
         this: &Bound<'py, Self>,
@@ -167,14 +169,15 @@ impl Alignment {
         call(this, options)?.with("output", path)?.job(foreign::write_review)
     }
 
-    /// A new model that obeys the decisions: a score of 1 accepts a pair, and 0 rejects it.
-    #[pyo3(signature = (decisions, **run))]
+    /// A new model that obeys the decisions: a score of 1 accepts a pair, and 0 rejects it. With `reverse`
+    /// their target words come first.
+    #[pyo3(signature = (decisions, **options))]
     fn revise<'py>(
         this: &Bound<'py, Self>,
         decisions: &Any<'py>,
-        run: Option<&Keywords<'py>>,
+        options: Option<&Keywords<'py>>,
     ) -> PyResult<Self> {
-        Self::new(this.py(), call(this, run)?.with("decisions", decisions)?.job(foreign::revise)?)
+        Self::new(this.py(), call(this, options)?.with("decisions", decisions)?.job(foreign::revise)?)
     }
 
     /// Maps more vectors from the embedding model that one language's came from, and refuses another's.

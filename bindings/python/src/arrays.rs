@@ -36,6 +36,11 @@ impl Vectors {
     }
 }
 
+pub fn is_of_floats(value: &Bound<PyAny>) -> PyResult<bool> {
+    let kind = value.getattr_opt("dtype")?.map(|kind| kind.getattr_opt("kind")).transpose()?.flatten();
+    kind.map_or(Ok(false), |kind| kind.eq("f"))
+}
+
 /// The base of an array, which keeps its memory alive.
 #[pyclass(frozen, module = "palama")]
 struct Memory {

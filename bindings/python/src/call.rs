@@ -10,10 +10,10 @@ use palama::foreign::{self, Options, Value};
 use palama::{Context, Device, Error, Event, Progress};
 use pyo3::exceptions::*;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyDict};
+use pyo3::types::{PyBool, PyDict, PyMapping};
 
 use crate::space::Space;
-use crate::{lexicon, values};
+use crate::{arrays, lexicon, values};
 
 pyo3::create_exception!(
     palama,
@@ -39,7 +39,10 @@ pub fn exception(error: Error) -> PyErr {
     match error {
         // Given its number, OSError picks the subclass. Windows has numbers of its own.
         Error::Io { path, source } => match source.raw_os_error().filter(|_| cfg!(unix)) {
-            Some(number) => PyOSError::new_err((number, source.to_string(), path.into_os_string())),
+            Some(number) => {
+                let cause = source.to_string().replace(&format!(" (os error {number})"), "");
+                PyOSError::new_err((number, cause, path.into_os_string()))
+            }
             None => io::Error::new(source.kind(), message).into(),
         },
         Error::Format { .. } | Error::Damaged(_) => BadFileError::new_err(message),
@@ -82,27 +85,31 @@ impl<'py> Call<'py> {
 
     /// Adds an argument or an option. `None` is the default.
     pub fn with(mut self, name: &str, value: &Bound<'py, PyAny>) -> PyResult<Self> {
-        if let Some(space) = Space::of(value)? {
+        self.add(name, value).map_err(|error| values::located(self.py, error, &format!("`{name}`")))?;
+        Ok(self)
+    }
+
+    fn add(&mut self, name: &str, value: &Bound<'py, PyAny>) -> PyResult<()> {
+        if let Some(value) = values::single(value)? {
+            self.options.set(name, value);
+        } else if let Some(space) = Space::of(value)? {
             self.options.set(name, &space.get().inner);
             self.lenders.push(space);
-        } else if let Some(value) = values::single(value)? {
-            self.options.set(name, value);
-        } else if value.is_instance_of::<PyDict>() {
+        } else if value.cast::<PyMapping>().is_ok() {
             self.options.set(name, Value::Lexicon(lexicon::collect(value)?));
+        } else if arrays::is_of_floats(value)? {
+            return Err(PyTypeError::new_err("vectors need their words; pass palama.Space(words, array)"));
         } else if !value.is_none() {
-            let items = value.try_iter()?.collect::<PyResult<Vec<_>>>()?;
-            let texts = items.iter().map(values::text).collect::<PyResult<Option<Vec<_>>>>()?;
-            match texts {
-                Some(texts) => self.options.set(name, Value::List(texts)),
-                None if name == "parallel" => {
-                    return items.iter().try_fold(self, |call, one| call.with(name, one));
-                }
-                None => {
-                    self.options.set(name, Value::Lexicon(lexicon::collect(&items.into_pyobject(self.py)?)?))
-                }
+            let items = values::items(value)?;
+            if items.first().map_or(Ok(true), |first| values::name(first).map(|name| name.is_some()))? {
+                self.options.set(name, Value::List(values::names(&items)?));
+            } else if name == "parallel" {
+                items.iter().try_for_each(|files| self.add(name, files))?;
+            } else {
+                self.options.set(name, Value::Lexicon(lexicon::collect(&items.into_pyobject(self.py)?)?));
             }
         }
-        Ok(self)
+        Ok(())
     }
 
     pub fn take_options(&mut self) -> Options {

@@ -15,21 +15,25 @@ use crate::values;
 
 type Any<'py> = Bound<'py, PyAny>;
 
-/// Adds the text of both languages. A string or a path is a file or folder; in a list, a string is the text
-/// itself.
+/// Adds the text or the vectors of both languages. A string or a path is a file or folder; in a list, a string
+/// is the text itself.
 fn with_texts<'py>(mut call: Call<'py>, texts: [Option<&Any<'py>>; 2]) -> PyResult<Call<'py>> {
     for (side, text) in
         ["source", "target"].into_iter().zip(texts).filter_map(|(side, text)| Some((side, text?)))
     {
-        if values::text(text)?.is_some() {
+        if values::name(text)?.is_some() {
             call = call.with(side, text)?;
+            continue;
+        }
+        if let Some(space) = Space::of(text)? {
+            call = call.with(&format!("{side}_vectors"), &space)?;
             continue;
         }
         let (mut paths, mut strings) = (Vec::new(), Vec::new());
         for item in values::items(text)? {
             if values::is_path(&item)? { &mut paths } else { &mut strings }.push(item);
         }
-        let names_file = |item: &Any| item.extract::<PathBuf>().is_ok_and(|path| path.is_file());
+        let names_file = |item: &Any| item.extract::<PathBuf>().is_ok_and(|path| path.exists());
         if !strings.is_empty() && strings.iter().all(names_file) {
             return Err(PyValueError::new_err(format!(
                 "the strings in the list `{side}` would be taken as text, but they name files; pass pathlib.Path objects"
@@ -40,6 +44,13 @@ fn with_texts<'py>(mut call: Call<'py>, texts: [Option<&Any<'py>>; 2]) -> PyResu
         }
     }
     Ok(call)
+}
+
+/// Adds one language's sentences, as a list of strings.
+fn with_sentences<'py>(call: Call<'py>, side: &str, sentences: &Any<'py>) -> PyResult<Call<'py>> {
+    let items = values::items(sentences)?;
+    values::words(&items)?;
+    call.with(&format!("{side}_sentences"), &items.into_pyobject(sentences.py())?)
 }
 
 /// Learns to translate between two sets of word vectors, with or without a dictionary. Each is a Space,
@@ -55,8 +66,9 @@ pub fn align<'py>(
     Alignment::new(source.py(), call.job(foreign::align)?)
 }
 
-/// Learns to translate from text. `source` and `target` are each a file, a folder, or a list of Paths and of
-/// documents as strings. Translated text is `parallel`, as files, or `source_sentences` and `target_sentences`.
+/// Learns to translate from text. `source` and `target` are each a file, a folder, a list of Paths and of
+/// documents as strings, or word vectors. Translated text is `parallel`, as files, or `source_sentences` and
+/// `target_sentences`.
 #[pyfunction]
 #[pyo3(signature = (source=None, target=None, **options))]
 pub fn learn<'py>(
@@ -79,15 +91,15 @@ pub fn mine<'py>(
 ) -> PyResult<Any<'py>> {
     let mut call = Call::new(source.py(), options)?;
     for (side, text) in [("source", source), ("target", target)] {
-        call = call.with(
-            &if values::text(text)?.is_some() { side.into() } else { format!("{side}_sentences") },
-            text,
-        )?;
+        call = match values::name(text)? {
+            Some(_) => call.with(side, text)?,
+            None => with_sentences(call, side, text)?,
+        };
     }
     values::records(source.py(), &call.job(foreign::mine)?)
 }
 
-/// Links the words of translated sentences, which are two lists or the files in `parallel`. For each pair it
+/// Links the words of translated sentences, which are two lists, two files, or `parallel`. For each pair it
 /// gives the positions of the tokens that translate each other, unless they go to the file `output`.
 #[pyfunction]
 #[pyo3(signature = (source=None, target=None, **options))]
@@ -98,9 +110,16 @@ pub fn align_words<'py>(
     options: Option<&Keywords<'py>>,
 ) -> PyResult<Vec<Vec<(usize, usize)>>> {
     let mut call = Call::new(py, options)?;
-    for (name, sentences) in ["source_sentences", "target_sentences"].into_iter().zip([source, target]) {
-        let sentences = sentences.map(values::items).transpose()?;
-        call = call.with(name, &sentences.into_pyobject(py)?)?;
+    let mut files = Vec::new();
+    for (side, text) in [("source", source), ("target", target)] {
+        match text {
+            Some(file) if values::name(file)?.is_some() => files.push(file),
+            Some(sentences) => call = with_sentences(call, side, sentences)?,
+            None => {}
+        }
+    }
+    if !files.is_empty() {
+        call = call.with("parallel", &files.into_pyobject(py)?)?;
     }
     Ok(call
         .job(foreign::align_words)?

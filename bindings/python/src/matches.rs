@@ -10,7 +10,7 @@ use crate::arrays::Vectors;
 use crate::call::{Call, exception};
 use crate::values;
 
-/// One translation or neighbour. It unpacks as `word, score`.
+/// One translation or neighbour. It unpacks and indexes as `word, score`.
 #[pyclass(frozen, module = "palama")]
 pub struct Match {
     /// The word that was found.
@@ -46,6 +46,10 @@ impl Match {
 
     fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
         (&self.word, self.score).into_pyobject(py)?.try_iter()
+    }
+
+    fn __getitem__<'py>(&self, index: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        (&self.word, self.score).into_pyobject(index.py())?.as_any().get_item(index)
     }
 
     fn __eq__(&self, py: Python, other: &Self) -> PyResult<bool> {

@@ -22,7 +22,9 @@ impl Shortlist {
     #[pyo3(signature = (model, **options))]
     fn new<'py>(model: Bound<'py, PyAny>, options: Option<&Keywords<'py>>) -> PyResult<Self> {
         let inner = Call::new(model.py(), options)?.with("model", &model)?.job(foreign::shortlist)?;
-        let options = options.map_or_else(|| PyDict::new(model.py()), Bound::clone);
+        let options = options.map_or_else(|| Ok(PyDict::new(model.py())), |given| given.copy())?;
+        // A callback belongs to this call, and often cannot be pickled.
+        options.set_item("progress", false)?;
         Ok(Self { inner, recipe: ((model.unbind(),), options.unbind()) })
     }
 

@@ -7,7 +7,7 @@ use palama::{Matrix, MatrixView, Vocabulary, foreign};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyIterator, PyList};
+use pyo3::types::{PyIterator, PyList, PySlice, PyTuple};
 
 use crate::arrays::{self, Vectors};
 use crate::call::{Call, Keywords, exception};
@@ -21,7 +21,7 @@ pub struct Space {
     pub inner: palama::Space<'static>,
     /// What `inner` borrows.
     lender: Option<Arc<Vectors>>,
-    words: PyOnceLock<Py<PyList>>,
+    words: PyOnceLock<Py<PyTuple>>,
     /// The share of the nearest words that searches find, if they are approximate.
     #[pyo3(get)]
     recall: Option<f32>,
@@ -36,7 +36,11 @@ impl From<palama::Space<'static>> for Space {
 /// The words and vectors of gensim's `KeyedVectors`, or of a model that has those.
 fn keyed<'py>(value: &Bound<'py, PyAny>) -> PyResult<Option<(Bound<'py, PyAny>, Bound<'py, PyAny>)>> {
     let value = value.getattr_opt("wv")?.unwrap_or_else(|| value.clone());
-    value.getattr_opt("index_to_key")?.map(|words| Ok((words, value.getattr("vectors")?))).transpose()
+    let Some(words) = value.getattr_opt("index_to_key")? else { return Ok(None) };
+    // gensim leaves a `None` at the end for each repeated word of a file, and for each row that is not filled yet.
+    let count = values::items(&words)?.iter().rposition(|word| !word.is_none()).map_or(0, |last| last + 1);
+    let filled = PySlice::new(value.py(), 0, count as isize, 1);
+    Ok(Some((words.get_item(&filled)?, value.getattr("vectors")?.get_item(&filled)?)))
 }
 
 impl Space {
@@ -45,7 +49,8 @@ impl Space {
         if let Ok(space) = value.cast::<Self>() {
             return Ok(Some(space.clone()));
         }
-        keyed(value)?.map(|_| Bound::new(value.py(), Self::new(value, None, None)?)).transpose()
+        let new = |(words, vectors)| Bound::new(value.py(), Self::new(&words, Some(vectors), None)?);
+        keyed(value)?.map(new).transpose()
     }
 
     /// An argument that is a space or the path of one.
@@ -95,9 +100,9 @@ impl Space {
         Call::new(this.py(), options)?.with("space", this)?.with("output", path)?.job(foreign::save_space)
     }
 
-    /// The words, most frequent first.
+    /// The words, most frequent first, as a tuple.
     #[getter]
-    fn words(&self, py: Python) -> PyResult<&Py<PyList>> {
+    fn words(&self, py: Python) -> PyResult<&Py<PyTuple>> {
         self.words.get_or_try_init(py, || {
             let words = self
                 .inner
@@ -106,7 +111,7 @@ impl Space {
                 .map(|word| values::string(py, word))
                 .collect::<PyResult<Vec<_>>>()?;
             self.inner.words().check_unchanged().map_err(exception)?;
-            Ok(PyList::new(py, words)?.unbind())
+            Ok(PyTuple::new(py, words)?.unbind())
         })
     }
 

@@ -7,7 +7,7 @@ use palama::BString;
 use palama::foreign::{Data, Value};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyString};
+use pyo3::types::{PyBool, PyBytes, PyDict, PyString};
 
 use crate::alignment::Alignment;
 use crate::lexicon::Lexicon;
@@ -43,29 +43,65 @@ pub fn items<'py>(words: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py, PyAny>>>
     words.try_iter()?.collect()
 }
 
+/// Puts where it happened before the message of a `TypeError`.
+pub fn located(py: Python, error: PyErr, place: &str) -> PyErr {
+    match error.is_instance_of::<PyTypeError>(py) {
+        true => PyTypeError::new_err(format!("{place}: {}", error.value(py))),
+        false => error,
+    }
+}
+
+/// Names the item of a list that is no string, such as the NaN that pandas has for an empty cell.
+fn not_a_string(index: usize, item: &Bound<PyAny>) -> PyErr {
+    PyTypeError::new_err(format!("item {index} is a {}, not a string", item.get_type()))
+}
+
 pub fn words<'a>(items: &'a [Bound<PyAny>]) -> PyResult<Vec<Cow<'a, [u8]>>> {
-    items.iter().map(word).collect()
+    let word = |(index, item): (usize, &'a Bound<PyAny>)| match item.is_instance_of::<PyString>() {
+        true => word(item),
+        false => Err(not_a_string(index, item)),
+    };
+    items.iter().enumerate().map(word).collect()
 }
 
 pub fn is_path(value: &Bound<PyAny>) -> PyResult<bool> {
     value.hasattr(pyo3::intern!(value.py(), "__fspath__"))
 }
 
-/// A string, a path, a flag or a number, as the command line would have it.
-pub fn text(value: &Bound<PyAny>) -> PyResult<Option<BString>> {
+/// A string or a path.
+pub fn name(value: &Bound<PyAny>) -> PyResult<Option<BString>> {
     Ok(Some(if value.is_instance_of::<PyString>() {
         word(value)?.into_owned().into()
     } else if let Ok(bytes) = value.cast::<PyBytes>() {
         bytes.as_bytes().into()
     } else if is_path(value)? {
         value.extract::<PathBuf>()?.into_os_string().into_encoded_bytes().into()
-    } else if let Ok(flag) = value.extract::<bool>() {
-        flag.to_string().into()
-    } else if value.is_instance(&value.py().import("numbers")?.getattr("Real")?)? {
-        value.str()?.to_str()?.into()
     } else {
         return Ok(None);
     }))
+}
+
+pub fn names(items: &[Bound<PyAny>]) -> PyResult<Vec<BString>> {
+    items
+        .iter()
+        .enumerate()
+        .map(|(index, item)| name(item)?.ok_or_else(|| not_a_string(index, item)))
+        .collect()
+}
+
+/// A [`name`], a flag or a number, as the command line would have it.
+fn text(value: &Bound<PyAny>) -> PyResult<Option<BString>> {
+    // Looking for a path in a flag would take longer than translating a frequent word.
+    if !value.is_instance_of::<PyBool>()
+        && let Some(name) = name(value)?
+    {
+        return Ok(Some(name));
+    }
+    if let Ok(flag) = value.extract::<bool>() {
+        return Ok(Some(flag.to_string().into()));
+    }
+    let is_number = value.is_instance(&value.py().import("numbers")?.getattr("Real")?)?;
+    is_number.then(|| Ok(value.str()?.to_str()?.into())).transpose()
 }
 
 /// The value of an option that is no collection.

@@ -47,8 +47,10 @@ def test_arrays_that_do_not_fit_are_refused(array: np.ndarray) -> None:
 
 
 def test_keyed_vectors_stand_for_a_space(vectors: np.ndarray, spaces: list[palama.Space]) -> None:
-    keyed = SimpleNamespace(index_to_key=spaces[0].words, vectors=vectors)
+    # gensim leaves a None for each word that its file repeated.
+    keyed = SimpleNamespace(index_to_key=[*spaces[0].words[:-1], None], vectors=vectors)
     assert np.shares_memory(palama.Space(keyed).vectors, vectors)
+    assert palama.Space(keyed).words == spaces[0].words[:-1]
     other = SimpleNamespace(wv=SimpleNamespace(index_to_key=spaces[2].words, vectors=vectors))
     seeds = {f"word{row}": f"mot{row}" for row in range(40)}
     model = palama.align(keyed, other, dictionary=seeds, method="procrustes")

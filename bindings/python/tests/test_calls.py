@@ -1,11 +1,13 @@
 """Options, results and errors. tests/bindings/cases.tsv compares the answers with the other interfaces'."""
 
 import logging
+import pickle
 import re
 import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
 import pytest
@@ -64,6 +66,56 @@ def test_decisions_and_lexicons_are_plain_rows(model: palama.Alignment) -> None:
         palama.Lexicon([("a", "b", 2)])
 
 
+def test_rows_come_in_any_container_and_either_direction(model: palama.Alignment) -> None:
+    revised = model.revise(MappingProxyType({"𠮷7": "word99"}), reverse=True)
+    assert revised.translate("word99")[0][0] == "𠮷7"
+    lexicon = model.lexicon(top=5)
+    assert list(lexicon[::-2]) == list(lexicon)[::-2] and not lexicon[9:]
+    with pytest.raises(ValueError, match="empty"):
+        model.evaluate([])
+
+
+def test_parts_of_speech_reach_entries_and_survive_pickling(model: palama.Alignment) -> None:
+    Path("known").mkdir()
+    Path("known/en-es.tsv").write_text("word99\tpuente\tn\n")
+    Path("known/es-ja.tsv").write_text("puente\tkakehashi\tn\n")
+    assert palama.infer("known", "en", "ja", method="otic").pos == ["noun"]
+    revised = model.revise([("word99", "𠮷7", 1, "verb")])
+    [entry] = revised.entries("word99", k=2)
+    assert entry and [found.pos for found in entry.translations] == ["verb", None]
+    revised.export("sheet.xlsx", words=["word99"])
+    sheet = pickle.loads(pickle.dumps(palama.Lexicon.open("sheet.xlsx")))
+    assert sheet.pos == ["verb"]
+    assert revised.revise([("word99", "𠮷7", 0)]).revise(sheet).translate("word99")[0].origin == "found"
+
+
+def test_what_is_no_text_is_not_taken_for_text(model: palama.Alignment) -> None:
+    sentences: Any = ["the house", float("nan")]
+    with pytest.raises(TypeError, match="`source_sentences`: item 1 is .*float"):
+        palama.learn(source_sentences=sentences, target_sentences=["das Haus", "ein Buch"])
+    paths: Any = [Path("a.txt")]
+    with pytest.raises(TypeError, match="item 0"):
+        palama.mine(paths, paths)
+    array: Any = model.source.vectors
+    with pytest.raises(TypeError, match=r"Space\(words, array\)"):
+        palama.align(array, array)
+    with pytest.raises(ValueError, match="pathlib.Path"):
+        palama.learn(["."], ["."])
+    with pytest.raises(ValueError, match="a model is a .plm file"):
+        palama.learn("absent.txt", "absent.txt", output="glossary.xlsx")
+
+
+def test_files_and_objects_stand_for_each_other(model: palama.Alignment, spaces: list[palama.Space]) -> None:
+    seeds = list(zip(spaces[0].words[:40], spaces[2].words[:40], strict=True))
+    palama.align(spaces[0], spaces[2], dictionary=seeds, method="procrustes").save("second.plm")
+    assert model.translate("𠮷99", through="second.plm")[0].word == "mot99"
+    assert palama.learn(spaces[0], spaces[2], dictionary=seeds).translate("word99")[0].word == "mot99"
+    Path("a.txt").write_text("word1 word2\n")
+    Path("b.txt").write_text("mot2 mot1\n")
+    [links] = palama.align_words("a.txt", Path("b.txt"), model="second.plm")
+    assert links and [links] == palama.align_words(["word1 word2"], ["mot2 mot1"], model="second.plm")
+
+
 def test_a_shortlist_has_the_mt_models_ids(model: palama.Alignment) -> None:
     for name, stem in (("en", "word"), ("ja", "𠮷")):
         Path(f"{name}.txt").write_text("\n".join(["</s>", *(f"{stem}{row}" for row in range(300))]))
@@ -114,6 +166,7 @@ def test_the_stubs_list_the_librarys_options(model: palama.Alignment) -> None:
         (_options.Align, palama.align, (model.source, model.target)),
         (_options.AlignWords, palama.align_words, ()),
         (_options.Clean, palama.clean, ("in", "out")),
+        (_options.Direction, model.revise, ([],)),
         (_options.Entries, model.entries, ("word",)),
         (_options.Export, model.export, ("out",)),
         (_options.Glossary, model.glossary, ()),

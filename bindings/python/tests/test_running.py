@@ -69,7 +69,8 @@ def test_only_a_notebook_or_terminal_shows_progress(
 def test_everything_can_be_pickled(model: palama.Alignment, spaces: list[palama.Space]) -> None:
     model.save("model.plm")
     opened = palama.Alignment.open("model.plm")
-    parts = opened, spaces[0].approximate(0.5), model.transform(), palama.Shortlist(model, k=1, always=1)
+    listed = palama.Shortlist(model, k=1, always=1, progress=lambda *_: None)
+    parts = opened, spaces[0].approximate(0.5), model.transform(), listed
     results = model.translate("word99", 3), model.lexicon(top=5), model.entries(["word99"])
     pickled = pickle.dumps((parts, results))
     Path("model.plm").unlink()
