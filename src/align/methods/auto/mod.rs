@@ -28,7 +28,7 @@ const WIDTH: usize = 16;
 const SEED_WEIGHT: f32 = 0.5;
 /// A round that adds less than this to the objective ends a stage.
 const MIN_GAIN: f64 = 1.5e-3;
-/// With fewer dictionary words, the contrastive strength is chosen on induced pairs.
+/// The dictionary words that contrastive steps need. On induced pairs they gain nothing.
 const WORDS_TO_CONTRAST: usize = 500;
 
 pub(crate) fn learn(problem: &Problem, context: &Context) -> Result<Learned> {
@@ -52,22 +52,13 @@ pub(crate) fn learn(problem: &Problem, context: &Context) -> Result<Learned> {
     let mut start =
         Race { problem, vectors: working.all(), inducer, judging_traits: &judging_traits }.run(context)?;
 
-    let (maps, shortlists) = refine(&working, &mut start, inducer, context)?;
-    let contrast = Contrast::new(working.frequent(), &shortlists, context)?;
-    let maps = if held_out.is_empty() {
-        let (fitted, held_out) = pairs::hold_out(&start.pairs);
-        let steps = contrast.choose_steps(
-            fit(working.all(), &fitted, context)?,
-            &surest(&fitted),
-            &held_out,
-            context,
-        )?;
-        contrast.refine(maps, &surest(&start.pairs), steps, context)?
-    } else {
+    let (mut maps, shortlists) = refine(&working, &mut start, inducer, context)?;
+    if can_spare {
+        let contrast = Contrast::new(working.frequent(), &shortlists, context)?;
         let steps = contrast.choose_steps(maps, &fitted, &held_out, context)?;
         let pairs = Inducer { seeds: &seeds, ..inducer }.induce(&shortlists, context)?;
-        contrast.refine(fit(working.all(), &pairs, context)?, &seeds, steps, context)?
-    };
+        maps = contrast.refine(fit(working.all(), &pairs, context)?, &seeds, steps, context)?;
+    }
     Ok(Learned { normalizations: working.normalizations, maps, start: start.name, curve: start.curve })
 }
 
@@ -135,13 +126,4 @@ fn fit(vectors: [MatrixView; 2], pairs: &[Pair], context: &Context) -> Result<[S
     // The fewer words there are per dimension, the less their covariance can be trusted.
     let ridge = vectors[0].dimension().max(vectors[1].dimension()) as f64 / words as f64;
     Reweighting { exponents: [0.7; 2], ridge, dewhitening: 0.4 }.fit(vectors, pairs, context)
-}
-
-/// The induced pairs that are sure enough to stand in for a dictionary.
-fn surest(pairs: &[Pair]) -> Vec<Pair> {
-    const SURE: f32 = 0.2;
-    let mut sure = pairs::sorted_by(pairs, 0);
-    sure.retain(|pair| pair.weight > SURE);
-    sure.dedup_by_key(|pair| pair.rows);
-    sure
 }
