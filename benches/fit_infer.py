@@ -22,7 +22,9 @@ from perceptron import Array
 
 # Each pair's dictionary, and any in the other direction. Each pair gives as many examples.
 GOLD = {("en", "it"): ("eng-ita", "ita-eng"), ("fr", "it"): ("fra-ita",), ("it", "pt"): ("ita-por",)}
-EXAMPLES = 30_000
+EXAMPLES = 60_000
+# Where the graph is surer than this, the gold is as likely to be incomplete.
+DOUBTED = 0.3
 LISTED, PROPOSED, BEYOND, LEAST = 31, 6, 0.2, 0.001
 SIDE_NAMES = ("gap", "log_place", "height", "certainty")
 NAMES = ["graph", "unjoined", *(f"{name}_{end}" for name in SIDE_NAMES for end in ("least", "most"))]
@@ -30,15 +32,17 @@ NAMES = ["graph", "unjoined", *(f"{name}_{end}" for name in SIDE_NAMES for end i
 Nearest = dict[str, dict[str, float]]
 
 
-def nearest(encodings: Encodings, words: list[list[str]], asked: list[set[str]]) -> list[Nearest]:
+def nearest(encodings: Encodings, words: list[list[str]]) -> list[Nearest]:
     vectors = [encodings.vectors(listed) for listed in words]
     vectors = [side - side.mean(axis=0) for side in vectors]
     vectors = [side / np.linalg.norm(side, axis=1, keepdims=True) for side in vectors]
     found: list[Nearest] = [{}, {}]
     for side in (0, 1):
-        rows, others = [row for row, word in enumerate(words[side]) if word in asked[side]], words[1 - side]
-        for row, cosines in zip(rows, vectors[side][rows] @ vectors[1 - side].T):
-            word, near = words[side][row], np.argpartition(-cosines, LISTED + 2)[: LISTED + 2]
+        others, blocks = words[1 - side], np.array_split(vectors[side], len(words[side]) // 1000 + 1)
+        for word, cosines in zip(
+            words[side], (row for block in blocks for row in block @ vectors[1 - side].T)
+        ):
+            near = np.argpartition(-cosines, LISTED + 2)[: LISTED + 2]
             kept = [at for at in near[np.argsort(-cosines[near])] if others[at].lower() != word.lower()]
             found[side][word] = {others[at]: float(cosines[at]) for at in kept[:LISTED]}
     return found
@@ -47,16 +51,23 @@ def nearest(encodings: Encodings, words: list[list[str]], asked: list[set[str]])
 def examples(
     languages: tuple[str, str], graph: Path, freedict: Path, out: Path, tools: Path
 ) -> tuple[Array, Array, int]:
-    """The features and labels of the pairs that TIAD's protocol would judge, and the size of the gold."""
+    """The features and labels of the pairs that the gold can judge, and its size."""
     source, target = languages
     classes = [graph_words(graph, language) for language in languages]
-    listed = (
+    listed = {
         (pair[side], pair[1 - side])
         for side, name in enumerate(GOLD[languages])
         for pair in read_freedict(freedict / f"freedict-{name}.index")
-    )
+    }
     gold = {(a, b) for a, b in listed if a in classes[0] and b in classes[1] and a.lower() != b.lower()}
     asked = [{pair[side] for pair in gold} for side in (0, 1)]
+    # TIAD's protocol passes over a word whose translations the graph lacks. Without these, a word that merely
+    # looks like it would be taken for its translation.
+    stranded = [
+        {pair[side] for pair in listed}
+        - {pair[side] for pair in listed if pair[1 - side] in classes[1 - side]}
+        for side in (0, 1)
+    ]
     if not (inferred := out / f"{source}-{target}.tsv").exists():
         options = ["--from", source, "--to", target, "--threshold", "0"]
         subprocess.run([tools / "palama", "-q", "infer", graph, *options, "-o", inferred], check=True)
@@ -66,13 +77,19 @@ def examples(
         confidences[a, b] = max(confidences[a, b], float(confidence))
         for known, word in zip(certainties, (a, b)):
             known[word] = max(known[word], float(confidence))
-    lists = nearest(Encodings(tools, out, LABSE), [sorted(side) for side in classes], asked)
+    lists = nearest(Encodings(tools, out, LABSE), [sorted(side) for side in classes])
     scale = np.mean([max(near.values()) - min(near.values()) for side in lists for near in side.values()])
     near = {(a, b) for a in lists[0] for b in list(lists[0][a])[:PROPOSED]}
     near |= {(a, b) for b in lists[1] for a in list(lists[1][b])[:PROPOSED]}
     candidates = {(a, b) for a, b in near if classes[0][a] & classes[1][b]} | set(confidences)
     judged = sorted(
-        (a, b) for a, b in candidates if a in asked[0] and b in asked[1] and a.lower() != b.lower()
+        (a, b)
+        for a, b in candidates
+        if a in asked[0]
+        and b in asked[1]
+        or (a in stranded[0] or b in stranded[1])
+        and confidences[a, b] < DOUBTED
+        if a in classes[0] and b in classes[1] and a.lower() != b.lower()
     )
 
     def describe(pair: tuple[str, str]) -> list[float]:
@@ -111,7 +128,7 @@ def main() -> None:
     def gradient(added: Array, chosen: Array) -> Array:
         return sigmoid(features[chosen, 0] + added) - labels[chosen]
 
-    model = perceptron.fit(NAMES, features, gradient, 8, 15, 0.3, rate=0.03)
+    model = perceptron.fit(NAMES, features, gradient, 8, 10, 0.3, rate=0.03)
     for pair, (own, right, size) in sets.items():
         kept = (own[:, 0] > 0, own[:, 0] + model.apply(own) > 0)
         alone, both = (2 * right[rows].sum() / (rows.sum() + size) for rows in kept)
