@@ -1,7 +1,7 @@
 """Fit what an encoder adds to a ranker's score and confidence, on development words.
 
     cargo build --release --workspace --bin palama --example features --example encode
-    python benches/fit_encoder.py PAIRS OUT [--write] [--leave-out]
+    python benches/fit_encoder.py DATA PAIRS OUT [--write] [--leave-out]
 
 PAIRS comes from pairs.py. Models, vectors and features are kept under OUT/encoder: delete its *.dev files after
 any change to the evidence. No test word is read, and Finnish and Italian are left for testing.
@@ -23,6 +23,8 @@ from fit_ranker import CEILING, RANKING, ROOT, sigmoid, softmax, weights, write
 from pairs import first, read_dictionary, write_dictionary
 from perceptron import Array, Perceptron
 from runs import Run
+
+from learn import SETS, texts
 
 WIDTH = 56
 # Each pair with its encoders, and its models: with no dictionary, with all of it, or a rotation from so many words.
@@ -68,6 +70,20 @@ def dumps(pairs: Path, folder: Path, tools: Path) -> Iterator[Dump]:
                     )
                 if "encoder.trust" in (dump := read_dump(run, path, WIDTH)).names:
                     yield dump
+
+
+def learned_dumps(data: Path, pairs: Path, folder: Path, tools: Path) -> Iterator[Dump]:
+    """A model from text knows more forms of each word than any list of vectors, and has a surer first opinion."""
+    lists = [("news", pairs, "dev"), ("news", pairs, "train"), ("halves", data, "dev")]
+    for text, place, part in lists:
+        name, (source, target) = SETS[text], texts(text, data, folder)
+        if not (path := folder / f"{name} learned {part}.dev").exists():
+            if not (model := folder / f"{name} learned.plm").exists():
+                command = [tools / "palama", "-q", "learn", source, target, "--encoder", LABSE, "-o", model]
+                subprocess.run(command, check=True)
+            words = place / f"dictionaries/{name}.{part}.tsv"
+            path.write_bytes(subprocess.check_output([tools / "examples/features", model, words]))
+        yield read_dump(Run(path.stem, name, name[-2:], source, target, path, path), path, WIDTH)
 
 
 @dataclass
@@ -145,13 +161,14 @@ def judge(dump: Dump, score: Perceptron, confidence: Perceptron) -> list[float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    for folder in ("pairs", "out"):
+    for folder in ("data", "pairs", "out"):
         parser.add_argument(folder, type=Path)
     parser.add_argument("--tools", type=Path, default=ROOT / "target/release", help="where cargo builds")
     parser.add_argument("--write", action="store_true", help="replace src/rank/parameters/encoder.json")
     parser.add_argument("--leave-out", action="store_true", help="also fit without each language in turn")
     arguments = parser.parse_args()
-    found = list(dumps(arguments.pairs, arguments.out / "encoder", arguments.tools))
+    places = arguments.pairs, arguments.out / "encoder", arguments.tools
+    found = [*dumps(*places), *learned_dumps(arguments.data, *places)]
     score, confidence = fit(Words.of(found))
     if arguments.write:
         stored: dict[str, Any] = {
