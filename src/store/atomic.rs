@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::destination::Destination;
 use super::draft::Draft;
+use super::system::sync;
 use crate::{Error, Result};
 
 /// Writes a temporary file beside `path`, and renames it over `path` once `write` has succeeded.
@@ -87,7 +88,7 @@ impl Output {
         let value = write(&mut out)?;
         out.flush().map_err(failed)?;
         if let Self::Replacement(draft) = self {
-            draft.file.sync_all().map_err(failed)?;
+            sync(&draft.file).map_err(failed)?;
         }
         Ok(value)
     }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use tempfile::{NamedTempFile, TempPath};
 
 use super::destination::folder_of;
-use super::system::{check_access, inherit, replace};
+use super::system::{check_access, inherit, replace, sync};
 
 pub(super) struct Draft {
     pub file: File,
@@ -72,7 +72,7 @@ impl Draft {
     fn overwrite(&mut self) -> io::Result<()> {
         self.file.rewind()?;
         let mut old = File::create(&self.destination)?;
-        io::copy(&mut self.file, &mut old).and_then(|_| old.sync_all())
+        io::copy(&mut self.file, &mut old).and_then(|_| sync(&old))
     }
 }
 

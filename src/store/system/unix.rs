@@ -60,6 +60,17 @@ pub(crate) fn inherit(file: &File, _name: Option<&Path>, path: &Path) -> io::Res
     Ok(())
 }
 
+/// Waits until a file's content is on the disk.
+pub(crate) fn sync(file: &File) -> io::Result<()> {
+    match file.sync_all() {
+        // There `sync_all` asks the drive to empty its cache, which a network share cannot do.
+        Err(error) if cfg!(target_os = "macos") && error.raw_os_error() == Some(libc::ENOTSUP) => {
+            Ok(rustix::fs::fsync(file)?)
+        }
+        outcome => outcome,
+    }
+}
+
 /// Renames a file over another, whose readers keep what they have open.
 pub(crate) fn replace(new: &Path, old: &Path) -> io::Result<()> {
     fs::rename(new, old)

@@ -69,7 +69,9 @@ pub(crate) fn check_access(path: &Path) -> io::Result<()> {
 #[allow(unsafe_code, reason = "a foreign interface")]
 pub(crate) fn inherit(_file: &File, name: Option<&Path>, path: &Path) -> io::Result<()> {
     let wide = |path: &Path| -> io::Result<Vec<u16>> {
-        Ok(std::path::absolute(path)?.as_os_str().encode_wide().chain([0]).collect())
+        // Only the canonical form may be longer than 260 characters, but some drives cannot give it.
+        let whole = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        Ok(whole.as_os_str().encode_wide().chain([0]).collect())
     };
     let (new, old) = (wide(name.ok_or(ErrorKind::Unsupported)?)?, wide(path)?);
     // An access list takes at most 64 KiB.
@@ -82,6 +84,11 @@ pub(crate) fn inherit(_file: &File, name: Option<&Path>, path: &Path) -> io::Res
     };
     let error = io::Error::last_os_error();
     if is_refused && error.kind() == ErrorKind::PermissionDenied { Err(error) } else { Ok(()) }
+}
+
+/// Waits until a file's content is on the disk.
+pub(crate) fn sync(file: &File) -> io::Result<()> {
+    file.sync_all()
 }
 
 /// Renames a file over another, whose readers keep what they have open.
