@@ -6,19 +6,22 @@ CARGO_TARGET_DIR ?= target
 MVN ?= $(shell command -v mvn)
 
 OUT := $(if $(filter /%,$(CARGO_TARGET_DIR)),,$(CURDIR)/)$(CARGO_TARGET_DIR)
-VERSION := $(shell sed -n '0,/^version = "\(.*\)"/s//\1/p' Cargo.toml)
+VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 JAR = $(if $(MVN),$(OUT)/java/palama-$(VERSION).jar)
 MAVEN = $(or $(MVN),mvn) --batch-mode --quiet --file bindings/java -Dexec.skip -Dnatives="$(OUT)/natives" -Dout="$(OUT)/java"
 CARGO_FLAGS = --package palama --package palama-jni --lib --bins
 CARGO_TEST = $(CARGO) test --release --locked --target-dir "$(OUT)" --workspace
 PYTHON = "$(OUT)/tools/python/bin/python"
 FUZZ_SECONDS ?= 600
+PLATFORMS ?= linux-x86_64 linux-aarch64 windows-x86_64 macos-aarch64
 CBINDGEN_VERSION = 0.29.4
-CBINDGEN = "$(OUT)/tools/bin/cbindgen" --quiet --config cbindgen.toml src/capi/mod.rs
+# Each version writes the header a little differently, so an installed one serves only if it is this.
+HAS_CBINDGEN = $(filter $(CBINDGEN_VERSION),$(shell cbindgen --version 2>/dev/null))
+CBINDGEN = $(if $(HAS_CBINDGEN),cbindgen,"$(OUT)/tools/bin/cbindgen") --quiet --config cbindgen.toml src/capi/mod.rs
 
 .PHONY: all demo natives jar wheel install install-built cbindgen header python-tools python-package test-natives \
-	test test-rust test-header test-java test-python test-bindings test-wheel test-consumers lint fuzz \
-	check-platforms bench-bindings dist ptx
+	test test-rust test-header test-java test-python test-bindings test-wheel test-dist test-wine \
+	test-consumers lint fuzz check-platforms bench-bindings dist ptx
 
 all: natives $(if $(MVN),jar)
 
@@ -51,7 +54,8 @@ install-built:
 	$(if $(MVN),,@echo "palama.jar was left out, because mvn was not found")
 
 cbindgen:
-	$(CARGO) install --quiet --locked --debug --config profile.dev.debug=false --root "$(OUT)/tools" --version $(CBINDGEN_VERSION) cbindgen
+	$(if $(HAS_CBINDGEN),,$(CARGO) install --quiet --locked --debug --config profile.dev.debug=false \
+		--root "$(OUT)/tools" --version $(CBINDGEN_VERSION) cbindgen)
 
 header: cbindgen
 	$(CBINDGEN) --output include/palama.h
@@ -102,6 +106,15 @@ test-bindings: test-java python-package
 test-wheel: wheel
 	tests/bindings/installed.sh "$(OUT)"/wheels/palama-$(VERSION)-*.whl
 
+# These two try what `make dist` has made.
+test-dist:
+	tests/bindings/installed.sh "$(OUT)/dist/palama-$(VERSION)-linux-$$(uname -m).tar.gz"
+	tests/bindings/installed.sh "$(OUT)/dist/palama-$(VERSION).jar"
+
+test-wine:
+	PATH="$(OUT)/dist/zig/bin:$$PATH" tests/wine/run.sh "$(OUT)/dist/palama-$(VERSION)-windows-x86_64.zip" \
+		"$(OUT)/dist/palama-$(VERSION)-linux-x86_64/bin/palama"
+
 # Not part of `make test`: it needs chromium and npx, and installs CTranslate2 and more from PyPI.
 test-consumers: natives
 	python3 -m venv "$(OUT)/tools/consumers"
@@ -113,13 +126,13 @@ test-consumers: natives
 lint:
 	.ci/lint
 
-# Type-checks the Windows and macOS builds. CI has no time for it.
+# Type-checks the Windows and macOS builds. With the whole workspace, they share the macros that the tests built.
+# The encoder, which has no code for any one system, would need a C compiler for each.
+OTHER_TARGETS = x86_64-pc-windows-gnu aarch64-apple-darwin
 check-platforms:
-	for target in x86_64-pc-windows-gnu aarch64-apple-darwin; do \
-		rustup target add $$target && \
-		$(CARGO) check --release --locked --target-dir "$(OUT)" --target $$target $(CARGO_FLAGS) \
-			--no-default-features --features palama/cli,palama/cuda || exit; \
-	done
+	rustup --quiet target add $(OTHER_TARGETS)
+	$(CARGO) check --release --locked --target-dir "$(OUT)" $(OTHER_TARGETS:%=--target %) \
+		--workspace --exclude palama-encoder --no-default-features --features palama/cli,palama/cuda
 
 fuzz: natives
 	fuzz/run "$(OUT)/release/palama" $(FUZZ_SECONDS)
@@ -129,7 +142,7 @@ bench-bindings: jar python-package
 	benches/bindings/run.sh "$(OUT)" "$(JAR)"
 
 dist:
-	packaging/dist.sh "$(OUT)/dist"
+	MVN="$(MVN)" packaging/dist.sh "$(OUT)/dist" $(PLATFORMS)
 
 # Needed only after a change to the kernels. CUDA 12.0 gives PTX that drivers from 525 on accept.
 ptx:
