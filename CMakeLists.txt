@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.16)
 project(palama LANGUAGES NONE)
 
-find_program(PALAMA_CARGO cargo HINTS "$ENV{HOME}/.cargo/bin")
+find_program(PALAMA_CARGO cargo PATHS "$ENV{HOME}/.cargo/bin")
 if(NOT PALAMA_CARGO)
   message(FATAL_ERROR "palama is built with cargo; install Rust, or use find_package with a release tarball")
 endif()
