@@ -7,9 +7,9 @@ use rand::seq::SliceRandom;
 
 use super::TrainOptions;
 use super::course::{Course, Trained};
-use super::network::{Exercise, Network, copy_in, schedule};
+use super::network::{Exercise, Network, copy_in, into_tables, schedule};
 use super::parts::Parts;
-use super::sampling::{Centre, end_line, threshold};
+use super::sampling::{Centre, end_line, outputs, threshold};
 use crate::algebra::multiply;
 use crate::random::Random;
 use crate::{Context, Matrix, MatrixView, Result};
@@ -45,7 +45,8 @@ pub(crate) fn train_together(
     options: &TrainOptions,
     context: &Context,
 ) -> Result<[Trained; 2]> {
-    let mut network = Network::zeros(Parts::joined(courses.map(|course| &course.parts)), options)?;
+    let parts = Parts::joined(courses.map(|course| &course.parts));
+    let mut network = Network::zeros(&parts, options)?;
     let firsts = [[0, 0], [courses[0].parts.rows, courses[0].parts.words()]];
     for (side, Trained { space, outputs }) in trained.into_iter().enumerate() {
         let inputs = space.subwords().map_or(space.vectors(), |subwords| subwords.table());
@@ -58,8 +59,14 @@ pub(crate) fn train_together(
     let (mixer, chunks) = (Mixer::new(courses, bridge, options), chunks(courses, bridge.pairs));
     let prepare = |chunk: usize, random: &mut Random| Ok(mixer.exercise(&chunks[chunk], random));
     network.train(schedule(chunks.len(), options), "training both languages", context, prepare)?;
-    let mut extract = |side: usize| courses[side].extract(&mut network, firsts[side], context);
-    Ok([extract(0)?, extract(1)?])
+    let [input, output] = network.into_weights();
+    let [source_outputs, target_outputs] =
+        into_tables(output, courses.map(|course| course.parts.words()), options.dimension);
+    let [source, target] = into_tables(input, courses.map(|course| course.parts.rows), options.dimension);
+    Ok([
+        courses[0].trained([source?, source_outputs?], options, context)?,
+        courses[1].trained([target?, target_outputs?], options, context)?,
+    ])
 }
 
 /// One pass over both texts and their pairs.
@@ -144,15 +151,12 @@ impl<'a> Mixer<'a> {
     /// the languages apart.
     fn exercise(&self, chunk: &Chunk, random: &mut Random) -> Exercise {
         let mut centres = self.centres(chunk, random);
-        let mut outputs = Vec::with_capacity(centres.len() * (self.options.negatives + 1));
-        for centre in &mut centres {
-            let side = usize::from(centre.word >= self.firsts[1]);
-            outputs.push(self.swap(centre.word, random));
-            for _ in 0..self.options.negatives {
-                let negative = self.firsts[side] + self.courses[side].sampler.negative(random);
-                outputs.push(self.swap(negative, random));
-            }
-            centre.word = self.swap(centre.word, random);
+        let mut outputs = outputs(&centres, self.options.negatives, |word| {
+            let side = usize::from(word >= self.firsts[1]);
+            self.firsts[side] + self.courses[side].sampler.negative(random)
+        });
+        for word in outputs.iter_mut().chain(centres.iter_mut().map(|centre| &mut centre.word)) {
+            *word = self.swap(*word, random);
         }
         (centres, outputs)
     }

@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use super::TrainOptions;
-use super::network::{Network, copy_out, schedule};
+use super::network::{Network, into_tables, schedule};
 use super::parts::Parts;
 use super::sampling::{Centre, Sampler};
 use super::tokens::{BREAK, Census, TOKENS_PER_CHUNK};
 use crate::corpus::{Documents, Role};
 use crate::random::Random;
-use crate::{Context, Result, Space, Vocabulary};
+use crate::{Context, Matrix, Result, Space, Vocabulary};
 
 /// One language's documents, ready to be trained on.
 pub(crate) struct Course<'a> {
@@ -52,7 +52,7 @@ impl<'a> Course<'a> {
         chunks.push(start..text.len());
         let mut ends_paragraph = vec![false; text.len()];
         text.paragraphs().filter_map(Iterator::last).for_each(|last| ends_paragraph[last] = true);
-        let parts = Parts::new(&census.words, options.ngram_lengths(), context)?;
+        let parts = Parts::new(&census, options.ngram_lengths(), context)?;
         Ok(Self {
             text,
             sampler: Sampler::new(&census, options.sample),
@@ -85,26 +85,25 @@ impl<'a> Course<'a> {
     }
 
     pub fn train(&self, options: &TrainOptions, stage: &'static str, context: &Context) -> Result<Trained> {
-        let mut network = Network::random(self.parts.clone(), options)?;
+        let network = Network::random(&self.parts, options)?;
         network.train(schedule(self.chunks.len(), options), stage, context, |chunk, random| {
             let centres = self.centres(self.chunks[chunk].clone(), options.window, random);
             Ok(self.sampler.exercise(centres, options.negatives, random))
         })?;
-        self.extract(&mut network, [0, 0], context)
+        let [input, output] = network.into_weights();
+        let [outputs] = into_tables(output, [self.parts.words()], options.dimension);
+        let [inputs] = into_tables(input, [self.parts.rows], options.dimension);
+        self.trained([inputs?, outputs?], options, context)
     }
 
-    /// This language's weights, which begin at the `first` input and output row.
-    pub(super) fn extract(
+    pub(super) fn trained(
         &self,
-        network: &mut Network,
-        first: [usize; 2],
+        [inputs, outputs]: [Matrix; 2],
+        options: &TrainOptions,
         context: &Context,
     ) -> Result<Trained> {
-        let (Census { words, counts, .. }, options) = (&self.census, network.options);
-        let outputs = copy_out(&mut network.output, first[1]..first[1] + words.len(), options.dimension)?;
-        let table = copy_out(&mut network.input, first[0]..first[0] + self.parts.rows, options.dimension)?;
-        let space = self.parts.clone().into_space(table, words.clone(), counts.clone(), options, context)?;
+        let space = self.parts.space(inputs, self.words().clone(), options, context)?;
         let space = self.text.language().into_iter().fold(space, Space::with_language);
-        Ok(Trained { space, outputs: Space::new(words.clone(), outputs)? })
+        Ok(Trained { space, outputs: Space::new(self.words().clone(), outputs)? })
     }
 }

@@ -103,42 +103,38 @@ pub(super) fn add<S: Simd>(simd: S, row: Row<S>, factor: f32, addend: Row<S>) {
     }
 }
 
-/// Output rows with what each should predict and how fast it learns. A gap has a rate of 0.
-pub(super) struct Targets<'a, S: Simd> {
-    pub rows: [Row<'a, S>; GROUP],
-    pub labels: Scores,
-    pub rates: Scores,
-}
-
 /// A number for each row of a group, padded to a whole register.
 pub(super) type Scores = [f32; 8];
 
-/// One step of logistic regression between every input and every target, as three small matrix
-/// products. `scores` has room for each input. Meanwhile the rows `ahead` are brought into the cache.
+/// One step of logistic regression between every input and every output, as three small matrix products.
+/// Each input has its own `rates`, and room in `scores`. Meanwhile the rows `ahead` are brought into the cache.
 #[inline(always)]
 pub(super) fn learn<S: Simd>(
     simd: S,
     inputs: &[Row<S>],
-    targets: &Targets<S>,
+    outputs: [Row<S>; GROUP],
+    labels: Scores,
+    rates: &[Scores],
     scores: &mut [Scores],
     ahead: &[Row<S>],
 ) {
     let scores = &mut scores[..inputs.len()];
-    let (early, late) = ahead.split_at(ahead.len() / 2);
     let ((pairs, odd), (pair_scores, odd_scores)) = (inputs.as_chunks::<2>(), scores.as_chunks_mut::<2>());
-    let mut early = early.chunks(early.len().div_ceil(inputs.len().div_ceil(2)).max(1));
     for pair in 0..pairs.len() {
-        pair_scores[pair] = products(simd, pairs[pair], targets.rows, early.next().unwrap_or_default());
+        pair_scores[pair] = products(simd, pairs[pair], outputs);
     }
     if let [input] = *odd {
-        [odd_scores[0]] = products(simd, [input], targets.rows, early.next().unwrap_or_default());
+        [odd_scores[0]] = products(simd, [input], outputs);
     }
-    for scores in scores.iter_mut() {
+    for score in scores.as_flattened_mut() {
+        *score = sigmoid(*score);
+    }
+    for (scores, rates) in scores.iter_mut().zip(rates) {
         for lane in 0..scores.len() {
-            scores[lane] = (targets.labels[lane] - sigmoid(scores[lane])) * targets.rates[lane];
+            scores[lane] = (labels[lane] - scores[lane]) * rates[lane];
         }
     }
-    update(simd, inputs, targets.rows, scores, late);
+    update(simd, inputs, outputs, scores, ahead);
 }
 
 /// Within 0.001, in operations that vectorise: e^x is taken as (1 + x / 1024)^1024.
@@ -161,17 +157,11 @@ fn trimmed<T, const N: usize>(mut rows: [&[T]; N], width: usize) -> [&[T]; N] {
 }
 
 #[inline(always)]
-fn products<S: Simd, const N: usize>(
-    simd: S,
-    inputs: [Row<S>; N],
-    outputs: [Row<S>; GROUP],
-    ahead: &[Row<S>],
-) -> [Scores; N] {
+fn products<S: Simd, const N: usize>(simd: S, inputs: [Row<S>; N], outputs: [Row<S>; GROUP]) -> [Scores; N] {
     let (width, zero) = (inputs[0].len(), simd.splat_f32s(0.0));
     let (inputs, outputs) = (trimmed(inputs, width), trimmed(outputs, width));
     let mut sums = [[zero; GROUP]; N];
     for column in 0..width {
-        prefetch::<S>(ahead, column);
         let mut factors = [zero; N];
         for input in 0..N {
             factors[input] = get(simd, inputs[input], column);
@@ -215,7 +205,8 @@ fn update<S: Simd>(simd: S, inputs: &[Row<S>], outputs: [Row<S>; GROUP], steps: 
             }
             set(simd, row, column, moved);
         }
-        for output in 0..GROUP {
+        // Backwards, so that a centre's update wins if its word was also drawn as a negative.
+        for output in (0..GROUP).rev() {
             set(simd, outputs[output], column, after[output]);
         }
     }
@@ -237,7 +228,7 @@ mod tests {
             let inputs = [0, 1, 2].map(|row| self.0.row::<S>(row));
             let rows = [3, 4, 5, 6, 7, 8].map(|row| self.0.row::<S>(row));
             let labels = [1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0];
-            learn(simd, &inputs, &Targets { rows, labels, rates: [0.5; 8] }, &mut [[0.0; 8]; 3], &rows);
+            learn(simd, &inputs, rows, labels, &[[0.5; 8]; 3], &mut [[0.0; 8]; 3], &rows);
         }
     }
 

@@ -1,7 +1,7 @@
 //! word2vec and fastText with negative sampling.
 //!
-//! All words of a window share its negatives (Ji et al. 2016), which turns many dot products into
-//! one small matrix product.
+//! The words of two neighbouring windows share their negatives (after Ji et al. 2016), which turns
+//! many dot products into one small matrix product.
 
 mod bilingual;
 mod course;
@@ -13,12 +13,13 @@ mod parts;
 mod pass;
 mod sampling;
 mod tokens;
+mod wholes;
 
 use std::path::Path;
 
 pub(crate) use bilingual::{Bridge, train_together};
 pub(crate) use course::{Course, Trained};
-use network::{Network, schedule};
+use network::{Network, into_tables, schedule};
 pub use options::{Model, TrainOptions};
 use parts::Parts;
 use sampling::Sampler;
@@ -44,7 +45,8 @@ pub fn train(
     if total < SMALL_CORPUS {
         context.note(format!("the corpus has {total} usable words; vectors that align need a few million"));
     }
-    let mut network = Network::random(Parts::new(&census.words, options.ngram_lengths(), context)?, options)?;
+    let parts = Parts::new(&census, options.ngram_lengths(), context)?;
+    let network = Network::random(&parts, options)?;
     let sampler = Sampler::new(&census, options.sample);
     let steps = schedule(tokens.chunks(), options).map(|(step, chunk)| (step, tokens.chunk(chunk)));
     let windows = network.train(steps, "training", context, |chunk, random| {
@@ -54,8 +56,10 @@ pub fn train(
     if windows == 0 {
         return Err(Error::Invalid(why_no_windows(&mut tokens, &census, options.min_count)?));
     }
-    let table = network.take_inputs()?;
-    network.parts.into_space(table, census.words, census.counts, options, context)
+    let [input, output] = network.into_weights();
+    drop(output);
+    let [table] = into_tables(input, [parts.rows], options.dimension);
+    parts.space(table?, census.words, options, context)
 }
 
 fn why_no_windows(tokens: &mut Tokens, census: &Census, min_count: u64) -> Result<String> {

@@ -8,8 +8,9 @@ use rand::seq::SliceRandom;
 use super::TrainOptions;
 use super::kernel::Weights;
 use super::parts::Parts;
-use super::pass::Pass;
+use super::pass::{Pass, Renewal};
 use super::sampling::Centre;
+use super::wholes::Wholes;
 use crate::error::ensure;
 use crate::random::{Random, seeded};
 use crate::runtime::pipeline;
@@ -20,14 +21,15 @@ use crate::{Context, Matrix, MatrixView, Result};
 /// finished vectors with changes that it worked out at the start.
 const PHASES: usize = 16;
 
-/// The words of a chunk, and for each in turn the output that it stands for and then its negatives.
+/// The words of a chunk, and the outputs of each step.
 pub(super) type Exercise = (Vec<Centre>, Vec<u32>);
 
 pub(super) struct Network<'a> {
     pub options: &'a TrainOptions,
-    pub parts: Parts,
+    pub parts: &'a Parts,
     pub input: Weights,
     pub output: Weights,
+    pub wholes: Wholes,
 }
 
 /// The chunk of each step. They are shuffled, so that the last file or topic does not have the last word.
@@ -46,12 +48,18 @@ pub(super) fn schedule(
 }
 
 impl<'a> Network<'a> {
-    pub fn zeros(parts: Parts, options: &'a TrainOptions) -> Result<Self> {
-        let input = Weights::zeros(parts.rows, options.dimension)?;
-        Ok(Self { options, input, output: Weights::zeros(parts.words(), options.dimension)?, parts })
+    pub fn zeros(parts: &'a Parts, options: &'a TrainOptions) -> Result<Self> {
+        let [input, output] = [parts.rows, parts.words()].map(|rows| Weights::zeros(rows, options.dimension));
+        Ok(Self {
+            options,
+            parts,
+            input: input?,
+            output: output?,
+            wholes: Wholes::new(parts, options.dimension)?,
+        })
     }
 
-    pub fn random(parts: Parts, options: &'a TrainOptions) -> Result<Self> {
+    pub fn random(parts: &'a Parts, options: &'a TrainOptions) -> Result<Self> {
         let (mut network, dimension) = (Self::zeros(parts, options)?, options.dimension);
         let (mut random, scale) = (seeded(options.seed, 0), 2.0 / dimension as f32);
         for row in network.input.rows_mut() {
@@ -72,11 +80,12 @@ impl<'a> Network<'a> {
         let phase = total.div_ceil(PHASES).max(1);
         let learn = |(step, chunk): (usize, T)| {
             let (centres, outputs) = prepare(chunk, &mut seeded(self.options.seed, step as u64 + 1))?;
-            let rate = |done: usize| self.options.learning_rate * (total - done) as f32 / total as f32;
+            let rate = |done: usize| self.options.first_rate() * (total - done) as f32 / total as f32;
             let rates = [step, step + 1].map(rate);
             pulp::Arch::new().dispatch(Pass { network: self, centres: &centres, outputs: &outputs, rates });
             Ok(centres.len())
         };
+        pulp::Arch::new().dispatch(Renewal(self));
         for first in (0..total).step_by(phase) {
             pipeline::run(
                 steps.by_ref().take(phase),
@@ -86,27 +95,29 @@ impl<'a> Network<'a> {
                 context,
             )?;
         }
+        pulp::Arch::new().dispatch(Renewal(self));
         Ok(windows)
     }
 
-    /// All input weights. The network has none afterwards.
-    pub fn take_inputs(&mut self) -> Result<Matrix> {
-        self.output = Weights::zeros(1, 1)?;
-        let mut input = std::mem::replace(&mut self.input, Weights::zeros(1, 1)?);
-        copy_out(&mut input, 0..self.parts.rows, self.options.dimension)
+    /// The input and the output weights.
+    pub fn into_weights(self) -> [Weights; 2] {
+        [self.input, self.output]
     }
 }
 
-pub(super) fn copy_out(
-    weights: &mut Weights,
-    rows: std::ops::Range<usize>,
+/// Cuts weights into tables of so many rows each, and frees them.
+pub(super) fn into_tables<const N: usize>(
+    mut weights: Weights,
+    rows: [usize; N],
     dimension: usize,
-) -> Result<Matrix> {
-    let mut table = Matrix::zeros(rows.len(), dimension)?;
-    let padded = weights.rows_mut().skip(rows.start);
-    table.iter_mut().zip(padded).for_each(|(row, padded)| row.copy_from_slice(&padded[..dimension]));
-    ensure!(are_usable(table.values()), "training diverged; lower the learning rate");
-    Ok(table)
+) -> [Result<Matrix>; N] {
+    let mut padded = weights.rows_mut();
+    rows.map(|rows| {
+        let mut table = Matrix::zeros(rows, dimension)?;
+        table.iter_mut().zip(&mut padded).for_each(|(row, padded)| row.copy_from_slice(&padded[..dimension]));
+        ensure!(are_usable(table.values()), "training diverged; lower the learning rate");
+        Ok(table)
+    })
 }
 
 pub(super) fn copy_in(weights: &mut Weights, first: usize, rows: MatrixView) {

@@ -34,7 +34,7 @@ pub struct TrainOptions {
     pub epochs: usize,
     /// Rarer words are left out.
     pub min_count: u64,
-    /// Random words that each window is contrasted with.
+    /// The weight of the random words that each window is contrasted with, against one for its own word.
     pub negatives: usize,
     /// Words with a larger share of the corpus are thinned out; 0 keeps them all.
     pub sample: f64,
@@ -70,6 +70,17 @@ impl Default for TrainOptions {
 impl TrainOptions {
     pub(super) fn ngram_lengths(&self) -> Option<NgramLengths> {
         (self.model == Model::FastText).then_some(self.ngrams)
+    }
+
+    /// In skip-gram a negative meets two whole windows at once, so the rate that suits training pair
+    /// by pair takes too coarse steps. N-grams steady the words somewhat.
+    pub(super) fn first_rate(&self) -> f32 {
+        self.learning_rate
+            * match (self.cbow, self.model) {
+                (true, _) => 1.0,
+                (false, Model::FastText) => 0.7,
+                (false, Model::Word2Vec) => 0.5,
+            }
     }
 
     pub(super) fn check(&self) -> Result<()> {

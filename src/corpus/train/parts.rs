@@ -3,10 +3,11 @@
 //! N-grams that occur in just the same words always get the same updates, so they share one row,
 //! which counts once for each of them. Most n-grams are like that, which saves memory and traffic.
 
-use nohash_hasher::IntMap;
+use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::TrainOptions;
+use super::tokens::Census;
 use crate::algebra::add_scaled;
 use crate::space::subwords::Subwords;
 use crate::{Context, Matrix, NgramLengths, Result, Space, Vocabulary};
@@ -18,19 +19,21 @@ pub(super) struct Part {
     pub weight: f32,
 }
 
-#[derive(Clone)]
 pub(super) struct Parts {
     parts: Vec<Part>,
     /// Where each word's parts start, and where the last word's end.
     starts: Vec<usize>,
     /// The hash and the row of each n-gram, in order.
     index: Vec<[u32; 2]>,
+    /// How often each word occurs.
+    pub counts: Vec<u64>,
     /// The first rows are the words' own.
     pub rows: usize,
 }
 
 impl Parts {
-    pub fn new(words: &Vocabulary, lengths: Option<NgramLengths>, context: &Context) -> Result<Self> {
+    pub fn new(census: &Census, lengths: Option<NgramLengths>, context: &Context) -> Result<Self> {
+        let Census { words, counts, .. } = census;
         context.report("listing n-grams", 0, 0)?;
         let hashes = |word: &[u8]| lengths.map(|lengths| lengths.hashes(word)).unwrap_or_default();
         let mut uses: Vec<[u32; 2]> = Vec::new();
@@ -40,7 +43,7 @@ impl Parts {
         uses.sort_unstable_by_key(|&[hash, word]| u64::from(hash) << 32 | u64::from(word));
         context.poll()?;
 
-        let mut shared: IntMap<u64, u32> = IntMap::default();
+        let mut shared: HashMap<u64, u32> = HashMap::default();
         let mut links: Vec<[u32; 2]> = (0..words.len() as u32).map(|word| [word, word]).collect();
         let (mut index, mut users) = (Vec::new(), Vec::new());
         for group in uses.chunk_by(|a, b| a[0] == b[0]) {
@@ -62,7 +65,7 @@ impl Parts {
             parts.extend(word.chunk_by(|a, b| a == b).map(part));
             starts.push(parts.len());
         }
-        Ok(Self { parts, starts, index, rows: words.len() + shared.len() })
+        Ok(Self { parts, starts, index, counts: counts.clone(), rows: words.len() + shared.len() })
     }
 
     /// The words of one language and then those of another, which share no row.
@@ -73,6 +76,7 @@ impl Parts {
             parts: first.parts.iter().copied().chain(moved).collect(),
             starts: first.starts.iter().copied().chain(starts).collect(),
             index: Vec::new(),
+            counts: [&first.counts[..], &second.counts].concat(),
             rows: first.rows + second.rows,
         }
     }
@@ -82,11 +86,10 @@ impl Parts {
     }
 
     /// Composes each word's vector from the `table` of rows, which the space keeps for unseen words.
-    pub fn into_space(
-        self,
+    pub fn space(
+        &self,
         table: Matrix,
         words: Vocabulary,
-        counts: Vec<u64>,
         options: &TrainOptions,
         context: &Context,
     ) -> Result<Space<'static>> {
@@ -96,9 +99,10 @@ impl Parts {
                 add_scaled(vector, part.weight / total, table.row(part.row as usize));
             }
         })?;
-        let subwords = (!self.index.is_empty())
-            .then(|| Subwords::new(options.ngrams, self.index, table.into_values(), options.dimension));
-        Ok(Space::new(words, vectors)?.with_training(counts, subwords))
+        let subwords = (!self.index.is_empty()).then(|| {
+            Subwords::new(options.ngrams, self.index.clone(), table.into_values(), options.dimension)
+        });
+        Ok(Space::new(words, vectors)?.with_training(self.counts.clone(), subwords))
     }
 
     #[inline]

@@ -2,12 +2,38 @@
 
 use rand::{Rng, RngExt};
 
+use super::kernel::GROUP;
 use super::network::Exercise;
 use super::tokens::{BREAK, Census};
 use crate::random::Random;
 
 /// Negatives are drawn in proportion to this power of their counts.
 const NOISE_POWER: f64 = 0.75;
+
+/// The neighbouring centres that are trained in one step.
+pub(super) const TWINS: usize = 2;
+
+/// A step's centres and negatives, which fill whole groups. The negatives are weighed to count as so many.
+#[inline]
+pub(super) fn outputs_per_step(negatives: usize) -> usize {
+    (negatives + 1).next_multiple_of(GROUP)
+}
+
+/// For each step, the word of each of its centres, and then a `negative` for each of them in turn.
+pub(super) fn outputs(
+    centres: &[Centre],
+    negatives: usize,
+    mut negative: impl FnMut(u32) -> u32,
+) -> Vec<u32> {
+    let count = outputs_per_step(negatives);
+    let mut outputs = Vec::with_capacity(centres.len().div_ceil(TWINS) * count);
+    for twins in centres.chunks(TWINS) {
+        let words: [u32; TWINS] = [twins[0].word, twins[twins.len() - 1].word];
+        outputs.extend(words);
+        outputs.extend((TWINS..count).map(|place| negative(words[place % TWINS])));
+    }
+    outputs
+}
 
 /// A probability as a bound on a random `u32`.
 pub(super) fn threshold(probability: f64) -> u32 {
@@ -24,6 +50,12 @@ impl Centre {
     pub fn new(word: u32) -> Self {
         Self { word, window: [0; 2] }
     }
+
+    /// The positions of its window, its own among them.
+    #[inline]
+    pub fn places(&self) -> std::ops::Range<usize> {
+        self.window[0] as usize..self.window[1] as usize + 1
+    }
 }
 
 /// Gives each centre from `first` on a window of random width among them. A word that is alone is dropped.
@@ -32,8 +64,12 @@ pub(super) fn end_line(centres: &mut Vec<Centre>, first: usize, window: usize, r
     if end == first + 1 {
         centres.pop();
     }
+    let mut reach = 0;
     for (position, centre) in (first..).zip(&mut centres[first..]) {
-        let reach = random.random_range(1..=window as u32) as usize;
+        // Twins reach equally far, so that their windows hold nearly the same words.
+        if position == first || position.is_multiple_of(TWINS) {
+            reach = random.random_range(1..=window as u32) as usize;
+        }
         let bounds = [position.saturating_sub(reach).max(first), (position + reach).min(end - 1)];
         centre.window = bounds.map(|bound| bound as u32);
     }
@@ -74,13 +110,9 @@ impl Sampler {
         centres
     }
 
-    /// Adds to each centre the word that its window predicts, and the negatives.
+    /// Adds the words that the windows predict, and the negatives.
     pub fn exercise(&self, centres: Vec<Centre>, negatives: usize, random: &mut Random) -> Exercise {
-        let mut outputs = Vec::with_capacity(centres.len() * (negatives + 1));
-        for centre in &centres {
-            outputs.push(centre.word);
-            outputs.extend((0..negatives).map(|_| self.negative(random)));
-        }
+        let outputs = outputs(&centres, negatives, |_| self.negative(random));
         (centres, outputs)
     }
 

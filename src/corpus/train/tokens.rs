@@ -7,7 +7,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::Path;
 
-use nohash_hasher::IntMap;
+use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::corpus::source::read_blocks;
@@ -43,7 +43,7 @@ struct Split {
 #[derive(Default)]
 struct Counter {
     /// By the word's 64-bit hash: two of ten million words share one in 3 corpora out of a million.
-    tokens: IntMap<u64, u32>,
+    tokens: HashMap<u64, u32>,
     words: Vec<Box<[u8]>>,
     counts: Vec<u64>,
 }

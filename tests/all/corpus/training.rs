@@ -35,8 +35,11 @@ fn every_model_finds_the_topics_without_help_from_spelling() {
     let text = corpus(|topic, form| (form * TOPICS.len() + topic).to_string());
     let topic = |word: &palama::BStr| word.to_string().parse::<usize>().unwrap() % TOPICS.len();
     for &model in Model::ALL {
-        for (cbow, negatives) in [(false, 5), (true, 5), (false, 2), (false, 8)] {
-            let space = trained(&text, &TrainOptions { model, cbow, negatives, ..options() }, 1).unwrap();
+        for (cbow, negatives, window) in
+            [(false, 5, 10), (true, 5, 10), (false, 2, 1), (false, 8, 3), (true, 8, 3)]
+        {
+            let space =
+                trained(&text, &TrainOptions { model, cbow, negatives, window, ..options() }, 1).unwrap();
             for word in space.words().iter() {
                 let near = space.neighbors(word, 9).unwrap();
                 assert!(
