@@ -1,16 +1,17 @@
 """Measures `palama mine`, and fits its judge, for docs/sentences.md.
 
     mining.py DATA WORK score [NAME...]   precision, recall and F1 on the sets whose names start so
+    mining.py DATA WORK grow LINES...     time, memory and recall with so many lines a side
     mining.py DATA WORK fit               writes src/sentences/pairing/judge.json from the development sets
 
 DATA holds `corpora`, `links` and `mining`. The sets, and the models that `train` and `align` make, are kept in WORK.
+It needs GNU time.
 """
 
 import argparse
 import functools
 import gzip
 import random
-import resource
 import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -77,6 +78,17 @@ def cleaned(pairs: list[Pair]) -> list[Pair]:
     return distinct_pairs([(clean(source), clean(target)) for source, target in pairs])
 
 
+def spliced(lines: list[str], count: int) -> list[str]:
+    """New lines of 6 to 18 words, each made of two runs of words from anywhere in `lines`."""
+    tokens, generator = " ".join(lines).split(), random.Random(count)
+
+    def run() -> list[str]:
+        start = generator.randrange(len(tokens))
+        return tokens[start : start + generator.randint(3, 9)]
+
+    return [" ".join(run() + run()) for _ in range(count)]
+
+
 class Bench:
     def __init__(self, data: Path, work: Path, palama: Path) -> None:
         self.data, self.work, self.program = data, work, palama
@@ -103,6 +115,20 @@ class Bench:
     def halves(self) -> Texts:
         english, french = (read(self.data / f"corpora/europarl.{tag}.txt.gz") for tag in ["en", "fr"])
         return Texts([english[:25000], french[25000:]], set())
+
+    def haystack(self, lines: int) -> Texts:
+        """FLoRes's pairs, scattered among lines that are spliced from the news and translate nothing."""
+        pairs = cleaned(self.corpus("flores", "si"))
+        count = lines - len(pairs)
+        english, sinhala = (
+            spliced(read(self.data / f"corpora/news.{tag}.txt.gz"), count) for tag in ["en", "si"]
+        )
+        texts = placed(
+            pairs + list(zip(english, sinhala, strict=True)),
+            [random.Random(side).sample(range(lines), lines) for side in range(2)],
+        )
+        known = {source for source, _ in pairs}
+        return Texts(texts.sides, {pair for pair in texts.gold if texts.sides[0][pair[0]] in known})
 
     def model(self, name: str) -> Path:
         path = self.work / f"{name}.plm"
@@ -177,9 +203,13 @@ class Bench:
         for lines, path in zip(texts.sides, paths, strict=True):
             path.write_text("".join(f"{line}\n" for line in lines))
         model = [self.model(case.model)] if case.model else []
-        before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
-        output = self.palama("mine", *model, *paths, "--line-numbers", "--min-score", "0", *options)
-        seconds = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before
+        results, report = self.work / f"{name}.tsv", self.work / f"{name}.usage"
+        command = [self.program, "-q", "mine", *model, *paths, "--line-numbers", "--min-score", "0"]
+        subprocess.run(
+            ["time", "-o", report, "-f", "%U %S %M", *command, *options, "-o", results], check=True
+        )
+        user, system, kilobytes = map(float, report.read_text().split())
+        output = results.read_text()
         rows = [row.split("\t") for row in output.splitlines()]
         right = np.array([(int(row[1]) - 1, int(row[2]) - 1) in texts.gold for row in rows], dtype=bool)
         scores = np.array([float(row[0]) for row in rows])
@@ -189,7 +219,8 @@ class Bench:
         print(
             f"{name:24} {found:5} pairs, {found - hits:4} false, {(1 - scores[kept]).sum():4.0f} expected;"
             f" P {hits / max(found, 1):6.1%} R {hits / gold:6.1%} F1 {2 * hits / (found + gold):6.1%};"
-            f" best cut {best:6.1%}, proposed {right.sum() / gold:6.1%}; {seconds:.1f} s",
+            f" best cut {best:6.1%}, proposed {right.sum() / gold:6.1%}; "
+            f"{user + system:.1f} s of CPU, {kilobytes / 1024:.0f} MB",
             flush=True,
         )
         return texts, rows, right
@@ -198,6 +229,10 @@ class Bench:
         for name, case in self.cases().items():
             if name.startswith(tuple(names or [""])):
                 self.mine(name, case)
+
+    def grow(self, sizes: list[str]) -> None:
+        for size in sizes:
+            self.mine(f"lines-{size}", Case(functools.partial(self.haystack, int(size)), "articles"))
 
     def fit(self) -> None:
         examples = []
@@ -245,13 +280,15 @@ def main() -> None:
     )
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
-    parser.add_argument("job", choices=["score", "fit"])
+    parser.add_argument("job", choices=["score", "grow", "fit"])
     parser.add_argument("names", nargs="*")
     parser.add_argument("--palama", type=Path, default=Path("target/release/palama"))
     arguments = parser.parse_args()
     bench = Bench(arguments.data, arguments.work, arguments.palama)
     if arguments.job == "fit":
         bench.fit()
+    elif arguments.job == "grow":
+        bench.grow(arguments.names)
     else:
         bench.score(arguments.names)
 

@@ -142,6 +142,9 @@ pub fn mine_files(
         memory.is_none() || !options.line_numbers,
         "a translation memory holds sentences, not line numbers"
     );
+    if memory.is_none() {
+        Sheet::check_name(output)?;
+    }
     let mut builders = languages.map(DocumentsBuilder::new);
     for (builder, path) in builders.iter_mut().zip(paths) {
         match by_lines {

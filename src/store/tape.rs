@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use bytemuck::Pod;
@@ -66,18 +67,26 @@ impl<T: Pod> Tape<T> {
         if self.file.is_some() {
             self.flush().map_err(failed)?;
         }
-        let Some(file) = &self.file else { return Ok(Recording(self.pending.into())) };
+        let Some(file) = &self.file else { return Ok(Recording::of(self.pending.into())) };
         let map = Mapping::private(&lock(file)).map_err(failed)?;
-        Ok(Recording(Buffer::Mapped(Arc::new(map), 0..self.written * size_of::<T>())))
+        Ok(Recording::of(Buffer::Mapped(Arc::new(map), 0..self.written * size_of::<T>())))
     }
 }
 
 /// A finished [`Tape`], of which a pass never has much resident.
-pub(crate) struct Recording<T: 'static>(Buffer<'static, T>);
+pub(crate) struct Recording<T: 'static> {
+    values: Buffer<'static, T>,
+    /// The stride that a read last ran into.
+    reached: AtomicUsize,
+}
 
 impl<T: Pod> Recording<T> {
+    fn of(values: Buffer<'static, T>) -> Self {
+        Self { values, reached: AtomicUsize::new(0) }
+    }
+
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.values.len()
     }
 
     #[inline]
@@ -88,9 +97,14 @@ impl<T: Pod> Recording<T> {
     #[inline]
     pub fn slice(&self, range: Range<usize>) -> &[T] {
         let stride = STRIDE_BYTES / size_of::<T>();
-        if range.start / stride != range.end / stride {
-            self.0.mapping().filter(|mapping| mapping.len() > RESIDENT_BYTES).inspect(|all| all.release());
+        let (from, to) = (range.start / stride, range.end / stride);
+        // Reads at random need their pages. If they let go too, faults would grow with the square of the size.
+        if from != to && self.reached.swap(to, Relaxed) == from {
+            self.values
+                .mapping()
+                .filter(|mapping| mapping.len() > RESIDENT_BYTES)
+                .inspect(|all| all.release());
         }
-        &self.0[range]
+        &self.values[range]
     }
 }
