@@ -15,7 +15,7 @@ const EARLY_DAMAGE: usize = 100;
 
 /// Words are whatever lies between spaces.
 #[derive(Default)]
-pub(super) struct Damage {
+pub(crate) struct Damage {
     lines: usize,
     words: usize,
     pub damaged_words: usize,

@@ -65,7 +65,6 @@ struct Counter<'a> {
     is_punctuation: Vec<bool>,
     /// The sentence and the place in it of each term's sampled occurrences.
     occurrences: Vec<Vec<[u32; 2]>>,
-    opens_paragraph: Vec<bool>,
 }
 
 impl<'a> Counter<'a> {
@@ -94,10 +93,8 @@ impl<'a> Counter<'a> {
                 }
             }
         }
-        let mut opens_paragraph = vec![false; text.len() + 1];
-        text.paragraphs().for_each(|sentences| opens_paragraph[sentences.end] = true);
         let is_punctuation = terms.iter().map(|term| term.role == Role::Punctuation).collect();
-        Ok(Self { text, carried, shares, rarities, is_punctuation, occurrences, opens_paragraph })
+        Ok(Self { text, carried, shares, rarities, is_punctuation, occurrences })
     }
 
     fn profiles(&self, terms: &[Option<u32>], context: &Context) -> Result<Vec<Profile>> {
@@ -117,7 +114,7 @@ impl<'a> Counter<'a> {
     fn beside(&self, sentence: usize, is_after: bool) -> &[u32] {
         let Range { start, end } =
             if is_after { sentence..sentence + 1 } else { sentence.wrapping_sub(1)..sentence };
-        let is_joined = start < end && !self.opens_paragraph[end];
+        let is_joined = start < end && !self.text.ends_paragraph(start);
         if is_joined { self.text.tokens(if is_after { end } else { start }) } else { &[] }
     }
 

@@ -149,6 +149,10 @@ impl Draft {
                 context.poll()?;
             }
         }
+        let mut ends_paragraph = vec![false; self.fates.len()];
+        let lasts =
+            (0..self.sentences.paragraphs.len()).filter_map(|at| self.sentences.paragraph(at).next_back());
+        lasts.for_each(|last| ends_paragraph[last] = true);
         let paragraphs = self.sentences.paragraphs;
         (0..paragraphs.len()).for_each(|at| hash.update(bytemuck::cast_slice(paragraphs.slice(at..at + 1))));
         hash.update(bytemuck::cast_slice(&self.documents));
@@ -177,6 +181,7 @@ impl Draft {
             sentences: Sentences { places: places.finish()?, tokens: tokens.finish()?, paragraphs },
             text: self.text,
             fates: self.fates,
+            ends_paragraph,
             documents: self.documents,
             summary,
             fingerprint: hash.digest(),

@@ -124,13 +124,14 @@ enum Fate {
 
 /// The text of one language, in which each file is a document.
 ///
-/// Its tokens and text lie in temporary files. Memory follows the vocabulary, and a byte for each sentence.
+/// Its tokens and text lie in temporary files. Memory follows the vocabulary, and two bytes for each sentence.
 pub struct Documents {
     language: Option<String>,
     terms: Vec<Term>,
     sentences: Sentences,
     text: Tape<u8>,
     fates: Vec<Fate>,
+    ends_paragraph: Vec<bool>,
     /// The first paragraph of each document.
     documents: Vec<usize>,
     summary: Summary,
@@ -202,6 +203,12 @@ impl Documents {
     #[inline]
     pub fn is_repeat(&self, sentence: usize) -> bool {
         self.fates[sentence] == Fate::Repeated
+    }
+
+    /// Whether a sentence is the last of its paragraph.
+    #[inline]
+    pub(crate) fn ends_paragraph(&self, sentence: usize) -> bool {
+        self.ends_paragraph[sentence]
     }
 
     /// The sentences of a paragraph.

@@ -19,7 +19,6 @@ pub(crate) struct Course<'a> {
     pub(super) parts: Parts,
     /// The sentences of each chunk.
     pub(super) chunks: Vec<Range<usize>>,
-    ends_paragraph: Vec<bool>,
 }
 
 /// Vectors with all that is needed to train them further.
@@ -50,17 +49,8 @@ impl<'a> Course<'a> {
             }
         }
         chunks.push(start..text.len());
-        let mut ends_paragraph = vec![false; text.len()];
-        text.paragraphs().filter_map(Iterator::last).for_each(|last| ends_paragraph[last] = true);
         let parts = Parts::new(&census, options.ngram_lengths(), context)?;
-        Ok(Self {
-            text,
-            sampler: Sampler::new(&census, options.sample),
-            census,
-            parts,
-            chunks,
-            ends_paragraph,
-        })
+        Ok(Self { text, sampler: Sampler::new(&census, options.sample), census, parts, chunks })
     }
 
     /// The words that are frequent enough for a vector.
@@ -79,7 +69,7 @@ impl<'a> Course<'a> {
             if !self.text.is_repeat(sentence) {
                 tokens.extend_from_slice(self.text.tokens(sentence));
             }
-            tokens.extend(self.ends_paragraph[sentence].then_some(BREAK));
+            tokens.extend(self.text.ends_paragraph(sentence).then_some(BREAK));
         }
         self.sampler.centres(&tokens, window, random)
     }
