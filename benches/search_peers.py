@@ -70,7 +70,7 @@ def main(palama: Palama, matrix: np.ndarray, words: int, recipes: list[str]) -> 
     built = []
     build = seconds(lambda: built.append(palama.approximate(space, RECALL)))
     show("palama, approximate", build, partial(palama.search, built[0], k=K), queries, answers)
-    for percent in range(80, 100):
+    for percent in range(60, 100):
         search = partial(palama.search, palama.approximate(built[0], percent / 100), k=K)
         if recall(search(queries[:2_000]), answers[:2_000]) >= RECALL:
             show(f"palama, approximate, asked for {percent}%", build, search, queries, answers)

@@ -3,7 +3,7 @@
 use super::pairs::{self, Pair};
 use super::working::both;
 use super::{AlignOptions, Problem, seeds, verdict};
-use crate::model::{Alignment, BLANK, Glossary, Half, Rating, Report, Verdict};
+use crate::model::{Alignment, BLANK, Glossary, Half, Rating, Report, Verdict, index_candidates};
 use crate::rank::{self, Contexts, Lesson, LinkCounts, Parameters, Ranker, Traits, Whole};
 use crate::similarity::csls::{self, HUBNESS_WORDS, Shortlists};
 use crate::similarity::{self, Index, Operand, Precision};
@@ -96,10 +96,12 @@ impl<'a> Mapped<'a> {
 
         let glossaries = options.dictionary.as_ref().map(|pairs| Glossary::of(pairs, words)).transpose()?;
         let given = seeds.iter().chain(held_out).filter(|_| options.dictionary.is_some());
+        let indexes = both(|side| index_candidates([whole.vectors[1 - side], whole.vectors[side]], context))?;
         let halves = [0, 1].map(|side| Half {
             space: self.spaces[side].clone(),
             transform: self.transforms[side].clone(),
             penalties: penalties[side].clone().into(),
+            index: indexes[side].clone(),
             glossary: glossaries.as_ref().map(|glossaries| glossaries[side].clone()),
             seeded: given.clone().map(|pair| pair.rows[side]).collect::<Vec<_>>().into(),
             table: None,
@@ -172,16 +174,16 @@ fn measure_rare(
     const BLOCK: usize = 1 << 16;
     /// An index pays for itself from about this many words on. What it misses hardly moves a mean of ten.
     const WORTH_AN_INDEX: usize = 20_000;
-    const RECALL: f32 = 0.8;
+    const RECALL: f32 = 0.7;
     let words = words.slice(HUBNESS_WORDS..words.rows());
     let is_large = words.rows().min(foreign.rows()) >= WORTH_AN_INDEX;
-    let index = is_large.then(|| Index::for_queries(foreign, words, context)).transpose()?;
+    let index = is_large.then(|| Index::for_queries([words, foreign], WIDTH, context)).transpose()?;
     let mut rare = Rare::default();
     for first in (0..words.rows()).step_by(BLOCK) {
         context.report("measuring rare words", first, words.rows())?;
         let block = words.slice(first..first + BLOCK);
         let mut lists = match &index {
-            Some(index) => index.nearest(block, WIDTH, RECALL, context)?,
+            Some(index) => index.search([block, foreign], WIDTH, RECALL, Precision::Estimated, context)?,
             None => similarity::nearest(block, foreign, WIDTH, Precision::Estimated, context)?,
         };
         let penalties = csls::penalties_from(&lists, csls::NEIGHBORHOOD);

@@ -2,8 +2,21 @@
 
 use super::{Alignment, Side};
 use crate::rank::{CANDIDATES, Query, TAIL_DECAY, Traits, Vectors};
-use crate::similarity::{self, Match, Operand, Precision, Ranking};
+use crate::similarity::{self, Index, Match, Operand, Precision, Ranking, Wanted};
 use crate::{Context, Result, Space};
+
+/// A language with at least this many words gets an index. Below it, an exact search is fast enough.
+const INDEXED_FROM: usize = 80_000;
+/// The share of the candidates that an index must find, so that under 0.5% of first translations change.
+/// `benches/rare_words.py` measures that.
+const RECALL: f32 = 0.989;
+
+/// The index through which `queries` find their candidates among `words`, if those are so many as to need one.
+pub(crate) fn index_candidates([queries, words]: [Operand; 2], context: &Context) -> Result<Option<Index>> {
+    (words.rows() >= INDEXED_FROM)
+        .then(|| Index::for_queries([queries, words], CANDIDATES, context))
+        .transpose()
+}
 
 /// What a batch of vectors stands for.
 #[derive(Clone, Copy)]
@@ -60,8 +73,7 @@ impl<'a> Batch<'a> {
     /// The `k` best translations of each query, scored by confidence.
     pub fn rank(&self, k: usize, context: &Context) -> Result<Ranking> {
         let [own, other] = [self.from, self.from.other()].map(|side| self.alignment.half(side));
-        let mut ranking = self.nearest(k.max(CANDIDATES), context)?;
-        ranking.update(context, |query, slots| {
+        let ranking = self.nearest(k.max(CANDIDATES), context, &|query, slots| {
             let (head, tail) = slots.split_at(CANDIDATES.min(slots.len()));
             let mut ranked = self.with_candidates(query, head, |query, mut matches, words| {
                 self.alignment.ranker.rank(query, &mut matches, words);
@@ -73,7 +85,7 @@ impl<'a> Batch<'a> {
             for found in tail {
                 if ranked[..count].iter().all(|ranked| ranked.row != found.row) {
                     ranked.push(Match {
-                        score: least * (TAIL_DECAY * (found.score - last_score)).exp(),
+                        score: least * (TAIL_DECAY * (found.score - last_score).min(0.0)).exp(),
                         ..*found
                     });
                 }
@@ -89,7 +101,7 @@ impl<'a> Batch<'a> {
     }
 
     pub fn features(&self, context: &Context) -> Result<Features> {
-        let (nearest, ranker) = (self.nearest(CANDIDATES, context)?, &self.alignment.ranker);
+        let (nearest, ranker) = (self.nearest(CANDIDATES, context, &|_, _| {})?, &self.alignment.ranker);
         let words = context.map(nearest.len(), |query| {
             self.with_candidates(query, nearest.of(query), |query, matches, words| {
                 (matches.iter().map(|found| found.row).collect(), ranker.describe(query, &matches, words))
@@ -99,8 +111,31 @@ impl<'a> Batch<'a> {
         Ok(Features { names: ranker.feature_names(), words, measurements })
     }
 
-    fn nearest(&self, k: usize, context: &Context) -> Result<Ranking> {
-        similarity::nearest(self.queries, self.sides[1], k, Precision::Exact, context)
+    /// Each query's `k` nearest words, at least [`CANDIDATES`], as `then` rewrites them.
+    fn nearest(
+        &self,
+        k: usize,
+        context: &Context,
+        then: &(dyn Fn(usize, &mut [Match]) + Sync),
+    ) -> Result<Ranking> {
+        let (sides, precision) = ([self.queries, self.sides[1]], Precision::Exact);
+        let Some(index) = &self.alignment.half(self.from.other()).index else {
+            let mut ranking = similarity::nearest(sides[0], sides[1], k, precision, context)?;
+            return ranking.update(context, then).map(|()| ranking);
+        };
+        if k == CANDIDATES {
+            return index.search_then(sides, Wanted { k, precision, then }, RECALL, context);
+        }
+        // A wider search may find others among the first, which must not depend on `k`.
+        let heads = index.search(sides, CANDIDATES, RECALL, precision, context)?;
+        let join = |query: usize, slots: &mut [Match]| {
+            let head = heads.of(query);
+            let tail = slots.iter().filter(|found| head.iter().all(|first| first.row != found.row));
+            let joined: Vec<Match> = head.iter().chain(tail).take(slots.len()).copied().collect();
+            slots.copy_from_slice(&joined);
+            then(query, slots);
+        };
+        index.search_then(sides, Wanted { k, precision, then: &join }, RECALL, context)
     }
 
     fn describe(&self, word: Option<&[u8]>, row: usize) -> Traits {

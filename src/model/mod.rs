@@ -28,6 +28,7 @@ use std::path::Path;
 
 pub use article::{Article, Equivalent, Example, Form, GlossaryOptions, GlossaryOrder, WordKind};
 pub use candidates::Features;
+pub(crate) use candidates::index_candidates;
 pub(crate) use glossary::Glossary;
 pub use origin::ResultOrigin;
 pub use pivot::Pivot;
@@ -39,7 +40,7 @@ use wordlist::Wordlist;
 
 use crate::names::named;
 use crate::rank::{Parameters, Ranker};
-use crate::similarity::Operand;
+use crate::similarity::{Index, Operand};
 use crate::space::subwords::Subwords;
 use crate::store::{Access, Buffer, Contents, Store, StoreWriter};
 use crate::transform::Transform;
@@ -75,6 +76,8 @@ pub(crate) struct Half {
     pub transform: Transform,
     /// Each word's CSLS penalty, or [`BLANK`].
     pub penalties: Buffer<'static, f32>,
+    /// Finds the other language's candidates among these words, if they are many.
+    pub index: Option<Index>,
     /// The user's pairs.
     pub glossary: Option<Glossary>,
     /// This language's row in each pair of the user's dictionary.
@@ -98,6 +101,7 @@ impl Half {
     fn write<'s>(&'s self, store: &mut StoreWriter<'s>, side: Side, context: &Context) -> Result<()> {
         self.space.write(store, side.name(), context)?;
         store.add(format!("{side}.penalties"), &self.penalties);
+        self.index.iter().try_for_each(|index| index.write(store, &format!("{side}.candidates")))?;
         if !self.seeded.is_empty() {
             store.add(format!("{side}.seeded"), &self.seeded);
         }
@@ -120,6 +124,7 @@ impl Half {
             )?,
             transform,
             penalties: store.table(&format!("{side}.penalties"), space.len(), 1)?,
+            index: Index::read(store, &format!("{side}.candidates"), space.len(), space.dimension())?,
             glossary: Glossary::read(store, side, space)?,
             table: Table::read(store, side.name(), other.len())?,
             seeded: if store.has(&seeded) { store.array(&seeded)? } else { Vec::new().into() },

@@ -32,7 +32,8 @@ named! {
     }
 }
 
-/// Translation in one direction. Every search is exact.
+/// Translation in one direction. Every search is exact, except that the default retrieval finds its
+/// candidates through an index if the model has one, as those with 80,000 words or more do.
 #[derive(Clone, Copy)]
 pub struct Translator<'a> {
     from: &'a Half,

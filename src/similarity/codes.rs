@@ -9,14 +9,11 @@ use std::path::Path;
 use bytemuck::{Pod, Zeroable};
 use pulp::Arch;
 
+use super::kernels::{GROUP, ZERO};
 use crate::algebra::{MatrixView, ROWS_PER_TASK, dot, norm, zeroed};
 use crate::store::{Buffer, Spool, Store, StoreWriter};
 use crate::{Context, Result};
 
-/// The stored byte that stands for 0.
-pub(super) const ZERO: u8 = 128;
-/// Kernels consume this many values of a row at a time.
-pub(super) const GROUP: usize = 4;
 const MAX_SQUARED_LENGTH: f32 = i16::MAX as f32;
 /// One less than the limit, since both values of a pair may round up.
 const MAX_PAIR_SUM: f32 = 126.9;

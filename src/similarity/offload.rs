@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::codes::ZERO;
+use super::kernels::ZERO;
 use super::{Match, Operand, Precision, Ranking, Search};
 use crate::algebra::zeroed;
 use crate::gpu::{Gpu, MAX_WIDTH, Queue, Role, Scaling, Scanner, Side, Values};

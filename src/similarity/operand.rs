@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::codes::{Codes, RowScale, stride};
+use super::kernels::prefetch;
 use crate::algebra::{Matrix, MatrixView, dot, reciprocal};
 use crate::{Context, Result};
 
@@ -82,6 +83,23 @@ impl<'a> Operand<'a> {
     #[inline]
     pub(super) fn codes(&self, row: usize) -> &'a [u8] {
         &self.bytes[row * self.stride()..][..self.stride()]
+    }
+
+    /// Starts loading a row for its [`similarity`](Self::similarity).
+    #[inline]
+    pub fn prefetch_vector(&self, row: usize) {
+        prefetch(self.matrix.row(row));
+        prefetch(&self.scales[row..=row]);
+    }
+
+    /// Starts loading all that an estimate of a row needs.
+    #[inline]
+    pub(super) fn prefetch_codes(&self, row: usize) {
+        let codes = self.codes(row);
+        prefetch(codes);
+        prefetch(&codes[codes.len() - 1..]);
+        prefetch(&self.scales[row..=row]);
+        self.penalties.inspect(|penalties| prefetch(&penalties[row..=row]));
     }
 
     pub(super) fn stride(&self) -> usize {

@@ -5,7 +5,6 @@ use std::slice::{ChunksExact, ChunksExactMut};
 use bytemuck::{Pod, Zeroable};
 
 use super::Operand;
-use super::kernels::prefetch;
 use crate::algebra::zeroed;
 use crate::{Context, Error, Result};
 
@@ -81,10 +80,6 @@ impl Ranking {
         &self.matches[query * self.width..][..self.width]
     }
 
-    pub(crate) fn of_mut(&mut self, query: usize) -> &mut [Match] {
-        &mut self.matches[query * self.width..][..self.width]
-    }
-
     /// The matches of each query in turn.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &[Match]> + Clone {
         (0..self.queries).map(|query| self.of(query))
@@ -116,18 +111,12 @@ impl Ranking {
         }
     }
 
-    /// The queries of several rankings of one width, in order.
-    pub(crate) fn concat(parts: &[Self], width: usize) -> Self {
-        let matches = parts.iter().flat_map(|part| &part.matches).copied().collect();
-        Self { width, queries: parts.iter().map(Self::len).sum(), matches }
-    }
-
     /// Scores every match by its `f32` similarity, and sorts again.
     pub(crate) fn rescore(&mut self, queries: &Operand, rows: &Operand, context: &Context) -> Result<()> {
         self.update(context, |query, matches| {
             for place in 0..matches.len() {
                 // The rows lie all over memory.
-                matches.get(place + 1).inspect(|next| prefetch(rows.matrix.row(next.row as usize)));
+                matches.get(place + 1).inspect(|next| rows.prefetch_vector(next.row as usize));
                 matches[place].score = queries.similarity(query, rows, matches[place].row as usize);
             }
             Match::sort(matches);

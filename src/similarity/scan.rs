@@ -123,7 +123,7 @@ impl<'a> Scanner<'a> {
         Ok(Self {
             search,
             kernel,
-            panels: Panels::pack(codes, search.queries.stride(), kernel.lanes)?,
+            panels: Panels::pack(codes, search.queries.stride(), kernel.lanes),
             heaps: Heaps::new(queries.count, search.forward)?,
             queries,
             hits: Vec::new(),

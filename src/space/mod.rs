@@ -14,13 +14,14 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use lookup::Queries;
 pub use lookup::{Answer, Origin};
+use search::SpaceIndex;
 pub use values::{MAX_DIMENSION, MAX_VALUE};
 pub(crate) use values::{are_usable, check_dimension, check_rows, check_vectors};
 pub use vocabulary::{MAX_WORDS, Vocabulary};
 
 use crate::algebra::{Matrix, MatrixView};
 use crate::error::ensure;
-use crate::similarity::{Codes, Index, Match, Operand};
+use crate::similarity::{Codes, Match, Operand};
 use crate::space::subwords::{NgramLengths, Subwords};
 use crate::store::{Buffer, Provenance, Store, StoreWriter, Values};
 use crate::text::Orthography;
@@ -60,7 +61,7 @@ pub struct Space<'a> {
     counts: Option<Buffer<'static, u64>>,
     subwords: Option<Subwords>,
     codes: OnceLock<Codes>,
-    index: Option<Index>,
+    index: Option<SpaceIndex>,
     /// Set if searches go through the index.
     recall: Option<f32>,
     pub(crate) provenance: Provenance,
@@ -272,7 +273,7 @@ impl<'a> Space<'a> {
         if store.values == Values::F32 {
             self.codes(context)?.write(store, prefix);
         }
-        self.index.iter().try_for_each(|index| index.write(store, &format!("{prefix}.clusters")))?;
+        self.write_index(store, prefix, context)?;
         self.counts.iter().for_each(|counts| store.add(format!("{prefix}.counts"), counts));
         self.subwords.iter().try_for_each(|subwords| subwords.write(store, &format!("{prefix}.subwords")))
     }
@@ -282,8 +283,7 @@ impl<'a> Space<'a> {
         if words == 0 || !(1..=MAX_DIMENSION).contains(&dimension) {
             return Err(store.damaged("a space has an impossible size"));
         }
-        let [vectors, counts, index] =
-            ["vectors", "counts", "clusters"].map(|name| format!("{prefix}.{name}"));
+        let [vectors, counts] = ["vectors", "counts"].map(|name| format!("{prefix}.{name}"));
         let codes = store.has(&vectors).then(|| Codes::read(store, prefix, words, dimension)).transpose()?;
         Ok(Self {
             words: Vocabulary::read(store, prefix, words, language.as_deref())?,
@@ -294,7 +294,7 @@ impl<'a> Space<'a> {
             counts: store.has(&counts).then(|| store.table(&counts, words, 1)).transpose()?,
             subwords: Subwords::read(store, &format!("{prefix}.subwords"), dimension)?,
             codes: codes.map(OnceLock::from).unwrap_or_default(),
-            index: store.has(&index).then(|| Index::read(store, &index, words, dimension)).transpose()?,
+            index: SpaceIndex::read(store, prefix, words, dimension)?,
             recall: None,
             provenance: store.provenance(),
         })

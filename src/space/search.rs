@@ -1,12 +1,34 @@
 //! The nearest words within one space.
 
 use std::ops::RangeInclusive;
+use std::sync::OnceLock;
 
 use super::{Space, check_vectors};
 use crate::algebra::MatrixView;
 use crate::error::ensure;
-use crate::similarity::{self, Codes, Index, Match, Operand, Precision, Ranking};
+use crate::similarity::{self, Codes, EarlierIndex, Index, Match, Operand, Precision, Ranking};
+use crate::store::{Store, StoreWriter};
 use crate::{Context, Result};
+
+#[derive(Clone)]
+pub(super) enum SpaceIndex {
+    Current(Index),
+    /// With the index that replaces it when the space is saved.
+    Earlier(EarlierIndex, OnceLock<Index>),
+}
+
+impl SpaceIndex {
+    pub fn read(store: &Store, prefix: &str, rows: usize, dimension: usize) -> Result<Option<Self>> {
+        let earlier = format!("{prefix}.clusters");
+        if store.has(&earlier) {
+            return Ok(Some(Self::Earlier(
+                EarlierIndex::read(store, &earlier, rows, dimension)?,
+                OnceLock::new(),
+            )));
+        }
+        Ok(Index::read(store, &format!("{prefix}.lists"), rows, dimension)?.map(Self::Current))
+    }
+}
 
 impl Space<'_> {
     /// The recall that approximate searches have unless another is asked for.
@@ -45,7 +67,12 @@ impl Space<'_> {
         let codes = Codes::encode(queries, context)?;
         let (queries, rows) = (Operand::new(queries, &codes).unit(), self.operand(context)?.unit());
         self.while_unchanged(|| match self.index.as_ref().zip(self.recall) {
-            Some((index, recall)) => index.search(queries, rows, k, recall, context),
+            Some((SpaceIndex::Current(index), recall)) => {
+                index.search([queries, rows], k, recall, Precision::Exact, context)
+            }
+            Some((SpaceIndex::Earlier(index, _), recall)) => {
+                index.search([queries, rows], k, recall, context)
+            }
             None => similarity::nearest(queries, rows, k, Precision::Exact, context),
         })
     }
@@ -57,13 +84,30 @@ impl Space<'_> {
     pub fn approximate(&self, recall: f32, context: &Context) -> Result<Self> {
         ensure!(Self::RECALLS.contains(&recall), "the recall must lie between 0.01 and 0.99, not {recall}");
         let rows = self.operand(context)?;
-        let index =
-            self.index.clone().map_or_else(|| self.while_unchanged(|| Index::new(rows, context)), Ok)?;
+        let build = || self.while_unchanged(|| Index::new(rows, context)).map(SpaceIndex::Current);
+        let index = self.index.clone().map_or_else(build, Ok)?;
         Ok(Self { index: Some(index), recall: Some(recall), ..self.clone() })
     }
 
     /// Whether [`approximate`](Self::approximate) has no index to build.
     pub fn has_index(&self) -> bool {
         self.index.is_some()
+    }
+
+    pub(super) fn write_index<'s>(
+        &'s self,
+        store: &mut StoreWriter<'s>,
+        prefix: &str,
+        context: &Context,
+    ) -> Result<()> {
+        let index = match &self.index {
+            None => return Ok(()),
+            Some(SpaceIndex::Current(index)) => index,
+            Some(SpaceIndex::Earlier(_, successor)) => {
+                let index = Index::new(self.operand(context)?, context)?;
+                successor.get_or_init(|| index)
+            }
+        };
+        index.write(store, &format!("{prefix}.lists"))
     }
 }

@@ -1,6 +1,6 @@
-//! Approximate search, and the stored table of translations.
+//! Approximate search, in a space and in a model, and the stored table of translations.
 
-use palama::{AlignOptions, Alignment, Context, MatrixView, Ranking, Side, Space, align};
+use palama::{AlignOptions, Alignment, Context, MatrixView, Ranking, Retrieval, Side, Space, align};
 
 use crate::synthetic::{self, pair, word};
 
@@ -33,6 +33,13 @@ fn an_index_reaches_its_recall_on_new_queries_and_survives_the_store() {
     };
     assert!(search(0.95, 1) == built.search(queries, 10, context).unwrap());
     assert!(search(0.95, 1) == search(0.95, 3));
+    let batch = search(0.95, 2);
+    for query in (0..1_000).step_by(50) {
+        assert_eq!(
+            built.search(queries.slice(query..query + 1), 10, context).unwrap().of(0),
+            batch.of(query)
+        );
+    }
     // A hit needs the exact score too.
     let recalls = [0.8, 0.95, 0.99].map(|asked| recall(&search(asked, 2), &exact));
     assert!(recalls[0] >= 0.8 && recalls[1] >= 0.95 && recalls[2] >= 0.985, "{recalls:?}");
@@ -116,4 +123,43 @@ fn rare_words_of_a_long_vocabulary_are_translated() {
     let gold = synthetic::dictionary(60_000..61_000);
     let accuracy = palama::evaluate(&model.translator(Side::Source), &gold, context).unwrap().p_at_1;
     assert!(accuracy > 0.95, "{accuracy}");
+}
+
+#[test]
+fn a_large_model_finds_nearly_all_candidates_through_its_index_and_the_same_by_every_way() {
+    let (vectors, context) = (synthetic::vectors(80_000, 32, 1), &Context::new());
+    let source = synthetic::rotated(&vectors.view().top(2_000).to_matrix().unwrap(), 32, 0.5, 2);
+    let options = crate::align::supervised(synthetic::dictionary(0..1_000));
+    let fresh =
+        align(&synthetic::space(0, source), &synthetic::space(1, vectors), &options, context).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("model.plm");
+    fresh.save(&path).unwrap();
+    let stored = Alignment::open(&path).unwrap();
+
+    // The share of the 24 best by CSLS that the ranker is shown.
+    let rows: Vec<usize> = (1_000..2_000).collect();
+    let share_found = |from: Side| {
+        let translator = stored.translator(from);
+        let exact = translator.with_retrieval(Retrieval::Csls).rows(&rows, 24, context).unwrap();
+        let seen = translator.features(&rows, context).unwrap().words;
+        let found = exact
+            .iter()
+            .zip(&seen)
+            .flat_map(|(best, (seen, _))| best.iter().filter(|one| seen.contains(&one.row)));
+        found.count() as f32 / (24 * rows.len()) as f32
+    };
+    let [among_many, among_few] = [Side::Source, Side::Target].map(share_found);
+    assert!((0.98..0.9999).contains(&among_many) && among_few == 1.0, "{among_many} {among_few}");
+
+    let translator = stored.translator(Side::Source);
+    let [batch, wide] = [24, 60].map(|k| translator.rows(&rows, k, context).unwrap());
+    assert!(
+        batch == fresh.translator(Side::Source).rows(&rows, 24, &Context::new().with_threads(1)).unwrap()
+    );
+    for ((&row, matches), wide) in rows.iter().zip(batch.iter()).zip(wide.iter()) {
+        assert_eq!(matches, &wide[..24]);
+        assert!(wide.is_sorted_by(|a, b| a.score >= b.score));
+        assert!(row % 20 != 0 || translator.rows(&[row], 3, context).unwrap().of(0) == &matches[..3]);
+    }
 }

@@ -128,18 +128,23 @@ fn version_1_files_keep_their_index_and_table() {
 #[test]
 fn a_changed_index_never_panics() {
     let (folder, context) = (tempfile::tempdir().unwrap(), &Context::new());
-    let whole =
-        fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1/indexed.plm")).unwrap();
-    let (path, mut refused) = (folder.path().join("space.plm"), 0);
-    for position in (0..whole.len()).step_by(7) {
-        let mut changed = whole.clone();
-        changed[position] ^= 0xff;
-        fs::write(&path, with_new_checksums(changed, &whole)).unwrap();
-        let search =
-            |space: Space| space.approximate(0.95, context)?.neighbors_of_rows(&[0, 99], 90, context);
-        refused += usize::from(Space::open(&path).and_then(search).is_err());
+    let earlier = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1/indexed.plm");
+    let [current, path] = ["current.plm", "space.plm"].map(|name| folder.path().join(name));
+    // Saving gives a space today's kind of index.
+    Space::open(&earlier).unwrap().save(&current).unwrap();
+    assert!(Space::open(&current).unwrap().has_index());
+    for whole in [earlier, current].map(|store| fs::read(store).unwrap()) {
+        let mut refused = 0;
+        for position in (0..whole.len()).step_by(13) {
+            let mut changed = whole.clone();
+            changed[position] ^= 0xff;
+            fs::write(&path, with_new_checksums(changed, &whole)).unwrap();
+            let search =
+                |space: Space| space.approximate(0.95, context)?.neighbors_of_rows(&[0, 99], 30, context);
+            refused += usize::from(Space::open(&path).and_then(search).is_err());
+        }
+        assert!(refused > 0);
     }
-    assert!(refused > 0);
 }
 
 #[test]

@@ -1,130 +1,138 @@
-//! Approximate search: rows are clustered into lists, and a query scans only the nearest lists.
+//! Approximate search: rows are clustered into lists, and a query visits only the nearest lists.
+//!
+//! There it estimates each row from one bit per value, the likely ones from their 8-bit codes, and the
+//! best in `f32`. Each query goes its own way, so its answer is the same alone and in a batch.
 
 mod build;
+mod earlier;
 mod lists;
-mod pools;
+mod shortlist;
+mod walk;
 
-use lists::{Lists, Visit};
+pub(crate) use earlier::EarlierIndex;
+use lists::Lists;
+use shortlist::Shortlist;
+use walk::{Effort, walk};
 
-use super::{Match, Operand, Precision, Ranking, Searchable};
+use super::{Match, Operand, Precision, Ranking, cluster};
 use crate::store::{Buffer, Store, StoreWriter};
 use crate::{Context, Result};
 
-/// Recall is the share of this many true neighbours that a search finds.
-const MEASURED_AT: usize = 10;
-const PERCENTS: usize = 99;
-/// The most visits to lists in one task. The more queries share a list, the less is read from memory.
-const VISITS_PER_TASK: usize = 1 << 18;
+/// A search looks for at least this many rows, and within one space recall is the share of them that it finds.
+const NEIGHBORS: usize = 10;
+/// For more rows than this, an exact search is as fast.
+const MOST_NEIGHBORS: usize = 1_000;
+const MARGINS: usize = 1_000;
+/// The more queries share the reading of a list the better, until their own tables leave the cache.
+const QUERIES_PER_TASK: usize = 64;
+/// A large batch is sorted into at most so many groups of like queries, which find each other's rows in the cache.
+const GROUPS: usize = 256;
+const GROUP_SIZE: usize = 32;
+const WORTH_SORTING: usize = 16 * GROUP_SIZE;
+
+/// What a search gives each query.
+#[derive(Clone, Copy)]
+pub(crate) struct Wanted<'a> {
+    pub k: usize,
+    pub precision: Precision,
+    /// Rewrites a query's matches as soon as they are found, while their vectors are in the cache.
+    pub then: &'a (dyn Fn(usize, &mut [Match]) + Sync),
+}
 
 #[derive(Clone)]
 pub(crate) struct Index {
-    /// One list, whose rows are the centres of the others.
-    centres: Lists,
-    /// A row is in two of them. Each is the nearest list of at least one row.
+    /// A row is in two of them.
     lists: Lists,
-    /// The lists to scan for a recall of 1%, 2% and so on.
-    probes: Buffer<'static, u32>,
+    /// The margins at which 0, 1, 2 and so on in a thousand of the trials' best rows lay in no visited list.
+    margins: Buffer<'static, f32>,
+    /// The standard errors that a search can spare, because most of the best rows lie well above its floor.
+    lead: f32,
 }
 
 impl Index {
-    /// For each query, `k` of the indexed `rows` with their exact cosines. They include about the share
-    /// `recall` of the best.
+    /// For each query, `k` of the indexed rows, which include about the share `recall` of the best. Both
+    /// `sides` count at length 1, and the rows have the penalties that they were indexed with.
     pub fn search(
         &self,
-        queries: Operand,
-        rows: Operand,
+        sides: [Operand; 2],
         k: usize,
         recall: f32,
+        precision: Precision,
         context: &Context,
     ) -> Result<Ranking> {
-        let k = k.min(rows.rows());
-        self.search_among(k + k / 2 + 4, [queries, rows], k, recall, context)
+        self.search_then(sides, Wanted { k, precision, then: &|_, _| {} }, recall, context)
     }
 
-    /// Estimates misorder close scores, so more `candidates` than `k` are scored in `f32`. Where that is
-    /// too few, as for vectors that all point one way, it tries again with more.
-    fn search_among(
+    /// [`search`](Self::search), with more to do for each query.
+    pub fn search_then(
         &self,
-        candidates: usize,
-        [queries, rows]: [Operand; 2],
-        k: usize,
+        sides: [Operand; 2],
+        wanted: Wanted,
         recall: f32,
         context: &Context,
     ) -> Result<Ranking> {
-        const MOST_SPARE_CANDIDATES: usize = 500;
-        const STANDARD_ERRORS: f32 = 2.0;
-        if k == 0 || candidates >= rows.rows() || candidates - k > MOST_SPARE_CANDIDATES {
-            return super::nearest(queries, rows, k, Precision::Exact, context);
+        let effort = self.effort(recall);
+        in_tasks(sides, wanted, context, &|shortlists| walk(&self.lists, effort, shortlists))
+    }
+
+    fn effort(&self, recall: f32) -> Effort {
+        /// The share of the misses that may lie in unvisited lists. The rest is for estimates and sampling error.
+        const IN_LISTS: f32 = 0.9;
+        let misses = 1.0 - recall;
+        Effort {
+            margin: self.margins[(IN_LISTS * misses * MARGINS as f32) as usize],
+            standard_errors: (-2.0 * misses.ln()).sqrt() - self.lead,
         }
-        let mut ranking = self.scan(queries, candidates, self.probes(k, recall), context)?;
-        let is_crowded = |&query: &usize| {
-            let noise = queries.scale(query).error * (2.0 / rows.matrix.dimension() as f32).sqrt();
-            ranking.of(query)[k - 1].score - ranking.of(query)[candidates - 1].score < STANDARD_ERRORS * noise
-        };
-        let crowded: Vec<usize> = (0..queries.rows()).filter(is_crowded).collect();
-        ranking.rescore(&queries, &rows, context)?;
-        let mut ranking = ranking.truncated(k);
-        if !crowded.is_empty() {
-            let again = Searchable::new(queries.matrix.gather(crowded.iter().copied())?, context)?;
-            let found =
-                self.search_among(4 * candidates, [again.operand().unit(), rows], k, recall, context)?;
-            crowded
-                .iter()
-                .zip(found.iter())
-                .for_each(|(&query, found)| ranking.of_mut(query).copy_from_slice(found));
-        }
-        Ok(ranking)
-    }
-
-    /// For each query, `k` rows by estimated cosine, which include about the share `recall` of the best.
-    /// There must be that many rows.
-    pub fn nearest(&self, queries: Operand, k: usize, recall: f32, context: &Context) -> Result<Ranking> {
-        self.scan(queries, k, self.probes(k, recall), context)
-    }
-
-    /// The lists to scan. Further neighbours than were measured lie in further lists.
-    fn probes(&self, k: usize, recall: f32) -> usize {
-        let percent = ((recall * 100.0 - 1e-3).ceil() as usize).clamp(1, PERCENTS);
-        let further = (k as f32 / (MEASURED_AT + 2) as f32).max(1.0).powf(0.6);
-        (self.probes[percent - 1] as f32 * further) as usize
-    }
-
-    fn scan(&self, queries: Operand, k: usize, probes: usize, context: &Context) -> Result<Ranking> {
-        // `k` lists are sure to hold `k` different rows.
-        let probes = probes.max(k).clamp(1, self.lists.len());
-        let block = queries.rows().div_ceil(context.threads()).min(VISITS_PER_TASK / probes).max(1);
-        let parts = context.map_jobs(queries.rows().div_ceil(block), |task, _| {
-            let queries = queries.slice(task * block..(task + 1) * block);
-            let everyone: Vec<Visit> = (0..queries.rows() as u32).map(|query| [0, query]).collect();
-            let chosen = self.centres.nearest(queries, &everyone, probes)?;
-            let by_query = (0..).zip(chosen.iter());
-            let mut visits: Vec<Visit> =
-                by_query.flat_map(|(query, lists)| lists.iter().map(move |list| [list.row, query])).collect();
-            visits.sort_unstable_by_key(|visit| visit[0]);
-            let mut found = self.lists.nearest(queries, &visits, k)?;
-            found.iter_mut().for_each(Match::sort);
-            Ok(found)
-        })?;
-        Ok(Ranking::concat(&parts, k))
     }
 
     pub fn write<'s>(&'s self, store: &mut StoreWriter<'s>, prefix: &str) -> Result<()> {
-        store.add_json(prefix, &self.lists.len())?;
-        store.add(format!("{prefix}.probes"), &self.probes);
-        self.centres.write(store, &format!("{prefix}.centres"));
-        self.lists.write(store, &format!("{prefix}.lists"));
-        Ok(())
+        store.add(format!("{prefix}.margins"), &self.margins);
+        store.add_json(format!("{prefix}.lead"), &self.lead)?;
+        self.lists.write(store, prefix)
     }
 
-    pub fn read(store: &Store, prefix: &str, rows: usize, dimension: usize) -> Result<Self> {
-        let lists: usize = store.json(prefix)?;
-        if !(1..=rows).contains(&lists) {
-            return Err(store.damaged("its index has an impossible size"));
-        }
-        Ok(Self {
-            centres: Lists::read(store, &format!("{prefix}.centres"), 1, lists, dimension)?,
-            lists: Lists::read(store, &format!("{prefix}.lists"), lists, rows, dimension)?,
-            probes: store.table(&format!("{prefix}.probes"), 1, PERCENTS)?,
-        })
+    /// The index under `prefix`, if there is one.
+    pub fn read(store: &Store, prefix: &str, rows: usize, dimension: usize) -> Result<Option<Self>> {
+        let read = || {
+            let margins = store.table(&format!("{prefix}.margins"), 1, MARGINS)?;
+            let lead = store.json(&format!("{prefix}.lead"))?;
+            Ok(Self { lists: Lists::read(store, prefix, rows, dimension)?, margins, lead })
+        };
+        store.has(prefix).then(read).transpose()
     }
+}
+
+/// Each query's best rows among those that `visit` has its shortlist meet.
+fn in_tasks(
+    [queries, rows]: [Operand; 2],
+    Wanted { k, precision, then }: Wanted,
+    context: &Context,
+    visit: &(dyn Fn(&mut [Shortlist]) -> Result<()> + Sync),
+) -> Result<Ranking> {
+    let width = k.max(NEIGHBORS);
+    if k == 0 || k > MOST_NEIGHBORS || 2 * width > rows.rows() {
+        let mut ranking = super::nearest(queries, rows, k, precision, context)?;
+        return ranking.update(context, then).map(|()| ranking);
+    }
+    context.device().check()?;
+    let mut ranking = Ranking::zeros(queries.rows(), k)?;
+    let mut work: Vec<(usize, &mut [Match])> = ranking.iter_mut().enumerate().collect();
+    if queries.rows() >= WORTH_SORTING {
+        let centres = cluster(queries, queries.rows().div_ceil(GROUPS).max(GROUP_SIZE), 1, context)?;
+        let groups = super::nearest(queries, centres.operand(), 2, Precision::Estimated, context)?;
+        work.sort_by_cached_key(|&(query, _)| [0, 1].map(|place| groups.of(query)[place].row));
+    }
+    let share = queries.rows().div_ceil(context.threads()).clamp(1, QUERIES_PER_TASK);
+    context.try_for_each(work.chunks_mut(share), |task| {
+        let shortlists =
+            task.iter().map(|&(query, _)| Shortlist::new([queries.slice(query..query + 1), rows], width));
+        let mut shortlists = shortlists.collect::<Result<Vec<_>>>()?;
+        visit(&mut shortlists)?;
+        for ((query, slots), mut shortlist) in task.iter_mut().zip(shortlists) {
+            shortlist.finish(precision, slots)?;
+            then(*query, slots);
+        }
+        Ok(())
+    })?;
+    Ok(ranking)
 }

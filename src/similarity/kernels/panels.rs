@@ -1,20 +1,17 @@
 //! Codes in the layout that the kernels hold in their vector lanes.
 
-use super::GROUP;
-use crate::Result;
-use crate::algebra::zeroed;
-use crate::similarity::codes::ZERO;
-use crate::store::{Buffer, Store, StoreWriter};
+use bytemuck::Zeroable;
 
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+use super::{GROUP, ZERO};
+
+#[derive(Clone, Copy, bytemuck::Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct CacheLine([i8; 64]);
 
-/// Rows of codes, `lanes` to a panel.
-#[derive(Clone)]
+/// A few rows of codes, `lanes` to a panel.
 pub(in crate::similarity) struct Panels {
-    lines: Buffer<'static, CacheLine>,
-    offsets: Buffer<'static, i32>,
+    lines: Vec<CacheLine>,
+    offsets: Vec<i32>,
     lanes: usize,
     stride: usize,
 }
@@ -33,14 +30,10 @@ fn lines_per_panel(stride: usize, lanes: usize) -> usize {
 }
 
 impl Panels {
-    /// Packs rows of `stride` codes. An empty row leaves its lane zero, as are the lanes after the last.
-    pub fn pack<'a>(
-        rows: impl ExactSizeIterator<Item = &'a [u8]>,
-        stride: usize,
-        lanes: usize,
-    ) -> Result<Self> {
+    /// Packs rows of `stride` codes. The lanes after the last are zero.
+    pub fn pack<'a>(rows: impl ExactSizeIterator<Item = &'a [u8]>, stride: usize, lanes: usize) -> Self {
         let (count, height) = (rows.len().div_ceil(lanes), lines_per_panel(stride, lanes));
-        let (mut lines, mut offsets) = (zeroed::<CacheLine>(count * height)?, zeroed(count * lanes)?);
+        let (mut lines, mut offsets) = (vec![CacheLine::zeroed(); count * height], vec![0; count * lanes]);
         for (slot, row) in rows.enumerate() {
             let groups: &mut [[i8; GROUP]] = bytemuck::cast_slice_mut(&mut lines[slot / lanes * height..]);
             for (group, codes) in row.as_chunks::<GROUP>().0.iter().enumerate() {
@@ -49,7 +42,7 @@ impl Panels {
             offsets[slot] =
                 -i32::from(ZERO) * row.iter().map(|&code| i32::from((code ^ ZERO) as i8)).sum::<i32>();
         }
-        Ok(Self { lines: lines.into(), offsets: offsets.into(), lanes, stride })
+        Self { lines, offsets, lanes, stride }
     }
 
     pub fn len(&self) -> usize {
@@ -64,19 +57,5 @@ impl Panels {
             offsets: &self.offsets[panel * self.lanes..][..self.lanes],
             groups: self.stride / GROUP,
         }
-    }
-
-    pub fn write<'s>(&'s self, store: &mut StoreWriter<'s>, prefix: &str) {
-        store.add(format!("{prefix}.panels"), &self.lines);
-        store.add(format!("{prefix}.offsets"), &self.offsets);
-    }
-
-    pub fn read(store: &Store, prefix: &str, count: usize, stride: usize, lanes: usize) -> Result<Self> {
-        Ok(Self {
-            lines: store.table(&format!("{prefix}.panels"), count, lines_per_panel(stride, lanes))?,
-            offsets: store.table(&format!("{prefix}.offsets"), count, lanes)?,
-            lanes,
-            stride,
-        })
     }
 }

@@ -116,6 +116,7 @@ pub(super) fn search(nodes: &[Node], reading: &Reading, vectors: Option<Vectors>
     let mut found = spellings(nodes, reading);
     if let Some(vectors) = vectors.filter(|_| found.len() > PROPOSALS) {
         found.retain(|found| (found.row as usize) < vectors.other.rows());
+        found.iter().for_each(|found| vectors.other.prefetch_vector(found.row as usize));
         for Match { row, score } in &mut found {
             let similarity = vectors.cosine(*row as usize) - vectors.other.penalty(*row as usize);
             *score = score.ln() + PER_SIMILARITY * similarity;
