@@ -66,30 +66,39 @@ impl Alignment {
         self.source().while_unchanged(|| Ok(revised))
     }
 
-    /// The words of one side that are in a decided pair, as the ranker sees them.
+    /// The words of one side that are in a decided pair, as the ranker sees them. A few get usual words beside them.
     fn judged(&self, from: Side, decided: &BTreeSet<[u32; 2]>, context: &Context) -> Result<Vec<Judged>> {
         let (own, other) = (self.half(from), self.half(from.other()));
         let rows = decided.iter().map(|rows| rows[from as usize] as usize);
         let rows: BTreeSet<usize> = rows.filter(|&row| row < own.space.len() && !own.is_blank(row)).collect();
-        let rows: Vec<usize> = rows.iter().copied().step_by(rows.len().div_ceil(MOST_WORDS).max(1)).collect();
         if rows.is_empty() {
             return Ok(Vec::new());
         }
+        let frequent = own.space.len().min(MOST_WORDS);
+        let usual = (0..frequent).step_by(frequent.div_ceil(Judged::SPREAD_WORDS));
+        let usual = usual
+            .filter(|row| rows.len() < Judged::SPREAD_WORDS && !rows.contains(row) && !own.is_blank(*row));
+        let asked: Vec<usize> =
+            rows.iter().copied().step_by(rows.len().div_ceil(MOST_WORDS)).chain(usual).collect();
         let describe = |half: &super::Half, row: usize| {
             Traits::new(
                 half.space.words().get(row).filter(|_| !self.report.structure_only).map(|word| &**word),
                 row,
             )
         };
-        let seen = self.translator(from).features(&rows, context)?.words;
+        let seen = self.translator(from).features(&asked, context)?.words;
         let judge = |(row, (candidates, features)): (usize, (Vec<u32>, Vec<f32>))| {
             let candidate = |candidate: u32| {
                 let score = own.glossary.as_ref().and_then(|known| known.score(row, candidate as usize));
-                (candidate, describe(other, candidate as usize), score.and_then(decision))
+                (
+                    candidate,
+                    describe(other, candidate as usize),
+                    score.and_then(decision).filter(|_| rows.contains(&row)),
+                )
             };
             let candidates = candidates.into_iter().map(candidate).collect();
             Judged { row, word: describe(own, row), candidates, features }
         };
-        Ok(rows.into_iter().zip(seen).map(judge).collect())
+        Ok(asked.into_iter().zip(seen).map(judge).collect())
     }
 }

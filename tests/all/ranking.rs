@@ -203,3 +203,15 @@ fn stored_models_of_every_version_give_the_answers_that_they_gave() {
         }
     }
 }
+
+#[test]
+fn one_rejection_leaves_other_words_as_they_were() {
+    let (model, context) = (&SAMPLE.0, Context::new());
+    let rejected = palama::Entry::new("enjoy", model.translate("enjoy", 1).unwrap()[0].word, 0.0);
+    let revised = palama::revise(model, &Lexicon { entries: vec![rejected] }, &context).unwrap();
+    let rows: Vec<usize> = (200..3200).step_by(6).collect();
+    let [before, after] =
+        [model, &revised].map(|model| model.translator(Side::Source).rows(&rows, 1, &context).unwrap());
+    let changed = before.iter().zip(after.iter()).filter(|(old, new)| old[0].row != new[0].row).count();
+    assert!(changed < 10, "{changed} of {}", rows.len());
+}

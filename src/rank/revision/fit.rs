@@ -26,7 +26,7 @@ const FIRST: f32 = 3.0;
 const RIVALS: usize = 8;
 const TOLERANCE: f64 = 0.02;
 
-/// A word on which a reviewer has decided.
+/// A word on which a reviewer has decided, or one that only shows how the features usually vary.
 pub(crate) struct Judged {
     pub row: usize,
     pub word: Traits,
@@ -34,6 +34,12 @@ pub(crate) struct Judged {
     pub candidates: Vec<(u32, Traits, Option<bool>)>,
     /// Those of each candidate in turn.
     pub features: Vec<f32>,
+}
+
+impl Judged {
+    /// The fewest words among which a feature's spread is measured. Among a handful, one that happens not to
+    /// vary would get so wide a prior that a single decision upsets every other word.
+    pub const SPREAD_WORDS: usize = 200;
 }
 
 struct Candidate {
@@ -76,8 +82,8 @@ impl Ranker {
         Ok(Self { revision: Some(revision), ..self.clone() })
     }
 
-    /// A word's candidates, unless the decisions leave all of them possible, or none.
-    fn choice(&self, judged: &Judged) -> Option<Vec<Candidate>> {
+    /// A word's candidates, best first.
+    fn choice(&self, judged: &Judged) -> Vec<Candidate> {
         let mut matches: Vec<Match> =
             (0..judged.candidates.len() as u32).map(|row| Match { row, score: 0.0 }).collect();
         self.score(&judged.features, &mut matches);
@@ -94,8 +100,7 @@ impl Ranker {
                 is_possible: decision.unwrap_or(!has_accepted),
             }
         };
-        let choice: Vec<Candidate> = matches.iter().map(candidate).collect();
-        choice.iter().any(|other| other.is_possible != choice[0].is_possible).then_some(choice)
+        matches.iter().map(candidate).collect()
     }
 }
 
@@ -106,9 +111,14 @@ impl<'a> Problem<'a> {
         [own, others]: [Operand<'a>; 2],
         values: usize,
     ) -> Result<Option<Self>> {
-        let (mut choices, mut words) = (Vec::new(), Vec::new());
+        let (mut choices, mut words, mut usual) = (Vec::new(), Vec::new(), Vec::new());
         for word in judged {
-            let Some(choice) = ranker.choice(word) else { continue };
+            let choice = ranker.choice(word);
+            // Decisions that leave all candidates possible, or none, teach nothing.
+            if choice.iter().all(|other| other.is_possible == choice[0].is_possible) {
+                usual.push(choice);
+                continue;
+            }
             let (vector, factor) = unit_row(&own, word.row, values);
             words.extend(vector.iter().map(|value| PRODUCT * factor * value).chain([VALUE]));
             choices.push(choice);
@@ -116,7 +126,8 @@ impl<'a> Problem<'a> {
         if choices.is_empty() {
             return Ok(None);
         }
-        let rivals = choices.iter().flat_map(|choice| choice.iter().take(RIVALS).skip(1));
+        usual.truncate(Judged::SPREAD_WORDS.saturating_sub(choices.len()));
+        let rivals = choices.iter().chain(&usual).flat_map(|choice| choice.iter().take(RIVALS).skip(1));
         let scale = |feature: usize| {
             let squares: f32 = rivals.clone().map(|rival| rival.features[feature].powi(2)).sum();
             let spread = (squares / (2 * rivals.clone().count()) as f32).sqrt();
