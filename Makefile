@@ -21,7 +21,7 @@ CBINDGEN = $(if $(HAS_CBINDGEN),cbindgen,"$(OUT)/tools/bin/cbindgen") --quiet --
 
 .PHONY: all demo natives jar wheel install install-built cbindgen header python-tools python-package test-natives \
 	test test-rust test-header test-java test-python test-bindings test-wheel test-dist test-wine \
-	test-consumers lint fuzz check-platforms bench-bindings dist ptx
+	test-consumers lint fuzz check-platforms test-aarch64 bench-bindings dist ptx
 
 all: natives $(if $(MVN),jar)
 
@@ -133,6 +133,9 @@ check-platforms:
 	rustup --quiet target add $(OTHER_TARGETS)
 	$(CARGO) check --release --locked --target-dir "$(OUT)" $(OTHER_TARGETS:%=--target %) \
 		--workspace --exclude palama-encoder --no-default-features --features palama/cli,palama/cuda
+
+test-aarch64:
+	tests/aarch64/run.sh
 
 fuzz: natives
 	fuzz/run "$(OUT)/release/palama" $(FUZZ_SECONDS)
