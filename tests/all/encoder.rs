@@ -198,7 +198,7 @@ fn it_settles_what_a_graph_of_dictionaries_leaves_open() {
     let graph = Graph::new(known.into(), &Context::new()).unwrap();
     let gold: HashMap<String, String> = (0..WORDS).map(|row| (word(0, row), word(1, row))).collect();
     let right_and_wrong = |encoder: Option<Encoder>| {
-        let options = Options { encoder, threshold: Some(0.5), ..Options::default() };
+        let options = Options { encoder, ..Options::default() };
         let inferred = graph.infer("en", "fr", &options, &Context::new()).unwrap();
         let mut firsts = HashMap::<&str, (f32, &str)>::new();
         for row in inferred.iter() {
