@@ -43,7 +43,7 @@ pub struct Arguments {
     /// The threshold for subsampling frequent words; 0 keeps them all
     #[arg(long, value_name = "SHARE", default_value_t = TrainOptions::default().sample)]
     sample: f64,
-    /// The learning rate at the start, which falls to 0
+    /// The learning rate at the start, which falls to 0; skip-gram lowers it by up to half for a large corpus
     #[arg(long, value_name = "RATE", default_value_t = TrainOptions::default().learning_rate)]
     learning_rate: f32,
     /// The lengths of fastText's character n-grams

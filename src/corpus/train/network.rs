@@ -78,9 +78,10 @@ impl<'a> Network<'a> {
     ) -> Result<usize> {
         let (total, mut windows) = (steps.len(), 0);
         let phase = total.div_ceil(PHASES).max(1);
+        let first_rate = self.options.first_rate(self.parts.counts.iter().sum());
         let learn = |(step, chunk): (usize, T)| {
             let (centres, outputs) = prepare(chunk, &mut seeded(self.options.seed, step as u64 + 1))?;
-            let rate = |done: usize| self.options.first_rate() * (total - done) as f32 / total as f32;
+            let rate = |done: usize| first_rate * (total - done) as f32 / total as f32;
             let rates = [step, step + 1].map(rate);
             pulp::Arch::new().dispatch(Pass { network: self, centres: &centres, outputs: &outputs, rates });
             Ok(centres.len())

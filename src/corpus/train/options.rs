@@ -38,7 +38,7 @@ pub struct TrainOptions {
     pub negatives: usize,
     /// Words with a larger share of the corpus are thinned out; 0 keeps them all.
     pub sample: f64,
-    /// The rate at the start, which falls to 0.
+    /// The rate at the start, which falls to 0. Skip-gram lowers it by up to half for a large corpus.
     pub learning_rate: f32,
     /// The lengths of fastText's n-grams.
     pub ngrams: NgramLengths,
@@ -72,15 +72,16 @@ impl TrainOptions {
         (self.model == Model::FastText).then_some(self.ngrams)
     }
 
-    /// In skip-gram a negative meets two whole windows at once, so the rate that suits training pair
-    /// by pair takes too coarse steps. N-grams steady the words somewhat.
-    pub(super) fn first_rate(&self) -> f32 {
-        self.learning_rate
-            * match (self.cbow, self.model) {
-                (true, _) => 1.0,
-                (false, Model::FastText) => 0.7,
-                (false, Model::Word2Vec) => 0.5,
-            }
+    /// In skip-gram a negative meets two whole windows at once, so the rate that suits training pair by pair takes
+    /// too coarse steps. N-grams steady the words somewhat, and a corpus of few `words` needs every step whole.
+    pub(super) fn first_rate(&self, words: u64) -> f32 {
+        const FEW_WORDS: f32 = 650_000.0;
+        let least = match (self.cbow, self.model) {
+            (true, _) => 1.0,
+            (false, Model::FastText) => 0.7,
+            (false, Model::Word2Vec) => 0.5,
+        };
+        self.learning_rate * (FEW_WORDS / words as f32).sqrt().clamp(least, 1.0)
     }
 
     pub(super) fn check(&self) -> Result<()> {
