@@ -11,6 +11,13 @@ const INDEXED_FROM: usize = 80_000;
 /// `benches/rare_words.py` measures that.
 const RECALL: f32 = 0.989;
 
+/// The commonest words are searched exactly even so. Their lists are unlike the rest, and a miss costs most there.
+const EXACT_WORDS: usize = 5_000;
+
+pub(super) fn is_searched_exactly(row: usize) -> bool {
+    row < EXACT_WORDS
+}
+
 /// The index through which `queries` find their candidates among `words`, if those are so many as to need one.
 pub(crate) fn index_candidates([queries, words]: [Operand; 2], context: &Context) -> Result<Option<Index>> {
     (words.rows() >= INDEXED_FROM)
@@ -119,7 +126,9 @@ impl<'a> Batch<'a> {
         then: &(dyn Fn(usize, &mut [Match]) + Sync),
     ) -> Result<Ranking> {
         let (sides, precision) = ([self.queries, self.sides[1]], Precision::Exact);
-        let Some(index) = &self.alignment.half(self.from.other()).index else {
+        let is_exact =
+            matches!(self.asked, Asked::Rows(rows) if rows.iter().copied().all(is_searched_exactly));
+        let Some(index) = self.alignment.half(self.from.other()).index.as_ref().filter(|_| !is_exact) else {
             let mut ranking = similarity::nearest(sides[0], sides[1], k, precision, context)?;
             return ranking.update(context, then).map(|()| ranking);
         };

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use bstr::BStr;
 
-use super::candidates::{Asked, Batch, Features};
+use super::candidates::{Asked, Batch, Features, is_searched_exactly};
 use super::glossary::{Glossary, KNOWN, Ruling, obey};
 use super::{Alignment, Half, Side, inverted};
 use crate::algebra::MatrixView;
@@ -231,15 +231,32 @@ impl<'a> Translator<'a> {
 
     /// [`rows`](Self::rows) without the user's pairs.
     pub(super) fn found(&self, rows: &[usize], k: usize, context: &Context) -> Result<Ranking> {
-        let search =
-            |rows: &[usize]| self.rank(self.from().gather(rows)?.view(), Asked::Rows(rows), k, context);
         let Some(table) = self.from.table.as_ref().filter(|_| self.retrieval == Retrieval::Rerank) else {
-            return search(rows);
+            return self.search(rows, k, context);
         };
         context.device().check()?;
         let rest: Vec<usize> = rows.iter().copied().filter(|&row| !table.covers(row, k)).collect();
-        let searched = if rest.is_empty() { Ranking::default() } else { search(&rest)? };
+        let searched = if rest.is_empty() { Ranking::default() } else { self.search(&rest, k, context)? };
         self.from().while_unchanged(|| table.complete(&searched, rows, k))
+    }
+
+    /// Ranks some rows afresh. Those that bypass the index form a batch of their own, so that a word's answer does
+    /// not depend on its company.
+    fn search(&self, rows: &[usize], k: usize, context: &Context) -> Result<Ranking> {
+        let rank =
+            |rows: &[usize]| self.rank(self.from().gather(rows)?.view(), Asked::Rows(rows), k, context);
+        let is_exact = |row: &usize| self.to.index.is_none() || is_searched_exactly(*row);
+        if rows.iter().all(is_exact) || !rows.iter().any(is_exact) {
+            return rank(rows);
+        }
+        let (exact, indexed): (Vec<usize>, Vec<usize>) = rows.iter().copied().partition(is_exact);
+        let batches = [rank(&indexed)?, rank(&exact)?];
+        let mut ranking = Ranking::zeros(rows.len(), batches[0].width())?;
+        let mut found = batches.each_ref().map(Ranking::iter);
+        for (row, slots) in rows.iter().zip(ranking.iter_mut()) {
+            slots.copy_from_slice(found[usize::from(is_exact(row))].next().unwrap_or_default());
+        }
+        Ok(ranking)
     }
 
     /// The `k` best translations of vectors in the query language's original, unmapped space.

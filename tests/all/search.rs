@@ -128,7 +128,7 @@ fn rare_words_of_a_long_vocabulary_are_translated() {
 #[test]
 fn a_large_model_finds_nearly_all_candidates_through_its_index_and_the_same_by_every_way() {
     let (vectors, context) = (synthetic::vectors(80_000, 32, 1), &Context::new());
-    let source = synthetic::rotated(&vectors.view().top(2_000).to_matrix().unwrap(), 32, 0.5, 2);
+    let source = synthetic::rotated(&vectors.view().top(6_000).to_matrix().unwrap(), 32, 0.5, 2);
     let options = crate::align::supervised(synthetic::dictionary(0..1_000));
     let fresh =
         align(&synthetic::space(0, source), &synthetic::space(1, vectors), &options, context).unwrap();
@@ -138,8 +138,8 @@ fn a_large_model_finds_nearly_all_candidates_through_its_index_and_the_same_by_e
     let stored = Alignment::open(&path).unwrap();
 
     // The share of the 24 best by CSLS that the ranker is shown.
-    let rows: Vec<usize> = (1_000..2_000).collect();
-    let share_found = |from: Side| {
+    let share_found = |(from, first): (Side, usize)| {
+        let rows: Vec<usize> = (first..first + 1_000).collect();
         let translator = stored.translator(from);
         let exact = translator.with_retrieval(Retrieval::Csls).rows(&rows, 24, context).unwrap();
         let seen = translator.features(&rows, context).unwrap().words;
@@ -149,9 +149,12 @@ fn a_large_model_finds_nearly_all_candidates_through_its_index_and_the_same_by_e
             .flat_map(|(best, (seen, _))| best.iter().filter(|one| seen.contains(&one.row)));
         found.count() as f32 / (24 * rows.len()) as f32
     };
-    let [among_many, among_few] = [Side::Source, Side::Target].map(share_found);
+    let [among_many, among_few, common] =
+        [(Side::Source, 5_000), (Side::Target, 5_000), (Side::Source, 4_000)].map(share_found);
     assert!((0.98..0.9999).contains(&among_many) && among_few == 1.0, "{among_many} {among_few}");
+    assert_eq!(common, 1.0);
 
+    let rows: Vec<usize> = (4_500..5_500).collect();
     let translator = stored.translator(Side::Source);
     let [batch, wide] = [24, 60].map(|k| translator.rows(&rows, k, context).unwrap());
     assert!(
