@@ -15,7 +15,7 @@ const EARLY_DAMAGE: usize = 100;
 
 /// Words are whatever lies between spaces.
 #[derive(Default)]
-pub(crate) struct Damage {
+pub(super) struct Damage {
     lines: usize,
     words: usize,
     pub damaged_words: usize,

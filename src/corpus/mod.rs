@@ -9,7 +9,6 @@ mod spellings;
 mod train;
 
 pub use clean::{CleanOptions, CleanReport, clean};
-pub(crate) use damage::Damage;
 pub use documents::{Documents, DocumentsBuilder, Role, Summary, Term};
 pub use reading::Skipped;
 pub(crate) use train::{Bridge, Course, Trained, train_together};

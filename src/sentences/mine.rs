@@ -6,7 +6,7 @@ use bstr::BString;
 use serde::Serialize;
 
 use super::pairing::{self, Candidate, FEATURES, LIKELY};
-use crate::corpus::{Damage, Documents, DocumentsBuilder};
+use crate::corpus::{Documents, DocumentsBuilder};
 use crate::error::ensure;
 use crate::formats::{Memory, Sheet, documents, for_each_line, save_text};
 use crate::{Alignment, Context, Files, Result, Side};
@@ -199,12 +199,20 @@ fn likeliest(
     Ok(pairs)
 }
 
-/// Takes each line for a sentence.
+/// Takes each line for a sentence. Scraped text has a few broken lines; with more, it is not UTF-8.
+/// Lines are counted, and not words as in documents, because each is written out whole.
 fn read_lines(path: &Path, builder: &mut DocumentsBuilder, context: &Context) -> Result<()> {
-    let mut damage = Damage::default();
-    for_each_line(path, context, |line, _| {
-        damage.add(Damage::of(&[line, b"\n"].concat()));
+    const LINES_PER_DAMAGED: u64 = 10;
+    let (mut lines, mut damaged, mut first) = (0, 0, None);
+    for_each_line(path, context, |line, number| {
+        lines = number;
+        if std::str::from_utf8(line).is_err() {
+            (damaged, first) = (damaged + 1, first.or(Some(number)));
+        }
         builder.push_sentence(line).map(drop)
     })?;
-    damage.check(true, path)
+    match damaged > 1 + lines / LINES_PER_DAMAGED {
+        true => Err(crate::Error::format(path, first, crate::formats::NOT_UTF8)),
+        false => Ok(()),
+    }
 }
