@@ -83,6 +83,9 @@ impl Space<'_> {
     /// It builds an index unless there is one. A `.plm` store keeps the index, but always opens as exact.
     pub fn approximate(&self, recall: f32, context: &Context) -> Result<Self> {
         ensure!(Self::RECALLS.contains(&recall), "the recall must lie between 0.01 and 0.99, not {recall}");
+        if matches!(self.index, Some(SpaceIndex::Earlier(..))) {
+            context.note("this store's index is of an earlier kind; save it again, as `convert` does, for faster searches");
+        }
         let rows = self.operand(context)?;
         let build = || self.while_unchanged(|| Index::new(rows, context)).map(SpaceIndex::Current);
         let index = self.index.clone().map_or_else(build, Ok)?;
@@ -103,10 +106,13 @@ impl Space<'_> {
         let index = match &self.index {
             None => return Ok(()),
             Some(SpaceIndex::Current(index)) => index,
-            Some(SpaceIndex::Earlier(_, successor)) => {
-                let index = Index::new(self.operand(context)?, context)?;
-                successor.get_or_init(|| index)
-            }
+            Some(SpaceIndex::Earlier(_, successor)) => match successor.get() {
+                Some(index) => index,
+                None => {
+                    let index = self.while_unchanged(|| Index::new(self.operand(context)?, context))?;
+                    successor.get_or_init(|| index)
+                }
+            },
         };
         index.write(store, &format!("{prefix}.lists"))
     }

@@ -2,7 +2,7 @@
 
 use foldhash::{HashSet, HashSetExt};
 
-use crate::similarity::kernels::{Panels, Solo};
+use crate::similarity::kernels::{Panels, Solo, ZERO};
 use crate::similarity::{Heaps, Match, Operand, Precision};
 use crate::{Error, Result};
 
@@ -33,12 +33,14 @@ pub(super) struct Shortlist<'a> {
 impl<'a> Shortlist<'a> {
     /// `width` is at least 1.
     pub fn new([query, rows]: [Operand<'a>; 2], width: usize) -> Result<Self> {
+        // Rounding errors average out only over the values that the query has.
+        let values = query.codes(0).iter().filter(|&&code| code != ZERO).count().max(1);
         Ok(Self {
             rows,
             kernel: Solo::best(),
             query,
             panel: Panels::pack([query.codes(0)].into_iter(), query.stride(), 1),
-            slack: STANDARD_ERRORS * query.scale(0).error * (2.0 / query.matrix.dimension() as f32).sqrt(),
+            slack: STANDARD_ERRORS * query.scale(0).error * (2.0 / values as f32).sqrt(),
             best: Heaps::new(1, width)?,
             kept: Vec::with_capacity(4 * width),
             is_kept: HashSet::with_capacity(4 * width),
