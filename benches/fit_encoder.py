@@ -79,8 +79,8 @@ def learned_dumps(data: Path, pairs: Path, folder: Path, tools: Path) -> Iterato
         name, (source, target) = SETS[text], texts(text, data, folder)
         if not (path := folder / f"{name} learned {part}.dev").exists():
             if not (model := folder / f"{name} learned.plm").exists():
-                command = [tools / "palama", "-q", "learn", source, target, "--encoder", LABSE, "-o", model]
-                subprocess.run(command, check=True)
+                options = ("-q", "--encoder", LABSE)
+                subprocess.run([tools / "palama", "learn", source, target, *options, "-o", model], check=True)
             words = place / f"dictionaries/{name}.{part}.tsv"
             path.write_bytes(subprocess.check_output([tools / "examples/features", model, words]))
         yield read_dump(Run(path.stem, name, name[-2:], source, target, path, path), path, WIDTH)

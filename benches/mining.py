@@ -204,7 +204,7 @@ class Bench:
             path.write_text("".join(f"{line}\n" for line in lines))
         model = [self.model(case.model)] if case.model else []
         results, report = self.work / f"{name}.tsv", self.work / f"{name}.usage"
-        command = [self.program, "-q", "mine", *model, *paths, "--line-numbers", "--min-score", "0"]
+        command = (self.program, "-q", "mine", *model, *paths, "--line-numbers", "--min-score", "0")
         subprocess.run(
             ["time", "-o", report, "-f", "%U %S %M", *command, *options, "-o", results], check=True
         )

@@ -76,9 +76,8 @@ fn examples(task: &Task, spellings: &Spellings, context: &Context) -> Result<Vec
     teachers.truncate(MAX_LESSONS);
     let names: Vec<String> = teachers.iter().map(|&pair| task.graph.pair_name(pair)).collect();
     context.note(match &names[..] {
-        [] => {
-            "no dictionary can be inferred from the others, so the built-in weights are used untrained".into()
-        }
+        [] => "using the built-in weights; with more dictionaries, they would be fitted to these languages"
+            .into(),
         names => format!("training on {}", names.join(", ")),
     });
     let mut examples = Vec::new();
