@@ -204,10 +204,9 @@ class Bench:
             path.write_text("".join(f"{line}\n" for line in lines))
         model = [self.model(case.model)] if case.model else []
         results, report = self.work / f"{name}.tsv", self.work / f"{name}.usage"
-        command = (self.program, "-q", "mine", *model, *paths, "--line-numbers", "--min-score", "0")
-        subprocess.run(
-            ["time", "-o", report, "-f", "%U %S %M", *command, *options, "-o", results], check=True
-        )
+        timer: list[str | Path] = ["time", "-o", report, "-f", "%U %S %M"]
+        command: list[str | Path] = [self.program, "-q", "mine", *model, *paths, *options, "-o", results]
+        subprocess.run([*timer, *command, "--line-numbers", "--min-score", "0"], check=True)
         user, system, kilobytes = map(float, report.read_text().split())
         output = results.read_text()
         rows = [row.split("\t") for row in output.splitlines()]
