@@ -76,12 +76,12 @@ impl TrainOptions {
     /// too coarse steps. N-grams steady the words somewhat, and a corpus of few `words` needs every step whole.
     pub(super) fn first_rate(&self, words: u64) -> f32 {
         const FEW_WORDS: f32 = 650_000.0;
-        let least = match (self.cbow, self.model) {
+        let least: f32 = match (self.cbow, self.model) {
             (true, _) => 1.0,
             (false, Model::FastText) => 0.7,
             (false, Model::Word2Vec) => 0.5,
         };
-        self.learning_rate * (FEW_WORDS / words as f32).sqrt().clamp(least, 1.0)
+        self.learning_rate * least.powf((words as f32 / FEW_WORDS).log2().clamp(0.0, 1.0))
     }
 
     pub(super) fn check(&self) -> Result<()> {
