@@ -101,8 +101,9 @@ def test_what_is_no_text_is_not_taken_for_text(model: palama.Alignment) -> None:
         palama.align(array, array)
     with pytest.raises(ValueError, match="pathlib.Path"):
         palama.learn(["."], ["."])
+    Path("empty.txt").touch()
     with pytest.raises(ValueError, match="a model is a .plm file"):
-        palama.learn("absent.txt", "absent.txt", output="glossary.xlsx")
+        palama.learn("empty.txt", "empty.txt", output="glossary.xlsx")
 
 
 def test_files_and_objects_stand_for_each_other(model: palama.Alignment, spaces: list[palama.Space]) -> None:

@@ -18,6 +18,8 @@ import palama
 @pytest.fixture
 def endless(sentences: tuple[list[str], list[str]]) -> dict[str, Any]:
     """The arguments of a training run that takes many minutes."""
+    # A shell starts background jobs with Ctrl-C ignored, and Python then installs no handler.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     Path("corpus.txt").write_text("\n".join(sentences[0] * 20))
     return {"inputs": "corpus.txt", "epochs": 10_000, "sample": 0}
 
