@@ -9,7 +9,7 @@ use std::path::Path;
 use bytemuck::{Pod, Zeroable};
 use pulp::Arch;
 
-use super::kernels::{GROUP, ZERO};
+use super::kernels::{GROUP, ROUNDER, ZERO};
 use crate::algebra::{MatrixView, ROWS_PER_TASK, dot, norm, zeroed};
 use crate::store::{Buffer, Spool, Store, StoreWriter};
 use crate::{Context, Result};
@@ -100,8 +100,6 @@ impl<'a> CodesSpool<'a> {
 
 #[inline(always)]
 fn encode_row(row: &[f32], bytes: &mut [u8], rounded: &mut [f32]) -> RowScale {
-    // Adding this leaves the nearest integer in the low bits, which vectorises where `round` does not.
-    const ROUNDER: f32 = 12_582_912.0;
     bytes.fill(ZERO);
     let norm = norm(row);
     if !norm.is_normal() {

@@ -25,6 +25,8 @@ pub(super) use signs::{Sweep, Tables};
 pub(super) const ZERO: u8 = 128;
 /// Kernels consume this many values of a row at a time.
 pub(super) const GROUP: usize = 4;
+/// Adding this, 1.5 × 2²³, leaves the nearest integer in the low bits, which vectorises where `round` does not.
+pub(super) const ROUNDER: f32 = 12_582_912.0;
 
 /// Per-row terms of one side. With `s = dot * query.step * row.step`, a product is reported if
 /// `s >= query.floor + row.penalty` or `s >= row.floor + query.penalty`.

@@ -5,7 +5,7 @@
 
 use std::array::from_fn;
 
-use super::prefetch;
+use super::{ROUNDER, prefetch};
 
 /// The rows of a block.
 pub(in crate::similarity) const BLOCK: usize = 32;
@@ -70,8 +70,6 @@ pub(in crate::similarity) struct Tables {
 impl Tables {
     #[inline(always)]
     pub fn new(query: &[f32]) -> Self {
-        // Adding this leaves the nearest integer in the low bits.
-        const ROUNDER: f32 = 12_582_912.0;
         let bytes = query.len() / 8;
         let four =
             |table: usize| -> [f32; 4] { from_fn(|bit| query[(table % 2 * 4 + bit) * bytes + table / 2]) };
