@@ -61,15 +61,12 @@ fn read_csv(
         builder(delimiter).from_reader(head).into_byte_records().flatten().collect::<Vec<_>>()
     };
     // Sentences hold both marks, but only the right one gives rows of one length.
-    let evenness = |&delimiter: &u8| {
-        sample(delimiter)
-            .windows(2)
-            .filter(|rows| rows[0].len() > 1 && rows[0].len() == rows[1].len())
-            .count()
+    let evenness = |sample: &[csv::ByteRecord]| {
+        sample.windows(2).filter(|rows| rows[0].len() > 1 && rows[0].len() == rows[1].len()).count()
     };
-    let delimiter = [b';', b','].into_iter().max_by_key(evenness).unwrap_or(b',');
-    let mut table =
-        Table::new(path, sample(delimiter).iter().map(|row| row.iter().collect()), languages, context)?;
+    let [semicolons, commas] = [b';', b','].map(|delimiter| (delimiter, sample(delimiter)));
+    let (delimiter, sample) = std::cmp::max_by_key(semicolons, commas, |(_, sample)| evenness(sample));
+    let mut table = Table::new(path, sample.iter().map(|row| row.iter().collect()), languages, context)?;
     let meter = input.meter();
     for row in builder(delimiter).from_reader(input.chain(END)).into_byte_records() {
         let row = row.map_err(|error| Error::format(path, None, error.to_string()))?;
