@@ -13,6 +13,18 @@ const BORDER: usize = 2;
 const DOUBTFUL: f32 = 0.04;
 /// Beside a link that is this sure, a word without one may belong to the same phrase.
 const SURE: f32 = 0.4;
+/// That link counts for this much if it is two words away.
+const SECOND_NEIGHBOR: f32 = 0.6;
+/// A word is without a link while its highest belief is below this.
+const LINKED: f32 = 0.8;
+/// Most beliefs are below this, and are left out of a word's sum to save time.
+const NEGLIGIBLE: f32 = 0.002;
+/// What is added to a posterior before its logarithm is taken, and to a belief before it divides.
+const POSTERIOR_FLOOR: f32 = 1e-4;
+const BELIEF_FLOOR: f32 = 0.01;
+/// The bits of odds, and of a word's length, that make a feature 1.
+const ODDS_UNIT: f32 = 8.0;
+const LENGTH_UNIT: f32 = 3.0;
 /// The classifier is fitted on short texts, so it is shown no greater odds than those have, in bits.
 const MOST_BITS: f32 = 13.0;
 
@@ -86,10 +98,11 @@ impl Candidates {
             for (at, word) in pair[side].iter().enumerate() {
                 let term = word.number();
                 self.words[side][at + BORDER] = Traits {
-                    rarity: log2(margin.rarities[at]).min(MOST_BITS) / 8.0,
+                    rarity: log2(margin.rarities[at]).min(MOST_BITS) / ODDS_UNIT,
                     rate: model.habits[side].rates[model.text.classes[side][term] as usize],
                     is_mark: f32::from(!model.text.bitext.terms[side].list[term].is_word),
-                    length: log2(1.0 + model.text.hints.spellings[side][term].roman.len() as f32) / 3.0,
+                    length: log2(1.0 + model.text.hints.spellings[side][term].roman.len() as f32)
+                        / LENGTH_UNIT,
                     novelty: 1.0 / (1.0 + odds.margins[STEMS][side].totals[at]).sqrt(),
                     leaning: model.text.leanings[side][term],
                     ..Traits::default()
@@ -101,7 +114,7 @@ impl Candidates {
             for (j, (forward, backward)) in forward[i].iter().zip(&backward[i]).take(lengths[1]).enumerate() {
                 let belief = (forward + backward) / 2.0;
                 self.belief[i + BORDER][j + BORDER] = belief;
-                if belief > 0.002 {
+                if belief > NEGLIGIBLE {
                     for (side, at) in [(0, i), (1, j)] {
                         let word = &mut self.words[side][at + BORDER];
                         (word.best, word.sum) = (word.best.max(belief), word.sum + belief);
@@ -110,7 +123,7 @@ impl Candidates {
             }
         }
         for i in 0..lengths[0] {
-            let is_loose = |side: usize, at: usize| self.words[side][at + BORDER].best < 0.8;
+            let is_loose = |side: usize, at: usize| self.words[side][at + BORDER].best < LINKED;
             let rows = [
                 &self.belief[i],
                 &self.belief[i + 1],
@@ -122,8 +135,8 @@ impl Candidates {
             for j in 0..lengths[1] {
                 let (row, at) = (rows[BORDER], j + BORDER);
                 let beside = [
-                    rows[1][at].max(rows[3][at]).max(0.6 * rows[0][at].max(rows[4][at])),
-                    row[at - 1].max(row[at + 1]).max(0.6 * row[at - 2].max(row[at + 2])),
+                    rows[1][at].max(rows[3][at]).max(SECOND_NEIGHBOR * rows[0][at].max(rows[4][at])),
+                    row[at - 1].max(row[at + 1]).max(SECOND_NEIGHBOR * row[at - 2].max(row[at + 2])),
                 ];
                 if (2.0 * row[at] > DOUBTFUL)
                     | (is_source_loose & (beside[0] > SURE))
@@ -170,8 +183,8 @@ impl Candidates {
                 word.length,
                 word.novelty,
                 posterior,
-                log2(posterior + 1e-4) / 8.0,
-                log2(odds.of[side][i][j]).clamp(-MOST_BITS / 2.0, MOST_BITS) / 8.0,
+                log2(posterior + POSTERIOR_FLOOR) / ODDS_UNIT,
+                log2(odds.of[side][i][j]).clamp(-MOST_BITS / 2.0, MOST_BITS) / ODDS_UNIT,
                 (odds.count(WORDS, i, j) / (odds.margins[WORDS][side].totals[at] + 1.0)).sqrt(),
                 (along(-1, 0) - along(1, 0) + along(-2, 0) - along(2, 0)) * word.leaning,
             ];
@@ -196,7 +209,7 @@ impl Candidates {
             gap(words[0].is_mark, words[1].is_mark),
             f32::from(pair[0][i].is_capital() != pair[1][j].is_capital() && i > 0 && j > 0),
             1.0 / (1.0 + odds.count(STEMS, i, j)),
-            near(0, 0) / (words[0].best.max(words[1].best) + 0.01),
+            near(0, 0) / (words[0].best.max(words[1].best) + BELIEF_FLOOR),
         ];
         features[2 * SIDE_FEATURES..].copy_from_slice(&shared);
         features
