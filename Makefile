@@ -21,7 +21,7 @@ CBINDGEN = $(if $(HAS_CBINDGEN),cbindgen,"$(OUT)/tools/bin/cbindgen") --quiet --
 
 .PHONY: all demo natives jar wheel install install-built cbindgen header python-tools python-package test-natives \
 	test test-rust test-header test-java test-python test-bindings test-wheel test-dist test-wine \
-	test-consumers lint fuzz check-platforms test-aarch64 bench-bindings dist ptx
+	test-consumers lint fuzz cross-targets check-platforms test-aarch64 bench-bindings dist ptx
 
 all: natives $(if $(MVN),jar)
 
@@ -126,16 +126,20 @@ test-consumers: natives
 lint:
 	.ci/lint
 
+OTHER_TARGETS = x86_64-pc-windows-gnu aarch64-apple-darwin
+ARM_TARGET = aarch64-unknown-linux-gnu
+# One rule for both checks, since rustup cannot run twice at once.
+cross-targets:
+	rustup --quiet target add $(OTHER_TARGETS) $(ARM_TARGET)
+
 # Type-checks the Windows and macOS builds. With the whole workspace, they share the macros that the tests built.
 # The encoder, which has no code for any one system, would need a C compiler for each.
-OTHER_TARGETS = x86_64-pc-windows-gnu aarch64-apple-darwin
-check-platforms:
-	rustup --quiet target add $(OTHER_TARGETS)
+check-platforms: cross-targets
 	$(CARGO) check --release --locked --target-dir "$(OUT)" $(OTHER_TARGETS:%=--target %) \
 		--workspace --exclude palama-encoder --no-default-features --features palama/cli,palama/cuda
 
-test-aarch64:
-	tests/aarch64/run.sh
+test-aarch64: cross-targets
+	tests/aarch64/run.sh $(ARM_TARGET)
 
 fuzz: natives
 	fuzz/run "$(OUT)/release/palama" $(FUZZ_SECONDS)

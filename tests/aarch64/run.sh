@@ -1,12 +1,11 @@
 #!/usr/bin/env bash
 # Runs the tests of src/similarity/kernels for 64-bit ARM under QEMU, without compiling the rest of the crate.
-# Needs Debian's qemu-user, gcc-aarch64-linux-gnu and libc6-dev-arm64-cross, and rustup.
+# Needs Debian's qemu-user, gcc-aarch64-linux-gnu and libc6-dev-arm64-cross.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-target=aarch64-unknown-linux-gnu
+target=${1:?run this through make test-aarch64}
 crate=$PWD/target/aarch64-kernels
-rustup --quiet target add "$target"
 
 mkdir -p "$crate/src"
 cp Cargo.lock "$crate"
@@ -36,11 +35,11 @@ mod similarity {
 }
 ROOT
 
-export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
 # Usage: test_on PROCESSOR KERNEL [FILTER]
 test_on() {
-    CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -cpu $1 -L /usr/aarch64-linux-gnu" \
-        cargo test --quiet --manifest-path "$crate/Cargo.toml" --target "$target" --lib -- --nocapture "${@:3}" |
+    cargo test --quiet --manifest-path "$crate/Cargo.toml" --target "$target" --lib \
+        --config "target.$target.linker='aarch64-linux-gnu-gcc'" \
+        --config "target.$target.runner='qemu-aarch64 -cpu $1 -L /usr/aarch64-linux-gnu'" -- --nocapture "${@:3}" |
         tee "$crate/log"
     grep --quiet "kernels: \[\"$2\"" "$crate/log"
 }
