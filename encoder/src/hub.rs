@@ -22,6 +22,8 @@ use crate::{Progress, Result};
 /// The owner of a model that is named without one, as in sentence-transformers.
 const DEFAULT_OWNER: &str = "sentence-transformers";
 const PATIENCE_SECONDS: u64 = 30;
+/// How the name of a file that is still being written starts and ends.
+const DRAFT: [&str; 2] = [".tmp", ".incomplete"];
 
 /// Where models are downloaded from and kept.
 pub struct Hub {
@@ -239,11 +241,30 @@ fn check_whole(file: &mut fs::File, name: &str) -> io::Result<()> {
 fn put(path: &Path, write: impl FnOnce(&mut fs::File) -> Result<()>) -> Result<()> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder).map_err(about(folder))?;
+    remove_abandoned_drafts(folder);
     // A cache may be shared, so the file gets the usual permissions and not those of a temporary one.
-    let draft =
-        tempfile::Builder::new().suffix(".incomplete").make_in(folder, |path| fs::File::create_new(path));
+    let draft = tempfile::Builder::new()
+        .prefix(DRAFT[0])
+        .suffix(DRAFT[1])
+        .make_in(folder, |path| fs::File::create_new(path));
     let mut draft = draft.map_err(about(folder))?;
+    // Where there are no locks, nobody can take the draft for abandoned either.
+    _ = draft.as_file().lock();
     write(draft.as_file_mut())?;
     draft.persist(path).map_err(|failure| about(path)(failure.error))?;
     Ok(())
+}
+
+/// Removes what killed downloads left. A living one locks its draft before it writes to it.
+fn remove_abandoned_drafts(folder: &Path) {
+    let is_draft = |entry: &fs::DirEntry| {
+        entry.file_name().to_str().is_some_and(|name| name.starts_with(DRAFT[0]) && name.ends_with(DRAFT[1]))
+    };
+    let is_abandoned =
+        |file: fs::File| file.metadata().is_ok_and(|about| about.len() > 0) && file.try_lock().is_ok();
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten().filter(is_draft) {
+        if fs::File::options().write(true).open(entry.path()).is_ok_and(is_abandoned) {
+            _ = fs::remove_file(entry.path());
+        }
+    }
 }

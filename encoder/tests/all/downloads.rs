@@ -42,7 +42,8 @@ impl Mock {
                     .map_while(|line| line.ok().filter(|line| !line.is_empty()));
                 let head = lines.collect::<Vec<_>>().join("\n");
                 log.lock().unwrap().push(head.to_lowercase());
-                answer(stream, &head, &model, most_bytes, states_length);
+                let model = model.clone();
+                std::thread::spawn(move || answer(stream, &head, &model, most_bytes, states_length));
             }
         });
         Self { folder, endpoint, requests }
@@ -138,6 +139,23 @@ fn a_cancelled_download_leaves_no_part_of_a_file() {
             .all(|name| name != "model.safetensors" && !name.to_str().unwrap().ends_with("incomplete"))
     );
     mock.open(NAME, &[], &mut |_, _| true).unwrap();
+}
+
+#[test]
+fn a_download_removes_the_drafts_of_killed_ones_but_not_of_living_ones() {
+    let mock = Mock::new(usize::MAX);
+    let abandoned = mock.snapshot().join(".tmpKilled.incomplete");
+    fs::create_dir_all(mock.snapshot()).unwrap();
+    fs::write(&abandoned, "half a file").unwrap();
+    let mut has_rival = false;
+    let mut start_rival = |done, _| {
+        if done >= 50_000 && !std::mem::replace(&mut has_rival, true) {
+            mock.open(NAME, &[], &mut |_, _| true).unwrap();
+        }
+        true
+    };
+    mock.open(NAME, &[], &mut start_rival).unwrap();
+    assert!(has_rival && !abandoned.exists());
 }
 
 #[test]
