@@ -80,7 +80,11 @@ impl Table {
         if let Some((line, text)) = &self.heading
             && (row.line <= *line || super::rows::trim(row.text) == super::rows::trim(text))
         {
-            remark("took lines as a heading", row.text);
+            // These two labels, which palama writes, cannot have been meant as a pair.
+            let labels = [self.columns.source, self.columns.target].map(|column| row.cell(column));
+            if labels != [Some(&b"source"[..]), Some(&b"target"[..])] {
+                remark("took lines as a heading", row.text);
+            }
             return Ok(());
         }
         if row.text.starts_with(b"# ") && row.cell(0).is_some_and(|cell| cell.starts_with(b"# ")) {

@@ -157,3 +157,13 @@ fn xml_that_is_damaged_or_could_grow_is_refused() {
         "at most",
     );
 }
+
+#[test]
+fn only_a_heading_that_could_be_a_pair_gets_a_note() {
+    assert_eq!(lexicon("\u{feff}source,target,score\n\"cat\",\"chat\",\"1.0\"\n").1, "");
+    assert_eq!(read(workbook(&["source,target,decision,correction,confidence;cat,chat,,,0.5"])).1, "");
+    for text in ["word,translation\ncat,chat\n", "My words\nsource,target\ncat,chat\ndog,chien\n"] {
+        let notes = lexicon(text).1;
+        assert!(notes.contains("heading: 1, such as line 1"), "{notes}");
+    }
+}
