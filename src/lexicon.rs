@@ -3,6 +3,7 @@
 use bstr::BString;
 
 use crate::error::ensure;
+use crate::store::FullerFile;
 use crate::text::{fold, headword, quoted};
 use crate::{Context, Pos, Result, Vocabulary};
 
@@ -24,12 +25,14 @@ pub struct Entry {
     /// Whether the score is a 1 that an export gave to a known pair, and nobody has marked since.
     /// [`revise`](crate::revise) takes that for no decision.
     pub is_exported: bool,
+    pub(crate) file: FullerFile,
 }
 
 impl Entry {
     /// A pair with no part of speech.
     pub fn new(source: impl Into<BString>, target: impl Into<BString>, score: f32) -> Self {
-        Self { source: source.into(), target: target.into(), score, pos: Pos::Unknown, is_exported: false }
+        let (source, target) = (source.into(), target.into());
+        Self { source, target, score, pos: Pos::Unknown, is_exported: false, file: FullerFile::default() }
     }
 
     /// The same pair with a part of speech.

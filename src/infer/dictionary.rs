@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::Pos;
 use crate::formats::{Sheet, push_pair, save_text};
+use crate::store::FullerFile;
 use crate::text::Orthography;
 use crate::{Context, Entry, Lexicon, Result};
 
@@ -27,6 +28,7 @@ pub struct Translation<'a> {
 pub struct Dictionary {
     text: String,
     rows: Vec<Row>,
+    pub(super) file: FullerFile,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -93,12 +95,17 @@ impl Dictionary {
     /// The same rows from the target language to the source language.
     #[must_use]
     pub fn reversed(&self) -> Self {
-        self.iter().map(|row| Translation { source: row.target, target: row.source, ..row }).collect()
+        let rows = self.iter().map(|row| Translation { source: row.target, target: row.source, ..row });
+        Self { file: self.file.clone(), ..rows.collect() }
     }
 
     /// The same rows as a lexicon, for example as seeds for an alignment.
     pub fn to_lexicon(&self) -> Lexicon {
-        let entry = |row: Translation| Entry::new(row.source, row.target, row.confidence).with_pos(row.pos);
+        let entry = |row: Translation| Entry {
+            pos: row.pos,
+            file: self.file.clone(),
+            ..Entry::new(row.source, row.target, row.confidence)
+        };
         Lexicon { entries: self.iter().map(entry).collect() }
     }
 
@@ -116,6 +123,7 @@ impl Dictionary {
     /// [`save`](Self::save) with progress and cancellation.
     pub fn save_with(&self, path: impl AsRef<Path>, context: &Context) -> Result<()> {
         Sheet::check_name(&path)?;
+        FullerFile::protect([&self.file], path.as_ref())?;
         save_text(&path, &self.text_for(Some(path.as_ref())), context)
     }
 

@@ -16,11 +16,13 @@ impl Dictionary {
 
     /// The tags of `languages` choose among those of a TBX file.
     fn read(path: &Path, languages: [Option<&str>; 2], context: &Context) -> Result<Self> {
-        let mut dictionary = Self::default();
-        for (words, pos, confidence) in Pairs::read(path, Purpose::Graph, languages, context)?.iter() {
+        let (pairs, mut dictionary) =
+            (Pairs::read(path, Purpose::Graph, languages, context)?, Self::default());
+        for (words, pos, confidence) in pairs.iter() {
             let [source, target] = words.map(String::from_utf8_lossy);
             dictionary.push(Translation { source: &source, target: &target, pos, confidence });
         }
+        dictionary.file = pairs.file;
         Ok(dictionary)
     }
 

@@ -22,7 +22,7 @@ pub(crate) use container::{Contents, MAGIC, Store, StoreWriter};
 pub(crate) use destination::{Destination, Identity, folder_of};
 pub(crate) use mapping::Mapping;
 pub use narrow::Values;
-pub(crate) use provenance::Provenance;
+pub(crate) use provenance::{FullerFile, Provenance};
 pub(crate) use spool::Spool;
 pub(crate) use system::check_access;
 pub(crate) use tape::{Recording, Tape};

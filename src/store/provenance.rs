@@ -1,8 +1,12 @@
 //! The file that something in memory came from, so that saving it does not lose the rest of that file.
 
+use std::fmt;
 use std::fs::Metadata;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::SystemTime;
+
+use foldhash::HashSet;
 
 use super::Contents;
 use super::system::stamp;
@@ -36,5 +40,35 @@ impl Provenance {
             )));
         }
         Ok(())
+    }
+}
+
+/// The file that word pairs came from, if it holds more than saving them would write. It is cheap to copy,
+/// and no part of their value: it neither compares nor prints, which `compare` relies on to resume.
+#[derive(Clone, Default)]
+pub(crate) struct FullerFile(Option<Arc<Provenance>>);
+
+impl FullerFile {
+    pub fn at(path: &Path) -> Self {
+        Self(Some(Arc::new(Provenance::new(path.metadata().ok(), None))))
+    }
+
+    /// Fails if `output` is one of the `files`.
+    pub fn protect<'a>(files: impl IntoIterator<Item = &'a Self>, output: &Path) -> Result<()> {
+        let mut seen = HashSet::default();
+        let files = files.into_iter().filter_map(|file| file.0.as_deref());
+        files.filter(|file| seen.insert(file.file)).try_for_each(|file| file.protect(output, None))
+    }
+}
+
+impl PartialEq for FullerFile {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl fmt::Debug for FullerFile {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("..")
     }
 }

@@ -9,6 +9,7 @@ use super::details::Details;
 use crate::Context;
 use crate::formats::detect::excerpt;
 use crate::formats::{MAX_WORD_LENGTH, Pos};
+use crate::store::FullerFile;
 
 /// The most bytes and distinct pairs that a dictionary may hold.
 pub(super) const MAX_SIZE: usize = 1 << 30;
@@ -32,6 +33,7 @@ pub(crate) struct Pairs {
     pub(super) purpose: Purpose,
     /// The tags of the two languages, if the file has them.
     pub languages: [Option<String>; 2],
+    pub file: FullerFile,
     text: Vec<u8>,
     /// Where the source starts in the text, where the target starts, and where it ends.
     rows: Vec<([u32; 3], Pos, f32)>,
@@ -132,6 +134,10 @@ impl Remarks {
 
     pub fn say(&mut self, remark: String) {
         self.single.push(remark);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.counted.is_empty() && self.single.is_empty()
     }
 
     pub fn tell(self, path: &Path, context: &Context) {

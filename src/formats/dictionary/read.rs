@@ -13,6 +13,7 @@ use crate::formats::detect::{excerpt, has_control, mistaken_file};
 use crate::formats::input::long_line;
 use crate::formats::xml::has_element;
 use crate::formats::{Input, MAX_LINE_LENGTH, open_text};
+use crate::store::FullerFile;
 use crate::{Context, Entry, Error, Lexicon, Result};
 
 /// How much text is held at once. A row that starts before the last [`RESERVE`] bytes is whole.
@@ -44,6 +45,7 @@ impl Lexicon {
         let entries = pairs.iter().enumerate().map(|(row, ([source, target], pos, score))| Entry {
             pos,
             is_exported: pairs.is_exported(row),
+            file: pairs.file.clone(),
             ..Entry::new(source, target, score)
         });
         Ok(Self { entries: entries.collect() })
@@ -59,6 +61,7 @@ impl Pairs {
     ) -> Result<Self> {
         let (mut pairs, mut remarks) = (Self::new(purpose), Remarks::default());
         let (head, input) = open_text(path)?.peek(HEAD).map_err(Error::io(path))?;
+        let mut is_bare = false;
         if dix::is_dix(path) {
             dix::read(path, input, &mut pairs, &mut remarks, context)?;
         } else if workbook::is_workbook(path, &head) {
@@ -68,23 +71,27 @@ impl Pairs {
         } else if let Some(mistake) = mistaken_file(&head) {
             return Err(Error::format(path, None, mistake));
         } else {
-            read_table(path, input, &mut pairs, &mut remarks, context)?;
+            is_bare = read_table(path, input, &mut pairs, &mut remarks, context)?;
         }
         if pairs.iter().len() == 0 {
             return Err(Error::format(path, None, "the dictionary has no entries"));
+        }
+        if !(is_bare && remarks.is_empty()) {
+            pairs.file = FullerFile::at(path);
         }
         remarks.tell(path, context);
         Ok(pairs)
     }
 }
 
+/// Returns whether the rows hold only words, scores and parts of speech.
 fn read_table(
     path: &Path,
     mut input: Input,
     pairs: &mut Pairs,
     remarks: &mut Remarks,
     context: &Context,
-) -> Result<()> {
+) -> Result<bool> {
     let (mut text, mut size) = (Vec::new(), 0);
     let mut fill = |text: &mut Vec<u8>| {
         size +=
@@ -127,7 +134,9 @@ fn read_table(
         text.drain(..text.len() - rows.rest.len());
         reserve = fill(&mut text)?;
     }
-    encoding.check().and_then(|()| table.map_or(Ok(()), |table| table.finish(remarks))).map_err(refuse)
+    let is_bare = table.as_ref().is_some_and(|table| !table.has_further_cells);
+    encoding.check().and_then(|()| table.map_or(Ok(()), |table| table.finish(remarks))).map_err(refuse)?;
+    Ok(is_bare)
 }
 
 /// Counts the rows that are not ASCII.

@@ -10,6 +10,7 @@ use crate::error::ensure;
 use crate::formats::Sheet;
 use crate::formats::detect::excerpt;
 use crate::formats::output::write_pieces;
+use crate::store::FullerFile;
 use crate::{Context, Entry, Lexicon, Pos, Result, write_atomically};
 
 const ENTRIES_PER_PIECE: usize = 1 << 14;
@@ -19,7 +20,8 @@ impl Lexicon {
     ///
     /// They are separated by tabs, unless the name ends in `.csv`: that gives a file for spreadsheets,
     /// in which no word is taken for a formula. A further `.gz` compresses it. The extension of another
-    /// format, such as `.json`, is refused.
+    /// format, such as `.json`, is refused. So is the file that the entries were read from, if it holds more than
+    /// they do, such as notes.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         self.save_with(path, &Context::new())
     }
@@ -32,6 +34,7 @@ impl Lexicon {
     /// With `is_export`, there are always the same three columns.
     pub(crate) fn write(&self, path: &Path, is_export: bool, context: &Context) -> Result<()> {
         Sheet::check_name(path)?;
+        FullerFile::protect(self.entries.iter().map(|entry| &entry.file), path)?;
         for word in self.entries.iter().flat_map(|entry| [&entry.source, &entry.target]) {
             ensure!(
                 word.find_byteset(b"\t\r\n").is_none(),

@@ -231,3 +231,27 @@ fn a_saved_dictionary_reads_back_and_holds_no_formula() {
     assert_refused(pairs(&[("a\tb", "c")]).save(folder.path().join("a.tsv")), "cannot hold the tab");
     assert_refused(saved.save(folder.path().join("a.json.gz")), "cannot be written as .json");
 }
+
+#[test]
+fn a_dictionary_is_saved_over_its_own_file_only_if_nothing_is_lost() {
+    let open = |path: &Path| palama::infer::Dictionary::open(path, &Context::new()).unwrap();
+    for text in [
+        "source,target,example\ncat,chat,The cat sleeps.\n",
+        "source,target,decision,confidence\ncat,chat,yes,0.5\n",
+        "English,French\ncat,chat\n",
+        "cat\tchat\n# to be checked\ndog\tchien\n",
+    ] {
+        let (folder, path) = file("words.csv", text);
+        let read = Lexicon::open(&path).unwrap();
+        assert_refused(read.save(&path), "is one of the inputs");
+        assert_refused(open(&path).reversed().save(&path), "is one of the inputs");
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
+        read.save(folder.path().join("copy.csv")).unwrap();
+    }
+    for text in [CLEAN, "source,target,score,pos\ncat,chat,0.5,noun\n"] {
+        let (_folder, path) = file("words.csv", text);
+        let reversed = Lexicon::open(&path).unwrap().reversed();
+        reversed.save(&path).unwrap();
+        assert_eq!(Lexicon::open(&path).unwrap(), reversed);
+    }
+}
