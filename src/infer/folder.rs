@@ -69,12 +69,11 @@ impl Graph {
         context.report("reading dictionaries", 0, 0)?;
         let read = context.map_jobs(files.len(), |index, context| open_noting(&files[index], context))?;
         let mut dictionaries = Vec::new();
-        for ((path, tags), (mut dictionary, notes)) in files.into_iter().zip(read) {
+        for ((path, tags), (dictionary, notes)) in files.into_iter().zip(read) {
             notes.iter().for_each(|note| context.note(note));
-            let rows = dictionary.len();
-            dictionary.keep_confident(DEFAULT_THRESHOLD);
-            if dictionary.len() < rows {
-                let (path, count) = (path.display(), rows - dictionary.len());
+            let count = dictionary.iter().filter(|row| row.confidence < DEFAULT_THRESHOLD).count();
+            if count > 0 {
+                let path = path.display();
                 context.note(format!("{path}: left out rows scored below {DEFAULT_THRESHOLD}: {count}"));
             }
             dictionaries.push((tags, dictionary));

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::dictionary::tidy;
 use super::names::language_key;
-use super::{Dictionary, Pos, capitals};
+use super::{DEFAULT_THRESHOLD, Dictionary, Pos, capitals};
 use crate::error::ensure;
 use crate::{Context, Error, Result};
 
@@ -68,11 +68,12 @@ type Row = ([u32; 2], u16);
 impl Graph {
     /// Joins dictionaries, each given with the tags of its source and target language.
     ///
-    /// `es`, `spa` and `spanish` are one language.
+    /// `es`, `spa` and `spanish` are one language. Rows with a confidence below 0.5 are left out.
     /// A row without a part of speech takes those that its words have in other rows. Fails if a
     /// dictionary's columns look swapped.
     pub fn new(mut dictionaries: Vec<([String; 2], Dictionary)>, context: &Context) -> Result<Self> {
         context.report("building the graph", 0, 0)?;
+        dictionaries.iter_mut().for_each(|(_, rows)| rows.keep_confident(DEFAULT_THRESHOLD));
         let total: usize = dictionaries.iter().map(|(_, rows)| rows.len()).sum();
         ensure!(
             total <= MAX_ROWS,

@@ -41,10 +41,11 @@ pub struct Gold<'a> {
 
 impl<'a> Gold<'a> {
     /// Keeps the pairs whose words both occur in `graph`, outside the dictionary between `from` and `to`.
+    /// Rejected pairs, which score 0, are left out.
     pub fn new(gold: &'a Dictionary, graph: &Graph, from: &str, to: &str) -> Result<Self> {
         let task = Task::new(graph, graph.find_pair(from, to)?);
         let is_known = |side: usize, word| graph.find(task.pair[side], word).any(|node| task.knows(node));
-        let all = gold.iter().map(|row| [row.source, row.target]);
+        let all = gold.iter().filter(|row| row.confidence > 0.0).map(|row| [row.source, row.target]);
         let pairs: HashSet<_> =
             all.filter(|&[source, target]| is_known(0, source) && is_known(1, target)).collect();
         ensure!(

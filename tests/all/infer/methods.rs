@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use palama::infer::Translation;
 use palama::{AlignOptions, Alignment, Matrix, Space, Vocabulary};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -93,6 +94,30 @@ fn scoring_judges_only_words_that_the_gold_and_the_graph_have() {
     assert_eq!(figures(sweep[10]), (0.5, 2.0 / 3.0, 2.0 / 3.0, 2.0 / 3.0, 1.0));
     assert_eq!(figures(sweep[11]), (0.55, 0.5, 1.0 / 3.0, 0.4, 1.0));
     assert_eq!(figures(sweep[20]), (1.0, 0.0, 0.0, 0.0, 0.5));
+}
+
+/// Nouns with their confidences.
+fn scored(rows: &[(&str, &str, f32)]) -> Dictionary {
+    rows.iter()
+        .map(|&(source, target, confidence)| Translation { source, target, pos: Pos::Noun, confidence })
+        .collect()
+}
+
+#[test]
+fn a_rejected_pair_is_no_right_answer() {
+    let gold = scored(&[("bank", "banque", 1.0), ("bench", "rive", 1.0), ("bench", "banque", 0.0)]);
+    let found = score(&open(&folder(&BANKS)), ["en", "fr"], &using(Method::AllPivot), &gold);
+    assert_eq!((found.gold_pairs, found.precision), (2, 1.0 / 3.0));
+}
+
+#[test]
+fn a_graph_from_memory_leaves_out_rejected_pairs() {
+    let graph = join(vec![
+        (["en", "es"].map(String::from), scored(&[("bridge", "puente", 1.0), ("house", "puente", 0.0)])),
+        (["fr", "es"].map(String::from), scored(&[("pont", "puente", 1.0)])),
+    ]);
+    let inferred = graph.infer("en", "fr", &using(Method::AllPivot), &Context::new()).unwrap();
+    assert_eq!(text(&inferred), "bridge\tpont\tnoun\t1\n");
 }
 
 #[test]
