@@ -24,14 +24,14 @@ pub struct Translation<'a> {
 }
 
 /// A list of translations from one language to another.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Dictionary {
     text: String,
     rows: Vec<Row>,
     pub(super) file: FullerFile,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 struct Row {
     /// Where the source starts in the text, where the target starts, and where it ends.
     bounds: [usize; 3],
@@ -137,6 +137,13 @@ impl Dictionary {
             );
         }
         sheet.into_bytes()
+    }
+}
+
+/// By the rows alone, since the text keeps the words of rows that were dropped.
+impl PartialEq for Dictionary {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
     }
 }
 

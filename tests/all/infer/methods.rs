@@ -121,6 +121,13 @@ fn a_graph_from_memory_leaves_out_rejected_pairs() {
 }
 
 #[test]
+fn dictionaries_with_the_same_rows_are_equal() {
+    let mut kept = scored(&[("house", "puente", 0.2), ("bridge", "puente", 1.0)]);
+    kept.keep_confident(0.5);
+    assert_eq!(kept, scored(&[("bridge", "puente", 1.0)]));
+}
+
+#[test]
 fn trained_methods_beat_pivoting() {
     let mut world = World::new();
     let (graph, gold) = (join(world.others(0.7)), world.gold());
