@@ -131,6 +131,7 @@ pub(super) fn revise(
         settled.filter_map(|proposal| Some((features(proposal.nodes)?, proposal.confidence))).collect();
     if examples.len() < MIN_EXAMPLES {
         context.note("the alignment is not used: too few words that the dictionaries join have vectors");
+        proposals.retain(|proposal| proposal.confidence > 0.0);
         return Ok(());
     }
     let model = Linear::fit(&examples, Loss::Logistic)?;

@@ -170,6 +170,21 @@ fn an_alignment_reaches_words_that_no_path_does() {
 }
 
 #[test]
+fn an_alignment_that_is_not_used_adds_no_rows() {
+    let mut world = World::new();
+    let few = |side: usize| {
+        let rows = (0..5).map(|meaning| (&*world.words[side][meaning], &*world.words[2][meaning], Pos::Noun));
+        ([side, 2].map(|language| LANGUAGES[language].into()), rows.collect())
+    };
+    let graph = join(vec![few(0), few(1)]);
+    let infer = |alignment| {
+        let options = Options { alignment, threshold: Some(0.0), ..Options::default() };
+        text(&graph.infer("aa", "bb", &options, &Context::new()).unwrap())
+    };
+    assert_eq!(infer(Some(world.alignment())), infer(None));
+}
+
+#[test]
 fn embedding_gives_ten_neighbours_tagged_by_the_treebank() {
     let mut world = World::new();
     let (graph, alignment) = (join(world.others(1.0)), Some(world.alignment()));
