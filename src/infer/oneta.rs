@@ -37,22 +37,31 @@ struct Topics {
     inverse: Mat<f32>,
 }
 
+/// One language's half of the parallel text.
+struct Text {
+    words: Counts,
+    lines: usize,
+    /// The lines up to the last that is not blank.
+    filled: usize,
+}
+
 impl Oneta {
     pub fn read(paths: &[PathBuf; 2], context: &Context) -> Result<Self> {
         context.report("reading parallel text", 0, 0)?;
         let counted = context.map_jobs(2, |side, context| count_words(&paths[side], context))?;
-        let ([first, second], lines) =
-            (paths.each_ref().map(|path| path.display()), [counted[0].1, counted[1].1]);
+        let [first, second] = paths.each_ref().map(|path| path.display());
+        // Blank lines at the end may be left over, or stand for sentences that have no translation.
+        let filled = counted[0].filled.max(counted[1].filled);
         ensure!(
-            lines[0] == lines[1],
+            counted.iter().all(|text| text.lines >= filled),
             "{first} has {} lines and {second} has {}; they must be aligned line by line",
-            lines[0],
-            lines[1]
+            counted[0].lines,
+            counted[1].lines
         );
-        ensure!(lines[0] > 0, "{first} and {second} are empty");
-        let size = lines[0].min(MAX_TOPICS);
+        ensure!(filled > 0, "{first} and {second} are empty");
+        let size = filled.min(MAX_TOPICS);
         let mut topics: Vec<_> =
-            counted.into_iter().map(|(words, _)| Topics { words, inverse: Mat::new() }).collect();
+            counted.into_iter().map(|Text { words, .. }| Topics { words, inverse: Mat::new() }).collect();
         context.report("inverting topics", 0, 0)?;
         context.for_each(topics.iter_mut(), |topics| topics.invert(size))?;
         Ok(Self(topics))
@@ -69,6 +78,12 @@ impl Oneta {
         let cosines = self.cosines(task, &pairs, context)?;
         proposals.iter_mut().zip(cosines).for_each(|(proposal, cosine)| proposal.confidence = cosine);
         proposals.retain(|proposal| proposal.confidence > 0.0);
+        let [from, to] = task.pair.map(|language| task.graph.tag(language));
+        ensure!(
+            pairs.is_empty() || !proposals.is_empty(),
+            "the parallel text supports none of the pairs that the dictionaries join; give the {from} text \
+             first, and then the {to} text"
+        );
         Ok(proposals)
     }
 
@@ -154,8 +169,7 @@ fn tokens(text: &[u8]) -> impl Iterator<Item = Cow<'_, [u8]>> {
     Orthography::default().words(text).map(|word| word.folded())
 }
 
-/// Each word's count in each document, and the number of lines up to the last that has a word.
-fn count_words(path: &Path, context: &Context) -> Result<(Counts, usize)> {
+fn count_words(path: &Path, context: &Context) -> Result<Text> {
     let (lines, mut words) = (read_lines(path, context)?, Counts::new());
     for (number, line) in lines.iter().enumerate() {
         context.poll()?;
@@ -168,5 +182,6 @@ fn count_words(path: &Path, context: &Context) -> Result<(Counts, usize)> {
             }
         }
     }
-    Ok((words, lines.iter().rposition(|line| !line.trim_ascii().is_empty()).map_or(0, |last| last + 1)))
+    let filled = lines.iter().rposition(|line| !line.trim_ascii().is_empty()).map_or(0, |last| last + 1);
+    Ok(Text { words, lines: lines.len(), filled })
 }

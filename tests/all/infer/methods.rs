@@ -222,6 +222,22 @@ fn parallel_text_tells_true_pairs_from_false_ones() {
 }
 
 #[test]
+fn parallel_text_may_end_untranslated_but_not_be_swapped() {
+    let files = folder(&[("en", "bank\nbench\n"), ("fr", "banque\n\n")]);
+    let infer = |names: [&str; 2]| {
+        let parallel = Some(names.map(|name| files.path().join(name)));
+        open(&folder(&BANKS)).infer(
+            "en",
+            "fr",
+            &Options { parallel, ..using(Method::Oneta) },
+            &Context::new(),
+        )
+    };
+    assert_eq!(text(&infer(["en", "fr"]).unwrap()), "bank\tbanque\tnoun\t1\n");
+    assert!(infer(["fr", "en"]).unwrap_err().to_string().contains("give the en text first"));
+}
+
+#[test]
 fn a_hub_adds_no_pairs() {
     let mut world = World::new();
     let mut dictionaries = world.others(0.7);
