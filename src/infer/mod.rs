@@ -99,7 +99,7 @@ impl Graph {
         Ok(ranked(self.translations(&proposals), least))
     }
 
-    /// Names the nodes. Proposals are sorted by source.
+    /// Names the nodes.
     fn translations(&self, proposals: &[Proposal]) -> Vec<Translation<'_>> {
         let translation = |&Proposal { nodes, confidence }: &Proposal| {
             let [source, target] = nodes.map(|node| self.word(node));

@@ -9,6 +9,8 @@ const SAMPLE: usize = 200;
 const SEARCHED: usize = 10_000;
 /// Fewer words than this that fit the other way round could be chance.
 const MIN_EVIDENCE: usize = 10;
+/// They must also be this many times those that fit as given.
+const MIN_RATIO: usize = 4;
 
 impl Graph {
     /// Fails if a dictionary's words are far more often in the others when its languages are exchanged.
@@ -16,7 +18,8 @@ impl Graph {
     pub(super) fn check_columns(&self) -> Result<()> {
         let counted = self.pairs().iter().map(|&pair| (pair, self.known_elsewhere(pair)));
         // A swapped dictionary makes its neighbours look a little swapped too, so only the worst is named.
-        let suspects = counted.filter(|&(_, [given, swapped])| swapped >= MIN_EVIDENCE.max(4 * given));
+        let suspects =
+            counted.filter(|&(_, [given, swapped])| swapped >= MIN_EVIDENCE.max(MIN_RATIO * given));
         let worst = suspects.max_by_key(|&(_, [_, swapped])| swapped).map(|(pair, _)| self.pair_name(pair));
         ensure!(
             worst.is_none(),

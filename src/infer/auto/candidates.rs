@@ -1,5 +1,6 @@
 //! The pairs worth judging: those that a short path joins, and those that are spelt alike.
 
+use super::oriented;
 use crate::infer::graph::{Graph, Node};
 use crate::infer::task::Task;
 use crate::infer::walk::{Flows, MAX_LENGTH, Walker};
@@ -12,8 +13,11 @@ const MAX_CANDIDATES: usize = 24;
 const LENGTH_WEIGHTS: [f32; MAX_LENGTH - 1] = [1.0, 0.3, 0.03];
 /// How many words on either side of a spelling's place in the alphabet are compared with it.
 const WINDOW: usize = 2;
-/// The bits of a sort key after the part of speech and three letters, which must agree.
-const LOOSE_BITS: u32 = 7 * 6;
+/// A sort key is a part of speech followed by this many letters.
+const KEY_LETTERS: u32 = 10;
+const LETTER_BITS: u32 = 6;
+/// Its bits after the part of speech and three letters, which must agree.
+const LOOSE_BITS: u32 = (KEY_LETTERS - 3) * LETTER_BITS;
 /// The share of their letters that two words must have in common to be a candidate for that alone.
 const MIN_LIKENESS: f32 = 0.65;
 /// The same between a word and a translation of the other.
@@ -111,19 +115,20 @@ const ORDERS: [fn(&Spelling) -> u64; 3] = [
     |spelling| pack(spelling.skeleton.iter().chain(b"0").chain(&spelling.roman)),
 ];
 
-/// The first ten letters as a number that sorts as they do.
+/// The first letters as a number that sorts as they do.
 fn pack<'a>(letters: impl Iterator<Item = &'a u8>) -> u64 {
     let code = |&letter: &u8| {
         u64::from(if letter.is_ascii_digit() { letter - b'0' + 1 } else { letter - b'a' + 11 })
     };
-    letters.zip((0..10).rev()).map(|(letter, place)| code(letter) << (6 * place)).sum()
+    letters.zip((0..KEY_LETTERS).rev()).map(|(letter, place)| code(letter) << (LETTER_BITS * place)).sum()
 }
 
 /// Pairs each word of one side with the words of the other that are spelt much like it, or
 /// like one of its translations.
 fn look_alikes(task: &Task, side: usize, spellings: &Spellings, context: &Context) -> Result<Vec<[Node; 2]>> {
-    let key =
-        |order: usize, node: Node| (task.graph.pos(node) as u64) << 60 | ORDERS[order](spellings.of(node));
+    let key = |order: usize, node: Node| {
+        (task.graph.pos(node) as u64) << (KEY_LETTERS * LETTER_BITS) | ORDERS[order](spellings.of(node))
+    };
     let indexes = context.map(ORDERS.len(), |order| {
         let others = task.nodes(1 - side).filter(|&node| task.knows(node));
         let mut index: Vec<_> = others.map(|node| (key(order, node), node)).collect();
@@ -145,7 +150,7 @@ fn look_alikes(task: &Task, side: usize, spellings: &Spellings, context: &Contex
             if !near.is_empty() {
                 let comparator = spellings.of(lender).comparator();
                 let alike = near.iter().filter(|&&other| comparator.letters(spellings.of(other)) >= least);
-                pairs.extend(alike.map(|&other| if side == 0 { [node, other] } else { [other, node] }));
+                pairs.extend(alike.map(|&other| oriented(side, node, other)));
             }
         }
     })

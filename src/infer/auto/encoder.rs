@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 
-use super::add_unjoined;
+use super::{add_unjoined, oriented};
 use crate::algebra::{logit, sigmoid};
 use crate::encoder::{MOST_WORDS, are_unlike, typical_ends};
 use crate::infer::Pos;
@@ -52,8 +52,7 @@ impl<'g> Words<'g> {
     fn new(task: &Task<'g>, side: usize) -> Self {
         let graph = task.graph;
         let is_wanted = |&node: &Node| task.knows(node) && graph.pos(node) != Pos::ProperNoun;
-        let mut all: Vec<Node> = task.nodes(side).filter(is_wanted).collect();
-        all.sort_by_key(|&node| graph.word(node));
+        let all: Vec<Node> = task.nodes(side).filter(is_wanted).collect();
         let mut nodes: Vec<Vec<Node>> =
             all.chunk_by(|&a, &b| graph.word(a) == graph.word(b)).map(<[Node]>::to_vec).collect();
         // A common word has more translations.
@@ -100,7 +99,7 @@ pub(super) fn revise(
     for (side, lists) in nearest.iter().enumerate() {
         for (own, list) in lists.iter().enumerate() {
             let others = list.iter().take(PROPOSED).map(|found| found.row as usize);
-            near.extend(others.map(|other| if side == 0 { [own, other] } else { [other, own] }));
+            near.extend(others.map(|other| oriented(side, own, other)));
         }
     }
     add_unjoined(

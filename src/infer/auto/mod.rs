@@ -22,6 +22,7 @@ const MAX_LESSONS: usize = 4;
 /// The examples with a path that one of them should give at least, and at most.
 const MIN_EXAMPLES: usize = 3_000;
 const MAX_EXAMPLES: usize = 24_000;
+const MAX_PATHLESS_EXAMPLES: usize = MAX_EXAMPLES / 2;
 const CANDIDATES_PER_BLOCK: usize = 1024;
 /// Pairs that are less likely than this are left out.
 pub(super) const MIN_CONFIDENCE: f32 = 0.05;
@@ -41,6 +42,11 @@ pub(super) fn propose(task: &Task, options: &Options, context: &Context) -> Resu
         encoder::revise(task, encoder, &mut proposals, context)?;
     }
     Ok(proposals)
+}
+
+/// The source and the target, given a word of `side` and one of the other side.
+fn oriented<T>(side: usize, own: T, other: T) -> [T; 2] {
+    if side == 0 { [own, other] } else { [other, own] }
 }
 
 /// Adds the pairs of `near` words that the graph did not propose, with a confidence of 0. A word is given as its
@@ -113,7 +119,7 @@ fn sample<'c>(candidates: &'c [Candidate], answers: &Answers) -> Vec<(&'c Candid
     let shortage = MIN_EXAMPLES.saturating_sub(thorough.len());
     spread(&thorough, MAX_EXAMPLES)
         .chain(spread(&terse, shortage))
-        .chain(spread(&alike, MAX_EXAMPLES / 2))
+        .chain(spread(&alike, MAX_PATHLESS_EXAMPLES))
         .collect()
 }
 

@@ -3,7 +3,7 @@
 //! Vectors exist only for the pair asked for, which must not be trained on. So their worth is
 //! learnt from the graph's own verdicts on that pair, and a poor alignment changes little.
 
-use super::add_unjoined;
+use super::{add_unjoined, oriented};
 use crate::algebra::{Matrix, logit, sigmoid};
 use crate::infer::graph::Node;
 use crate::infer::task::{Proposal, Task};
@@ -75,9 +75,7 @@ impl<'a> Similarities<'a> {
     fn near_pairs(&self) -> impl Iterator<Item = [usize; 2]> {
         (0..2).flat_map(|side| {
             self.neighbors[side].iter().enumerate().flat_map(move |(own, matches)| {
-                matches.iter().map(move |found| {
-                    if side == 0 { [own, found.row as usize] } else { [found.row as usize, own] }
-                })
+                matches.iter().map(move |found| oriented(side, own, found.row as usize))
             })
         })
     }
