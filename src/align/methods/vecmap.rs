@@ -52,9 +52,22 @@ pub(crate) fn by_structure(vectors: [MatrixView; 2], context: &Context) -> Resul
 
 /// The final mapping.
 pub(crate) fn fit(vectors: [MatrixView; 2], pairs: &[Pair], context: &Context) -> Result<[Small; 2]> {
-    if (0..2).all(|side| pairs::distinct(pairs, side) > vectors[side].dimension()) {
+    if !can_whiten(vectors, pairs) {
+        context.note(
+            "whitening needs more dictionary words than dimensions, so the mapping is a plain rotation",
+        );
+    }
+    fit_interim(vectors, pairs, context)
+}
+
+/// [`fit`] without its note, for a mapping that a later one replaces.
+pub(crate) fn fit_interim(vectors: [MatrixView; 2], pairs: &[Pair], context: &Context) -> Result<[Small; 2]> {
+    if can_whiten(vectors, pairs) {
         return Reweighting::SYMMETRIC.fit(vectors, pairs, context);
     }
-    context.note("whitening needs more dictionary words than dimensions, so the mapping is a plain rotation");
     Ok(source_only(procrustes(vectors, pairs, context)?))
+}
+
+fn can_whiten(vectors: [MatrixView; 2], pairs: &[Pair]) -> bool {
+    (0..2).all(|side| pairs::distinct(pairs, side) > vectors[side].dimension())
 }

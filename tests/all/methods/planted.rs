@@ -61,6 +61,24 @@ fn adversarial_training_finds_a_rotation() {
 }
 
 #[test]
+fn classymap_notes_a_plain_rotation_only_if_it_ends_with_one() {
+    let [source, target] = synthetic::pair(600, 24, 0.2);
+    for (self_learning, expected) in [(false, 1), (true, 0)] {
+        let mut options = seeded(Method::ClassyMap).with_dictionary(synthetic::dictionary(0..20));
+        (options.self_learning, options.keep_failed) = (self_learning, true);
+        let mut notes = 0;
+        let context = Context::new().with_observer(|event| {
+            notes +=
+                usize::from(matches!(event, palama::Event::Note(note) if note.contains("plain rotation")));
+            std::ops::ControlFlow::Continue(())
+        });
+        align(&source, &target, &options, &context).unwrap();
+        drop(context);
+        assert_eq!(notes, expected);
+    }
+}
+
+#[test]
 fn contradictory_options_are_refused() {
     assert!(AlignOptions::default().with_method(Method::Rcsls).check().is_err());
     let mut options = seeded(Method::InstaMap);

@@ -54,10 +54,10 @@ pub(crate) fn learn(problem: &Problem, context: &Context) -> Result<Learned> {
 
     let (mut known, mut curve) = (working.seeds.clone(), Vec::new());
     let mut negatives = Negatives { letters: &letters, spelt_alike: HashMap::new() };
-    let mut maps = vecmap::fit(working.all(), &known, context)?;
     let random = &mut random::seeded(options.seed, 0);
     for round in (0..rounds).filter(|_| options.self_learning) {
         context.report("classifying pairs", round, rounds)?;
+        let maps = vecmap::fit_interim(working.all(), &known, context)?;
         let mapped = project_both(working.all(), &maps, usize::MAX, context)?;
         let sides = mapped.each_ref().map(Searchable::operand);
         let nearest = similarity::nearest_both(sides, RIVALS, Precision::Estimated, context)?;
@@ -77,8 +77,8 @@ pub(crate) fn learn(problem: &Problem, context: &Context) -> Result<Learned> {
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         let added = (ADDED / rounds).min(frequent[0].min(frequent[1]).div_ceil(10));
         known.extend(ranked.into_iter().take(added).map(|(_, pair)| pair));
-        maps = vecmap::fit(working.all(), &known, context)?;
     }
+    let maps = vecmap::fit(working.all(), &known, context)?;
     Ok(problem.learned(working, maps, curve))
 }
 
