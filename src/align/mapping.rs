@@ -1,6 +1,6 @@
 //! Linear maps fitted to a dictionary (Artetxe, Labaka and Agirre 2018).
 
-use super::pairs::{Pair, sorted_by};
+use super::pairs::{Pair, by_word, sorted_by};
 use super::working::both;
 use crate::algebra::{
     Eigen, MatrixView, Small, Svd, add_scaled, chain, multiply, narrow, outer_sum, scale_columns,
@@ -11,7 +11,7 @@ use crate::{Context, Result};
 /// `Xᵀ Z` over the pairs. A source word's targets are summed first, which saves repeated products.
 pub(crate) fn cross_moment(vectors: [MatrixView; 2], pairs: &[Pair], context: &Context) -> Result<Small> {
     let sorted = sorted_by(pairs, 0);
-    let groups: Vec<&[Pair]> = sorted.chunk_by(|a, b| a.rows[0] == b.rows[0]).collect();
+    let groups: Vec<&[Pair]> = by_word(&sorted, 0).collect();
     outer_sum(
         groups.len(),
         (vectors[0].dimension(), vectors[1].dimension()),

@@ -22,6 +22,8 @@ const DROPOUT: f32 = 0.1;
 const SMOOTHING: f32 = 0.1;
 /// The published rates suit raw fastText vectors, which are about this long.
 const LENGTH: f32 = 4.0;
+/// What the map's learning rate is multiplied by after every epoch.
+const DECAY: f32 = 0.98;
 
 #[derive(Clone, Copy)]
 struct Settings {
@@ -36,7 +38,9 @@ struct Settings {
     /// How hard each step pulls the map back to a rotation.
     orthogonality: f32,
     /// The frequent words that batches are drawn from, that judge a map, and that refine it.
-    words: [usize; 3],
+    sampled_words: usize,
+    judging_words: usize,
+    refining_words: usize,
     refinements: usize,
     /// Whether refinement keeps to mutual neighbours even without a dictionary.
     mutual: bool,
@@ -50,7 +54,9 @@ const PUBLISHED: Settings = Settings {
     rate: 0.1,
     setback: 0.5,
     orthogonality: 0.001,
-    words: [75_000, 10_000, 15_000],
+    sampled_words: 75_000,
+    judging_words: 10_000,
+    refining_words: 15_000,
     refinements: 5,
     mutual: false,
 };
@@ -64,7 +70,9 @@ const QUICK: Settings = Settings {
     rate: 0.5,
     setback: 1.0,
     orthogonality: 0.1,
-    words: [2_000, 2_000, 10_000],
+    sampled_words: 2_000,
+    judging_words: 2_000,
+    refining_words: 10_000,
     refinements: 20,
     mutual: true,
 };
@@ -72,8 +80,8 @@ const QUICK: Settings = Settings {
 pub(crate) fn learn(problem: &Problem, context: &Context) -> Result<Learned> {
     let options = problem.options;
     let settings = options.by_effort(QUICK, PUBLISHED);
-    let [sampled, _, refined] = settings.words;
-    let working = problem.working(&Step::UNIT_CENTER_UNIT, sampled.max(refined), context)?;
+    let Settings { sampled_words, refining_words, .. } = settings;
+    let working = problem.working(&Step::UNIT_CENTER_UNIT, sampled_words.max(refining_words), context)?;
     let (vectors, supervised, mut curve) = (working.frequent(), !working.seeds.is_empty(), Vec::new());
     let mut map = if supervised {
         procrustes(working.all(), &working.seeds, context)?
@@ -84,7 +92,8 @@ pub(crate) fn learn(problem: &Problem, context: &Context) -> Result<Learned> {
         let mut best = (f32::MIN, map.clone());
         for round in 0..=settings.refinements {
             context.report("refining", round, settings.refinements)?;
-            let (pairs, merit) = induce(vectors, &map, refined, supervised || settings.mutual, context)?;
+            let (pairs, merit) =
+                induce(vectors, &map, refining_words, supervised || settings.mutual, context)?;
             curve.push(merit);
             if merit <= best.0 {
                 break;
@@ -124,7 +133,7 @@ impl Settings {
     ) -> Result<Small> {
         let [from, to] = vectors.map(MatrixView::dimension);
         let mut game = Game {
-            vectors: vectors.map(|vectors| vectors.top(self.words[0])),
+            vectors: vectors.map(|vectors| vectors.top(self.sampled_words)),
             map: Mat::identity(from, to),
             critic: Network::new(&[to, self.hidden, self.hidden], random),
             random,
@@ -142,7 +151,7 @@ impl Settings {
             }
             let map = Small::from_fn(from, to, |row, column| f64::from(game.map[(row, column)]));
             let map = Svd::of(map.as_ref())?.polar();
-            let (_, merit) = induce(vectors, &map, self.words[1], false, context)?;
+            let (_, merit) = induce(vectors, &map, self.judging_words, false, context)?;
             curve.push(merit);
             if merit > best.0 {
                 best = (merit, map);
@@ -150,7 +159,7 @@ impl Settings {
                 setbacks += 1;
                 rate *= if setbacks > 1 { self.setback } else { 1.0 };
             }
-            rate *= 0.98;
+            rate *= DECAY;
         }
         Ok(best.1)
     }

@@ -2,7 +2,7 @@
 
 use crate::algebra::{Small, scale_columns};
 use crate::align::mapping::{cross_moment, procrustes, searchable_under, source_only};
-use crate::align::pairs::{Pair, sorted_by};
+use crate::align::pairs::{Pair, by_word, sorted_by};
 use crate::align::working::Working;
 use crate::align::{Learned, Problem};
 use crate::similarity::csls::NEIGHBORHOOD;
@@ -44,7 +44,7 @@ fn measure(map: &Small, working: &Working, target: &Searchable, context: &Contex
         working.seeds.iter().map(|&pair| Pair { weight: -2.0 * pair.weight / total, ..pair }).collect();
     for side in 0..2 {
         let sorted = sorted_by(&working.seeds, side);
-        let words: Vec<&[Pair]> = sorted.chunk_by(|a, b| a.rows[side] == b.rows[side]).collect();
+        let words: Vec<&[Pair]> = by_word(&sorted, side).collect();
         let queries = sides[side].matrix().gather(words.iter().map(|word| word[0].row(side)))?;
         let queries = Searchable::new(queries, context)?;
         let nearest = similarity::nearest(

@@ -126,9 +126,12 @@ impl Schedule {
     }
 }
 
-/// Candidates per word: enough for all but one draw in two hundred.
+/// Candidates per word: at the published rates, enough for over 99 draws in a hundred.
 fn width(keep: f64) -> usize {
-    16 + (3.2 / keep).min(64.0) as usize
+    const WITHOUT_DROPOUT: usize = 16;
+    const SURVIVORS: f64 = 3.2;
+    const MOST_FOR_DROPOUT: f64 = 64.0;
+    WITHOUT_DROPOUT + (SURVIVORS / keep).min(MOST_FOR_DROPOUT) as usize
 }
 
 fn drift(origin: &Small, rotation: &Small) -> f64 {

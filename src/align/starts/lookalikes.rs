@@ -19,6 +19,16 @@ use crate::{Context, Result};
 const SHORTEST: usize = 3;
 /// The words per skeleton that are compared, which bounds the work when many share one.
 const MAX_BUCKET: usize = 16;
+/// One family of words in this many is held out.
+const HELD_OUT_ONE_IN: u64 = 6;
+/// A look-alike is found if it is among this many candidates, and has over this share of the word's consonants.
+const LEADING: usize = 5;
+const MIN_SHARED_CONSONANTS: f32 = 0.7;
+/// What a pair's closeness loses for each unit between its words' log ranks, and the least that it counts for.
+const RANK_PENALTY: f32 = 0.1;
+const MIN_CLOSENESS: f32 = 0.05;
+/// The consonants that give a match its full weight.
+const CONVINCING: usize = 6;
 
 /// The first consonants, which the inflections of a word share.
 fn family(spelling: &Spelling) -> &[u8] {
@@ -40,7 +50,8 @@ pub(crate) fn loosened(skeleton: &[u8]) -> Vec<u8> {
 
 /// Whether a word's spelling is kept from learning, so that the verdict has unseen pairs to test.
 pub(crate) fn is_held_out(spelling: &Spelling) -> bool {
-    spelling.skeleton.len() >= SHORTEST && xxh3_64(&loosened(family(spelling))).is_multiple_of(6)
+    spelling.skeleton.len() >= SHORTEST
+        && xxh3_64(&loosened(family(spelling))).is_multiple_of(HELD_OUT_ONE_IN)
 }
 
 /// Whether finding a word's look-alike proves anything. Numerals crowd together in both languages.
@@ -52,13 +63,13 @@ pub(crate) fn is_telling(spelling: &Spelling) -> bool {
 pub(crate) fn among(word: &Spelling, candidates: &[Match], traits: &[Traits]) -> Option<usize> {
     leading(candidates).find(|&row| {
         let other = &traits[row].spelling;
-        family(word) == family(other) && word.comparator().similarities(other)[1] > 0.7
+        family(word) == family(other) && word.comparator().similarities(other)[1] > MIN_SHARED_CONSONANTS
     })
 }
 
 /// The rows of the candidates that count as found.
 pub(crate) fn leading(candidates: &[Match]) -> impl Iterator<Item = usize> {
-    candidates.iter().take(5).map(|found| found.row as usize)
+    candidates.iter().take(LEADING).map(|found| found.row as usize)
 }
 
 /// Pairs words that have one `key`, a form of their skeleton, and are each other's closest in spelling and
@@ -81,15 +92,19 @@ pub(crate) fn find(traits: &[Vec<Traits>; 2], key: impl Fn(&Spelling) -> Vec<u8>
             let comparator = traits[0][source].spelling.comparator();
             scored.extend(targets.iter().map(|&target| {
                 let letters = comparator.similarities(&traits[1][target].spelling)[0];
-                (letters - 0.1 * (log_rank(source) - log_rank(target)).abs(), Pair::new(source, target))
+                (
+                    letters - RANK_PENALTY * (log_rank(source) - log_rank(target)).abs(),
+                    Pair::new(source, target),
+                )
             }));
         }
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let steps = |consonants: usize| (consonants.min(CONVINCING) + 1 - SHORTEST) as f32;
         let first = pairs.len();
         for (closeness, pair) in scored {
             if pairs[first..].iter().all(|taken| (0..2).all(|side| taken.rows[side] != pair.rows[side])) {
                 pairs.push(Pair {
-                    weight: closeness.max(0.05) * (skeleton.len().min(6) - 2) as f32 / 4.0,
+                    weight: closeness.max(MIN_CLOSENESS) * steps(skeleton.len()) / steps(CONVINCING),
                     ..pair
                 });
             }
@@ -113,6 +128,8 @@ pub(crate) fn corroborate(
     const ROUNDS: usize = 6;
     /// The support, in standard deviations, at which a pair keeps its first odds.
     const NEUTRAL: f32 = 2.0;
+    const MAX_LOG_ODDS: f32 = 20.0;
+    const MAX_KIN: usize = 4 * MAX_BUCKET;
     if pairs.is_empty() {
         return Ok(Vec::new());
     }
@@ -132,7 +149,7 @@ pub(crate) fn corroborate(
         let members = &families[family_of(at)];
         let agreement =
             |other: usize| sides.iter().map(|side| dot(side.row(at), side.row(other))).product::<f32>();
-        let counted = members.iter().copied().filter(|&other| other != at).take(4 * MAX_BUCKET).chain([at]);
+        let counted = members.iter().copied().filter(|&other| other != at).take(MAX_KIN).chain([at]);
         counted.map(|other| (other, agreement(other))).collect::<Vec<_>>()
     })?;
 
@@ -146,13 +163,13 @@ pub(crate) fn corroborate(
         };
         let support: Vec<f32> =
             (0..pairs.len()).map(|at| dot(carried.row(at), sides[1].row(at)) - from_kin(at)).collect();
-        // The lower half shows the spread of wrong pairs.
+        // The lower half shows the spread of wrong pairs, of which a sixth lie a standard deviation below.
         let mut sorted = support.clone();
         sorted.sort_by(f32::total_cmp);
         let median = sorted[sorted.len() / 2];
         let spread = (median - sorted[sorted.len() / 6]).max(f32::EPSILON);
         for ((pair, first), support) in weighted.iter_mut().zip(pairs).zip(support) {
-            let odds = first.weight * ((support - median) / spread - NEUTRAL).min(20.0).exp();
+            let odds = first.weight * ((support - median) / spread - NEUTRAL).min(MAX_LOG_ODDS).exp();
             pair.weight = odds / (1.0 + odds);
         }
     }

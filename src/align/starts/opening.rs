@@ -1,8 +1,7 @@
 //! The race alone, as a start for the other methods.
 
-use super::race::Race;
+use super::race::{Race, WORDS, describe_words};
 use crate::align::induce::Inducer;
-use crate::align::methods::auto::{WORDS, describe_words};
 use crate::align::working::Working;
 use crate::align::{Opening, Problem};
 use crate::transform::Step;

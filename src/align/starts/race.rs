@@ -1,20 +1,22 @@
 //! Several cheap starts, each refined in few dimensions, of which the best goes on.
 
-use super::shape;
+use super::{lookalikes, shape};
 use crate::algebra::MatrixView;
 use crate::align::Problem;
 use crate::align::coarse::{self, Coarse, project_both};
 use crate::align::induce::Inducer;
 use crate::align::mapping::Reweighting;
 use crate::align::pairs::{self, Pair};
-use crate::align::starts::lookalikes;
 use crate::align::verdict::{Level, geometry, measures};
+use crate::align::working::both;
 use crate::model::Rating;
 use crate::rank::Traits;
 use crate::similarity::Searchable;
 use crate::similarity::csls::{self, Shortlists};
 use crate::{Context, Result};
 
+/// The words that the race, and the learning after it, look at.
+pub(crate) const WORDS: usize = 30_000;
 /// The most rounds with a rotation, which is hard to overfit, and then with re-weighting, which
 /// climbs further where the spaces differ in shape.
 const MAX_ROUNDS: [usize; 2] = [16, 20];
@@ -29,6 +31,8 @@ const SHAPE_HANDICAP: f32 = 0.03;
 const STRUCTURE: Level = Level { doubtful: 0.35, good: 0.42 };
 const SUGGESTIVE_STRUCTURE: f32 = 0.25;
 const LOOKALIKES: Level = Level { doubtful: 0.06, good: 0.4 };
+/// A dictionary of this many words per dimension is trusted over weak evidence, as it must be where the genres differ.
+const TRUSTED_WORDS_PER_DIMENSION: usize = 5;
 
 /// What a start rests on, which decides how far its own evidence is believed.
 #[derive(Clone, Copy, PartialEq)]
@@ -60,6 +64,17 @@ pub(crate) struct Race<'a> {
     pub judging_traits: &'a [Vec<Traits>; 2],
 }
 
+/// Both sides' words as learning sees them, with the held-out spellings hidden, and as judging does.
+pub(crate) fn describe_words(problem: &Problem, context: &Context) -> Result<[[Vec<Traits>; 2]; 2]> {
+    let spelling = !problem.options.structure_only;
+    let whole = both(|side| Traits::of_top(problem.spaces[side].words(), WORDS, spelling, context))?;
+    let mut hidden = whole.clone();
+    for word in hidden.iter_mut().flatten().filter(|word| lookalikes::is_held_out(&word.spelling)) {
+        word.spelling = Default::default();
+    }
+    Ok([hidden, whole])
+}
+
 impl Race<'_> {
     /// Runs the starts from the cheapest to the dearest, and stops at the first that is clearly good.
     pub fn run(&self, context: &Context) -> Result<Entrant> {
@@ -89,9 +104,9 @@ impl Race<'_> {
         let from_shape =
             SHAPE_WORDS.map(|words| move || shape::search(vectors, words, problem.options.seed, context));
         let given = if problem.options.identical { Basis::Spelling } else { Basis::Dictionary };
-        let mut openings: Vec<(&str, Basis, Opener)> = vec![(problem.start(), given, &from_seeds)];
+        let mut openers: Vec<(&str, Basis, Opener)> = vec![(problem.start(), given, &from_seeds)];
         if !problem.options.structure_only {
-            openings.extend([
+            openers.extend([
                 ("words that sound alike", Basis::Spelling, &sound_alike as Opener),
                 ("identical words", Basis::Spelling, &identical),
                 ("words that sound loosely alike", Basis::Spelling, &sound_loosely_alike),
@@ -99,7 +114,7 @@ impl Race<'_> {
             ]);
         }
         let searches = if problem.options.structure_only { &from_shape[..] } else { &from_shape[..1] };
-        openings.extend(searches.iter().map(|search| ("structure", Basis::Structure, search as Opener)));
+        openers.extend(searches.iter().map(|search| ("structure", Basis::Structure, search as Opener)));
         let mut best = Entrant {
             name: "",
             pairs: Vec::new(),
@@ -107,8 +122,8 @@ impl Race<'_> {
             merit: (Rating::Failed, f32::MIN),
             decisive: false,
         };
-        for (name, basis, opening) in openings {
-            let pairs = opening()?;
+        for (name, basis, opener) in openers {
+            let pairs = opener()?;
             if !pairs.is_empty() {
                 let start = self.refine(name, basis, pairs, &coarse, context)?;
                 best = if start.merit > best.merit { start } else { best };
@@ -160,9 +175,9 @@ impl Race<'_> {
         let by_lookalikes =
             (lookalikes.found.trials > 0).then(|| Level { doubtful, ..LOOKALIKES }.rate(lookalikes.excess));
         let mut rating = STRUCTURE.rate(structure).max(by_lookalikes.unwrap_or(Rating::Failed));
-        // A sizeable dictionary is trusted over weak evidence, as it must be where the genres differ.
         if basis == Basis::Dictionary
-            && pairs::distinct(self.inducer.seeds, 0) >= 5 * coarse.vectors()[0].dimension()
+            && pairs::distinct(self.inducer.seeds, 0)
+                >= TRUSTED_WORDS_PER_DIMENSION * coarse.vectors()[0].dimension()
         {
             rating = rating.max(Rating::Doubtful);
         }

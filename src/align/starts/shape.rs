@@ -21,7 +21,9 @@ const VARIANTS: [(f64, f32); 6] =
     [(-0.25, 0.6), (-0.4, 0.6), (-0.33, 0.3), (-0.25, 0.0), (-0.4, 0.3), (-0.15, 0.3)];
 /// The runs that take part in each round, and their iterations.
 const ROUNDS: [(usize, usize); 3] = [(6, 14), (4, 14), (2, 30)];
+/// The weight of frequency in the later dictionaries.
 const FREQUENCY_WEIGHT: f32 = 0.25;
+/// The candidates per word, and the chance that dropout keeps each.
 const WIDTH: usize = 6;
 const KEEP: f64 = 0.35;
 

@@ -17,6 +17,8 @@ const MOMENTUM: f64 = 0.7;
 /// The rivals are not searched for again, so more steps would only fit stale ones.
 const MAX_STEPS: usize = 6;
 const STEPS_PER_TRIAL: usize = 2;
+/// The share of the mean variance that keeps the preconditioners from blowing up weak directions.
+const RIDGE: f64 = 0.1;
 
 /// Gradient ascent on a softmax over each pair and its shortlisted rivals, in both directions.
 pub(super) struct Contrast<'a> {
@@ -46,7 +48,7 @@ impl<'a> Contrast<'a> {
     pub fn new(vectors: [MatrixView<'a>; 2], shortlists: &'a Shortlists, context: &Context) -> Result<Self> {
         let preconditioners = both(|side| {
             let top = vectors[side].top(coarse::WORDS);
-            Ok(Eigen::of(cross(top, top, context)?.as_ref())?.lifted(0.1).power(-0.5))
+            Ok(Eigen::of(cross(top, top, context)?.as_ref())?.lifted(RIDGE).power(-0.5))
         })?;
         Ok(Self { vectors, shortlists, preconditioners })
     }

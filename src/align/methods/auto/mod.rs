@@ -2,27 +2,24 @@
 
 mod contrastive;
 
-use crate::align::induce::Inducer;
-use crate::align::starts::race::{Entrant, Race};
 use contrastive::Contrast;
 
 use crate::algebra::{MatrixView, Small};
 use crate::align::coarse::project_both;
+use crate::align::induce::Inducer;
 use crate::align::mapping::Reweighting;
 use crate::align::pairs::{self, Pair};
-use crate::align::starts::lookalikes;
-use crate::align::working::{Working, both};
+use crate::align::starts::race::{Entrant, Race, WORDS, describe_words};
+use crate::align::working::Working;
 use crate::align::{Learned, Problem};
-use crate::rank::Traits;
 use crate::similarity::Searchable;
 use crate::similarity::csls::Shortlists;
 use crate::transform::Step;
 use crate::{Context, Result};
 
-/// The words that learning looks at.
-pub(crate) const WORDS: usize = 30_000;
 /// Each fine stage's vocabulary, its most rounds, and the rounds that one set of candidate lists serves.
 const STAGES: [(usize, usize, usize); 2] = [(10_000, 6, 2), (WORDS, 4, 4)];
+/// The candidates per word.
 const WIDTH: usize = 16;
 /// What a seed weighs, where the surest induced pair weighs 1: dictionaries list rare senses too.
 const SEED_WEIGHT: f32 = 0.5;
@@ -32,17 +29,12 @@ const MIN_GAIN: f64 = 1.5e-3;
 const WORDS_TO_CONTRAST: usize = 500;
 
 pub(crate) fn learn(problem: &Problem, context: &Context) -> Result<Learned> {
-    let Problem { spaces, options, .. } = *problem;
-    let working = Working::new(spaces, &Step::UNIT_CENTER_UNIT, WORDS, problem.seeds.clone(), context)?;
+    let options = problem.options;
+    let working = problem.working(&Step::UNIT_CENTER_UNIT, WORDS, context)?;
     let seeds = balanced(&working.seeds);
     if !options.self_learning {
         let maps = fit(working.all(), &seeds, context)?;
-        return Ok(Learned {
-            normalizations: working.normalizations,
-            maps,
-            start: problem.start(),
-            curve: Vec::new(),
-        });
+        return Ok(problem.learned(working, maps, Vec::new()));
     }
     let can_spare = options.dictionary.is_some() && pairs::distinct(&seeds, 0) >= WORDS_TO_CONTRAST;
     let (fitted, held_out) = if can_spare { pairs::hold_out(&seeds) } else { (seeds.clone(), Vec::new()) };
@@ -60,17 +52,6 @@ pub(crate) fn learn(problem: &Problem, context: &Context) -> Result<Learned> {
         maps = contrast.refine(fit(working.all(), &pairs, context)?, &seeds, steps, context)?;
     }
     Ok(Learned { normalizations: working.normalizations, maps, start: start.name, curve: start.curve })
-}
-
-/// Both sides' words as learning sees them, with the held-out spellings hidden, and as judging does.
-pub(crate) fn describe_words(problem: &Problem, context: &Context) -> Result<[[Vec<Traits>; 2]; 2]> {
-    let spelling = !problem.options.structure_only;
-    let whole = both(|side| Traits::of_top(problem.spaces[side].words(), WORDS, spelling, context))?;
-    let mut hidden = whole.clone();
-    for word in hidden.iter_mut().flatten().filter(|word| lookalikes::is_held_out(&word.spelling)) {
-        word.spelling = Default::default();
-    }
-    Ok([hidden, whole])
 }
 
 /// Self-learning in all dimensions over a growing vocabulary. Returns the last maps and lists.

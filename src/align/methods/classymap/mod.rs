@@ -22,8 +22,10 @@ use crate::{Context, Result};
 
 /// The most frequent mutual neighbours that the classifier sees in a round.
 const POOL: usize = 5_000;
-/// The pairs that all rounds add together, unless that is more than a tenth of the words a round.
+/// The pairs that all rounds add together.
 const ADDED: usize = 5_000;
+/// A round adds a pair for at most one word in this many.
+const ADDED_ONE_IN: usize = 10;
 /// The neighbours, by vector and by spelling, that a wrong translation is drawn from.
 const RIVALS: usize = 10;
 const HIDDEN: usize = 20;
@@ -75,7 +77,7 @@ pub(crate) fn learn(problem: &Problem, context: &Context) -> Result<Learned> {
         let scores = classify(&features, [&known, &wrong], &pool, random, context)?;
         let mut ranked: Vec<(f32, Pair)> = scores.into_iter().zip(pool).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let added = (ADDED / rounds).min(frequent[0].min(frequent[1]).div_ceil(10));
+        let added = (ADDED / rounds).min(frequent[0].min(frequent[1]).div_ceil(ADDED_ONE_IN));
         known.extend(ranked.into_iter().take(added).map(|(_, pair)| pair));
     }
     let maps = vecmap::fit(working.all(), &known, context)?;
@@ -98,11 +100,13 @@ impl Negatives<'_> {
         random: &mut Random,
         context: &Context,
     ) -> Result<Vec<Pair>> {
+        // Words that are spelt alike are sought among the most frequent targets.
+        const COMMON_ONE_IN: usize = 10;
         const MAX_CANDIDATES: usize = 3_000;
         let mut words: Vec<u32> = pairs::sorted_by(known, 0).iter().map(|pair| pair.rows[0]).collect();
         words.dedup();
         let [sources, targets] = self.letters;
-        let common = &targets[..targets.len().div_ceil(10).min(MAX_CANDIDATES)];
+        let common = &targets[..targets.len().div_ceil(COMMON_ONE_IN).min(MAX_CANDIDATES)];
         let is_new = |word: &u32| !self.spelt_alike.contains_key(word) && !sources[*word as usize].is_empty();
         let new: Vec<u32> = words.iter().copied().filter(is_new).collect();
         let lists = context

@@ -28,7 +28,7 @@ pub(crate) trait Rotator {
     fn choose(&mut self, side: usize, ranks: &[u32]) -> Result<Vec<Choice>>;
 }
 
-/// An rotator among `searched`, the first rows of `all`, for at least `iterations` iterations.
+/// A rotator among `searched`, the first rows of `all`, for at least `iterations` iterations.
 #[cfg_attr(not(feature = "cuda"), expect(unused_variables))]
 pub(crate) fn new<'a>(
     all: [MatrixView<'a>; 2],
