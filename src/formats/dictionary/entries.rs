@@ -42,8 +42,6 @@ pub(super) struct Table {
     first_unscored: Option<u64>,
     has_scores: bool,
     has_yes: bool,
-    /// Whether a row has more cells than its two words, its score and its part of speech.
-    pub has_further_cells: bool,
 }
 
 /// What a row says besides its first two words.
@@ -74,7 +72,6 @@ impl Table {
             first_unscored: None,
             has_scores: false,
             has_yes: false,
-            has_further_cells: false,
         })
     }
 
@@ -115,7 +112,7 @@ impl Table {
         let decision = cells.decision.or(cells.correction.map(|_| 0.0));
         let score = decision.or(cells.score);
         let kept = 2 + usize::from(score.is_some()) + usize::from(cells.pos != Pos::Unknown);
-        self.has_further_cells |= row.cells.iter().filter(|cell| !cell.is_empty()).count() > kept;
+        pairs.is_partial |= row.cells.iter().filter(|cell| !cell.is_empty()).count() > kept;
         // An export gives a known pair a confidence of 1, which must not pass for a new yes.
         let is_exported =
             decision.is_none() && score == Some(1.0) && self.columns.roles.contains(&Role::Corrections);

@@ -34,6 +34,8 @@ pub(crate) struct Pairs {
     /// The tags of the two languages, if the file has them.
     pub languages: [Option<String>; 2],
     pub file: FullerFile,
+    /// Whether the file says more than the words, scores and parts of speech that are kept.
+    pub(super) is_partial: bool,
     text: Vec<u8>,
     /// Where the source starts in the text, where the target starts, and where it ends.
     rows: Vec<([u32; 3], Pos, f32)>,
@@ -70,6 +72,7 @@ impl Pairs {
         let place = *self.places.entry(key).or_insert(next as u32) as usize;
         self.spend(source.len() + target.len())?;
         if let Some(row) = self.rows.get_mut(place) {
+            self.is_partial |= pos.or(row.1) != row.1.or(pos);
             (row.1, row.2) = (pos.or(row.1), score);
             self.exported.remove(&place);
             self.text.truncate(start);

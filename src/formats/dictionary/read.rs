@@ -61,7 +61,8 @@ impl Pairs {
     ) -> Result<Self> {
         let (mut pairs, mut remarks) = (Self::new(purpose), Remarks::default());
         let (head, input) = open_text(path)?.peek(HEAD).map_err(Error::io(path))?;
-        let mut is_bare = false;
+        // Only a table of text can be saved as it was.
+        pairs.is_partial = true;
         if dix::is_dix(path) {
             dix::read(path, input, &mut pairs, &mut remarks, context)?;
         } else if workbook::is_workbook(path, &head) {
@@ -71,12 +72,12 @@ impl Pairs {
         } else if let Some(mistake) = mistaken_file(&head) {
             return Err(Error::format(path, None, mistake));
         } else {
-            is_bare = read_table(path, input, &mut pairs, &mut remarks, context)?;
+            read_table(path, input, &mut pairs, &mut remarks, context)?;
         }
         if pairs.iter().len() == 0 {
             return Err(Error::format(path, None, "the dictionary has no entries"));
         }
-        if !(is_bare && remarks.is_empty()) {
+        if pairs.is_partial || !remarks.is_empty() {
             pairs.file = FullerFile::at(path);
         }
         remarks.tell(path, context);
@@ -84,14 +85,13 @@ impl Pairs {
     }
 }
 
-/// Returns whether the rows hold only words, scores and parts of speech.
 fn read_table(
     path: &Path,
     mut input: Input,
     pairs: &mut Pairs,
     remarks: &mut Remarks,
     context: &Context,
-) -> Result<bool> {
+) -> Result<()> {
     let (mut text, mut size) = (Vec::new(), 0);
     let mut fill = |text: &mut Vec<u8>| {
         size +=
@@ -113,6 +113,7 @@ fn read_table(
         .then(|| Table::new(&top, if dialect.is_csv() { Typing::Csv } else { Typing::Plain }));
     let mut table = table.transpose().map_err(refuse)?;
     drop(top);
+    pairs.is_partial = table.is_none();
     loop {
         let mut rows = Rows { dialect, rest: &text, reserve, line };
         for row in &mut rows {
@@ -134,9 +135,7 @@ fn read_table(
         text.drain(..text.len() - rows.rest.len());
         reserve = fill(&mut text)?;
     }
-    let is_bare = table.as_ref().is_some_and(|table| !table.has_further_cells);
-    encoding.check().and_then(|()| table.map_or(Ok(()), |table| table.finish(remarks))).map_err(refuse)?;
-    Ok(is_bare)
+    encoding.check().and_then(|()| table.map_or(Ok(()), |table| table.finish(remarks))).map_err(refuse)
 }
 
 /// Counts the rows that are not ASCII.

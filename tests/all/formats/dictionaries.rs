@@ -248,6 +248,8 @@ fn a_dictionary_is_saved_over_its_own_file_only_if_nothing_is_lost() {
         assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
         read.save(folder.path().join("copy.csv")).unwrap();
     }
+    let (_folder, path) = file("words.tsv", "run\tmarche\tnoun\nrun\tmarche\tverb\n");
+    assert_refused(Lexicon::open(&path).unwrap().save(&path), "is one of the inputs");
     for text in [CLEAN, "source,target,score,pos\ncat,chat,0.5,noun\n"] {
         let (_folder, path) = file("words.csv", text);
         let reversed = Lexicon::open(&path).unwrap().reversed();
