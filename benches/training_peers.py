@@ -2,6 +2,9 @@
 
 Prints each trainer's times, and how well its two spaces align, for each seed. palama is timed as a whole process.
 The peers are timed only while they train: not while they count words, set up or save.
+
+With --rates, palama alone runs with each multiple of its learning rate. That checks the factors in
+src/corpus/train/options.rs: on development words, a multiple of 1 should be the best for a corpus of any size.
 """
 
 import argparse
@@ -74,6 +77,12 @@ def with_original(fasttext: Path, settings: Settings, corpus: Path, stem: Path) 
     return stem.with_suffix(".vec"), tokens * settings["epochs"] / speed / settings["threads"]
 
 
+def with_rate(
+    train: Trainer, factor: float, settings: Settings, corpus: Path, stem: Path
+) -> tuple[Path, float]:
+    return train(settings | {"learning-rate": factor * settings["learning-rate"]}, corpus, stem)
+
+
 def accuracy(options: argparse.Namespace, spaces: list[Path], model: Path) -> float:
     """Supervised VecMap and plain CSLS, which add nothing of palama's own. Uncovered words are wrong."""
     supervised = ["--method", "vecmap", "--no-self-learning", "--dictionary", options.dictionary]
@@ -93,6 +102,13 @@ def main(options: argparse.Namespace, folder: Path) -> None:
     }
     if options.fasttext:
         trainers["fastText, original"] = partial(with_original, options.fasttext)
+    if options.rates:
+        trainers = {
+            f"{name} x{factor}": partial(with_rate, train, factor)
+            for name, train in trainers.items()
+            for factor in options.rates
+            if name.endswith("palama")
+        }
     given = {name: getattr(options, name.replace("-", "_")) for name in SETTINGS}
     for seed in range(options.seed, options.seed + options.seeds):
         for number, (name, train) in enumerate(trainers.items()):
@@ -102,7 +118,7 @@ def main(options: argparse.Namespace, folder: Path) -> None:
             ]
             score = accuracy(options, [path for path, _ in runs], folder / "model.plm")
             times = "".join(f"{seconds:8.1f} s" for _, seconds in runs)
-            print(f"{name:20} seed {seed}{times}   P@1 {score:.1%}", flush=True)
+            print(f"{name:24} seed {seed}{times}   P@1 {score:.1%}", flush=True)
 
 
 if __name__ == "__main__":
@@ -114,6 +130,7 @@ if __name__ == "__main__":
     parser.add_argument("--fasttext", type=Path, help="the original's binary")
     parser.add_argument("--keep", type=Path, help="an empty folder to leave the vectors in")
     parser.add_argument("--seeds", type=int, default=3, help="how many seeds to run")
+    parser.add_argument("--rates", type=float, nargs="+", help="multiples of palama's learning rate")
     for setting, (_, _, usual) in SETTINGS.items():
         parser.add_argument(f"--{setting}", type=type(usual), default=usual)
     arguments = parser.parse_args()

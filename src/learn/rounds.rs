@@ -15,6 +15,10 @@ use crate::{AlignOptions, Alignment, Context, Rating, Result, Side, Space, Verdi
 
 /// Less text than this adds nothing to vectors that were given.
 const TELLING_WORDS: u64 = 1_000;
+/// The times that both languages are trained together, each with what the last model found.
+const ROUNDS: usize = 2;
+/// That training starts from finished vectors, so its learning rate is this share of the usual one.
+const JOINT_RATE: f32 = 0.8;
 
 /// What one round hands to the next.
 #[derive(Serialize, Deserialize)]
@@ -26,21 +30,16 @@ struct Findings {
     start: String,
 }
 
-/// How long to train. Much text needs few passes, and leaves little for a further round to find.
+/// How long to train. Much text needs few passes.
 struct Effort {
     alone: usize,
     together: usize,
-    rounds: usize,
 }
 
 impl Effort {
     fn of(words: u64) -> Self {
         let epochs = |at_a_million: f64| (at_a_million * (1e6 / words as f64).sqrt()).round() as usize;
-        Self {
-            alone: epochs(8.5).clamp(2, 12),
-            together: epochs(11.0).clamp(3, 6),
-            rounds: if words < 3_000_000 { 2 } else { 1 },
-        }
+        Self { alone: epochs(8.5).clamp(2, 12), together: epochs(6.5).clamp(2, 6) }
     }
 }
 
@@ -84,7 +83,7 @@ impl<'a> Rounds<'a> {
         let courses = self.courses[0].as_ref().zip(self.courses[1].as_ref()).map(Into::into);
         let kept = |round| Some((round, self.kept_findings(round - 1)?, self.kept_round(round, context)?));
         if let Some(courses) = courses
-            && let Some((round, findings, trained)) = (1..=self.effort.rounds).rev().find_map(kept)
+            && let Some((round, findings, trained)) = (1..=ROUNDS).rev().find_map(kept)
         {
             return self.go_on(round, courses, trained, findings, context);
         }
@@ -125,7 +124,7 @@ impl<'a> Rounds<'a> {
         mut findings: Findings,
         context: &Context,
     ) -> Result<Learned> {
-        for round in done..self.effort.rounds {
+        for round in done..ROUNDS {
             findings = match self.kept_findings(round) {
                 Some(findings) => findings,
                 None => {
@@ -284,8 +283,9 @@ impl<'a> Rounds<'a> {
             pairs: &findings.pairs,
             rotation: rotation.view(),
         };
-        let trained =
-            train_together(courses, trained, &bridge, &self.training(self.effort.together), context)?;
+        let mut options = self.training(self.effort.together);
+        options.learning_rate *= JOINT_RATE;
+        let trained = train_together(courses, trained, &bridge, &options, context)?;
         (0..2).try_for_each(|side| self.keep(side, round, &trained[side], context))?;
         Ok(trained)
     }

@@ -74,6 +74,7 @@ impl TrainOptions {
 
     /// In skip-gram a negative meets two whole windows at once, so the rate that suits training pair by pair takes
     /// too coarse steps. N-grams steady the words somewhat, and a corpus of few `words` needs every step whole.
+    /// `benches/training_peers.py --rates` shows whether these factors are still the best.
     pub(super) fn first_rate(&self, words: u64) -> f32 {
         const FEW_WORDS: f32 = 650_000.0;
         let least: f32 = match (self.cbow, self.model) {

@@ -38,6 +38,7 @@ struct Slot<'a, S: Simd> {
 struct Origin<'a, S: Simd> {
     whole: Option<Slot<'a, S>>,
     parts: std::ops::Range<usize>,
+    damping: f32,
 }
 
 impl<'a, S: Simd> Slot<'a, S> {
@@ -83,10 +84,16 @@ impl<'a, S: Simd> Slot<'a, S> {
     /// Hands what a whole vector has learned to its parts, and composes it anew. Other threads read
     /// it meanwhile, so the work is done in this slot, which is left with the result.
     #[inline(always)]
-    fn renew(&self, simd: S, whole: Self, parts: &[Term<S>]) {
+    fn renew(&self, simd: S, whole: Self, parts: &[Term<S>], damping: f32) {
         assign(simd, self.now, 1.0, whole.now);
-        assign(simd, self.before, 1.0, whole.before);
-        self.distribute(simd, parts);
+        add(simd, self.now, -1.0, whole.before);
+        // The first part is the word's own row, which makes up for what the shared ones do not get.
+        let mut withheld = 0.0;
+        for &(row, weight) in &parts[1..] {
+            add(simd, row, damping, self.now);
+            withheld += (1.0 - damping) * weight;
+        }
+        add(simd, parts[0].0, 1.0 + withheld / parts[0].1, self.now);
         self.compose(simd, parts);
         assign(simd, whole.now, 1.0, self.now);
         assign(simd, whole.before, 1.0, self.now);
@@ -107,7 +114,7 @@ impl WithSimd for Renewal<'_> {
         for (word, &whole) in self.0.wholes.of.iter().enumerate() {
             if let Some(whole) = whole {
                 let parts: Vec<_> = parts_of::<S>(self.0, word).collect();
-                Slot::within(&room).renew(simd, Slot::whole(self.0, whole), &parts);
+                Slot::within(&room).renew(simd, Slot::whole(self.0, whole), &parts, whole.damping);
             }
         }
     }
@@ -123,8 +130,9 @@ impl Pass<'_> {
             if whole.is_none_or(|whole| whole.is_due(position)) {
                 terms.extend(parts_of::<S>(self.network, centre.word as usize));
             }
+            let damping = whole.map_or(1.0, |whole| whole.damping);
             let whole = whole.map(|whole| Slot::whole(self.network, whole));
-            origins.push(Origin { whole, parts: start..terms.len() });
+            origins.push(Origin { whole, parts: start..terms.len(), damping });
         }
         (origins, terms)
     }
@@ -180,14 +188,14 @@ impl WithSimd for Pass<'_> {
                     Some(Origin { parts, .. }) => slot.distribute(simd, &terms[parts.clone()]),
                     None => {}
                 }
-                if let Some(Origin { whole, parts }) = origins.get(newest) {
+                if let Some(Origin { whole, parts, damping }) = origins.get(newest) {
                     match (*whole, &terms[parts.clone()]) {
                         (Some(whole), []) => slot.compose(simd, &[(whole.now, 1.0)]),
-                        (Some(whole), parts) => slot.renew(simd, whole, parts),
+                        (Some(whole), parts) => slot.renew(simd, whole, parts, *damping),
                         (None, parts) => slot.compose(simd, parts),
                     }
                 }
-                if let Some(Origin { whole, parts }) = origins.get(newest + TWINS) {
+                if let Some(Origin { whole, parts, .. }) = origins.get(newest + TWINS) {
                     ahead.extend(whole.map(|whole| whole.now));
                     ahead.extend(whole.filter(|_| !parts.is_empty()).map(|whole| whole.before));
                     ahead.extend(terms[parts.clone()].iter().map(|term| term.0));
@@ -240,5 +248,30 @@ impl WithSimd for Pass<'_> {
                 }
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::corpus::train::{Census, Parts, TrainOptions};
+    use crate::{Context, Vocabulary};
+
+    #[test]
+    fn a_frequent_word_keeps_its_whole_change_and_passes_less_to_its_relatives() {
+        let options = TrainOptions { dimension: 16, ..TrainOptions::default() };
+        let words = Vocabulary::new(["walking", "walkings"]).unwrap();
+        let census = Census { words, counts: vec![1_000, 3], rows: vec![0, 1] };
+        let parts = Parts::new(&census, options.ngram_lengths(), &Context::new()).unwrap();
+        let mut network = Network::zeros(&parts, &options).unwrap();
+        let simd = pulp::Scalar::new();
+        let ones: Vec<Lanes<pulp::Scalar>> = (0..16).map(|_| Lanes::new(1.0)).collect();
+        assign(simd, Slot::whole(&network, network.wholes.of[0].unwrap()).now, 1.0, &ones);
+        simd.vectorize(Renewal(&network));
+
+        let rows: Vec<f32> = network.input.rows_mut().map(|row| row[0]).collect();
+        let sum: f32 = parts.of(0).iter().map(|part| part.weight * rows[part.row as usize]).sum();
+        assert!((sum / total_weight(parts.of(0)) - 1.0).abs() < 1e-5);
+        assert!((0.2..0.6).contains(&rows[parts.of(1)[1].row as usize]), "{rows:?}");
     }
 }

@@ -19,6 +19,9 @@ pub(super) struct Whole {
     row: u32,
     /// One less than the period, which is a power of two.
     mask: u32,
+    /// The share of its change that the n-grams which it has in common with other words get. Each of those words
+    /// makes the same corrections unaware of the others, and given whole, their sum would overshoot.
+    pub damping: f32,
 }
 
 impl Whole {
@@ -42,7 +45,8 @@ impl Wholes {
             let period = (parts.counts[word] / RENEWALS).min(LONGEST_PERIOD);
             (period > 1 && parts.of(word).len() > 1).then(|| {
                 rows += 2;
-                Whole { row: rows - 2, mask: (1 << period.ilog2()) - 1 }
+                let period = 1u32 << period.ilog2();
+                Whole { row: rows - 2, mask: period - 1, damping: (period as f32).cbrt().recip() }
             })
         };
         let of = (0..parts.words()).map(whole).collect();
