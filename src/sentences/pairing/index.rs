@@ -1,10 +1,8 @@
-//! The sentences that hold each rare word or stem, from which candidates are drawn at a fixed cost.
+//! The sentences that hold each rare word or stem, from which candidates are drawn at a bounded cost.
 
 use super::text::Text;
 
-/// The entries of the index that one sentence may read.
-const READ: usize = 1500;
-/// The keys that it may look up.
+/// The keys that one sentence may look up.
 const MOST_KEYS: usize = 64;
 /// The most entries in an index, at four bytes each. Beyond them, the most frequent keys are left out.
 const MOST_ENTRIES: usize = 1 << 25;
@@ -14,12 +12,19 @@ const LEAST_ODDS: f32 = 1.0;
 const VOTE_STEPS: f32 = 3.0;
 const LENGTH_STEPS: f32 = 16.0;
 
+/// The entries of a text's index that one sentence may read. Lists grow with the text, so a fixed number would leave
+/// only the rarest words to search by. It grows more slowly than they do, and not for ever, to keep the time linear.
+fn allowance(tokens: usize) -> usize {
+    (5 * tokens.isqrt() / 2).clamp(1_500, 16_000)
+}
+
 pub(super) struct Index {
     /// The key under which each is listed: a word that is most of its stem has no list of its own.
     listed_as: Vec<u32>,
     starts: Vec<u32>,
     sentences: Vec<u32>,
     lengths: Vec<u8>,
+    allowance: usize,
 }
 
 impl Index {
@@ -46,10 +51,11 @@ impl Index {
         for_each_entry(&mut |key, _| counts[key] += 1);
         let mut rarest_first: Vec<usize> = (0..counts.len()).collect();
         rarest_first.sort_by_key(|&key| counts[key]);
+        let allowance = allowance(text.tokens);
         let mut entries = 0;
         for key in rarest_first {
             entries += counts[key];
-            if entries > MOST_ENTRIES || counts[key] > READ {
+            if entries > MOST_ENTRIES || counts[key] > allowance {
                 counts[key] = 0;
             }
         }
@@ -63,7 +69,7 @@ impl Index {
             }
         });
         let lengths = (0..text.len()).map(|at| (LENGTH_STEPS * text.length(&(at..at + 1))) as u8).collect();
-        Self { listed_as, starts, sentences, lengths }
+        Self { listed_as, starts, sentences, lengths, allowance }
     }
 
     fn list(&self, key: u32) -> &[u32] {
@@ -84,7 +90,7 @@ pub(super) struct Searcher<'a> {
 impl<'a> Searcher<'a> {
     pub fn new(index: &'a Index) -> Self {
         let (votes, places) = (vec![0; index.lengths.len()], vec![0; index.listed_as.len()]);
-        Self { index, votes, voted: vec![0; READ + 1], keys: Vec::new(), places }
+        Self { index, votes, voted: vec![0; index.allowance + 1], keys: Vec::new(), places }
     }
 
     /// The `count` sentences of about this length that hold most of the expected keys.
@@ -109,7 +115,7 @@ impl<'a> Searcher<'a> {
         // The likeliest keys are also those that find most for each entry read.
         self.keys.sort_unstable_by_key(|&(key, odds)| u64::from(!odds.to_bits()) << 32 | u64::from(key));
         let (all_votes, voted, mut voters) = (&mut self.votes[..], &mut self.voted[..], 0);
-        let mut left = READ;
+        let mut left = self.index.allowance;
         for &(key, odds) in self.keys.iter().take(MOST_KEYS) {
             let list = self.index.list(key);
             let Some(rest) = left.checked_sub(list.len()) else { continue };
@@ -137,5 +143,26 @@ impl<'a> Searcher<'a> {
             }
         }
         best.into_iter().map(|found| found.1).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Context;
+    use crate::corpus::DocumentsBuilder;
+
+    #[test]
+    fn a_large_text_is_searched_by_commoner_words() {
+        let filler = " la".repeat(300);
+        let mut builders = [None; 2].map(DocumentsBuilder::new);
+        for (builder, filler) in builders.iter_mut().zip(["", &filler]) {
+            (0..1_600).for_each(|line| drop(builder.push_sentence(format!("river {line}{filler}")).unwrap()));
+        }
+        let listed = DocumentsBuilder::finish_both(builders, &Context::new()).unwrap().map(|documents| {
+            let index = Index::new(&Text::new(&documents));
+            index.list(index.listed_as[documents.tokens(0)[0] as usize]).len()
+        });
+        assert_eq!(listed, [0, 1_600]);
     }
 }

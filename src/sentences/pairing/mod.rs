@@ -5,6 +5,7 @@
 
 mod chains;
 mod chances;
+mod harvest;
 mod hints;
 mod index;
 mod judge;
@@ -17,6 +18,7 @@ mod text;
 
 use std::ops::Range;
 
+use harvest::Harvest;
 use index::Index;
 pub(crate) use judge::FEATURES;
 use lessons::Lessons;
@@ -35,10 +37,6 @@ const SURE: f32 = 0.7;
 /// While few words are known no pair is sure, so those teach too that would be in a half-translated text.
 const PROMISING: f32 = 0.5;
 const MOST_ROUNDS: usize = 8;
-/// Another round is worth its time after one that found this many times as much.
-const GROWTH: f32 = 1.1;
-/// It must also have added this share of the sentences, which chance does not.
-const LEAST_GAIN: f32 = 5e-4;
 /// The source tokens that the first round searches for. Each later one takes four times as many.
 const FIRST_TOKENS: usize = 600_000;
 /// The source sentences of one task, which ends with a paragraph if one ends soon enough.
@@ -92,7 +90,7 @@ pub(super) fn candidates(
     let (indexes, blocks) = (&texts.each_ref().map(Index::new), blocks(&texts[0]));
     let possible = texts[0].distinct.min(texts[1].distinct) as f32;
     let (mut shape, mut lessons) = (Shape::guess(texts), Lessons::default());
-    let (mut count, mut tokens, mut before) = (1, FIRST_TOKENS, 0.0);
+    let (mut count, mut tokens, mut before) = (1, FIRST_TOKENS, None);
     loop {
         // More of the text cannot teach more than full lessons have.
         let is_last = count == MOST_ROUNDS || lessons.is_full;
@@ -108,17 +106,16 @@ pub(super) fn candidates(
         candidates.retain(|pair| (0..2).any(|side| !texts[side].is_repeat(&pair.spans[side])));
 
         let mut teachers: Vec<&Candidate> = candidates.iter().filter(|pair| teaches(texts, pair)).collect();
-        let found = teachers.len() as f32 / searched;
-        let has_settled =
-            found <= GROWTH * before + LEAST_GAIN * possible || count > 1 && GROWTH * found > possible;
-        if is_last || stride == 1 && has_settled {
+        let found = Harvest::of(&candidates, teachers.len(), searched);
+        if is_last || stride == 1 && !found.is_worth_another_round(before, possible) {
             return Ok(candidates);
         }
         teachers.sort_by(|a, b| b.probability.total_cmp(&a.probability));
+        teachers.truncate(harvest::most_teachers(&candidates));
         shape.learn(texts, &teachers);
         let spans = teachers.iter().map(|pair| &pair.spans);
         lessons = Lessons::of(texts, spans, &hints[spelled..], context)?;
-        (count, tokens, before) = (count + 1, 4 * tokens.min(texts[0].tokens), found);
+        (count, tokens, before) = (count + 1, 4 * tokens.min(texts[0].tokens), Some(found));
     }
 }
 
