@@ -109,7 +109,7 @@ fn along_rows<'a>(panel: &Panel<'a>) -> (&'a [__m256i], __m256i, __m256i) {
 /// Eight rows' products with a panel of one lane, from the sums along each.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn totals(sums: [__m256i; WIDTH], panel: &Panel) -> __m128i {
+pub(super) fn totals(sums: [__m256i; WIDTH], panel: &Panel) -> __m128i {
     let pairs: [_; 4] = from_fn(|at| _mm256_hadd_epi16(sums[2 * at], sums[2 * at + 1]));
     let halves =
         _mm256_hadd_epi16(_mm256_hadd_epi16(pairs[0], pairs[1]), _mm256_hadd_epi16(pairs[2], pairs[3]));

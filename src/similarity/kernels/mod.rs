@@ -110,7 +110,7 @@ impl Solo {
     /// Those that run here, fastest first.
     fn available() -> impl Iterator<Item = Self> {
         #[cfg(target_arch = "x86_64")]
-        let vectorised = avx2::solo();
+        let vectorised = vnni::solo().into_iter().chain(avx2::solo());
         #[cfg(target_arch = "aarch64")]
         let vectorised = neon::solo();
         #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]

@@ -135,5 +135,5 @@ fn the_processor_gets_its_own_kernels() {
     #[cfg(not(any(target_arch = "aarch64", target_arch = "x86_64")))]
     let is_vectorised = false;
     assert!(names.iter().all(|&name| (name != "portable") == is_vectorised));
-    assert_eq!(Solo::available().count(), 1 + usize::from(is_vectorised));
+    assert_eq!(Solo::available().count() > 1, is_vectorised);
 }
