@@ -2,7 +2,7 @@
 
 use super::{Alignment, Side};
 use crate::rank::{CANDIDATES, Query, TAIL_DECAY, Traits, Vectors};
-use crate::similarity::{self, Index, Match, Operand, Precision, Ranking, Wanted};
+use crate::similarity::{Index, Match, Operand, Precision, Ranking, Searchable, Then, Wanted};
 use crate::{Context, Result, Space};
 
 /// A language with at least this many words gets an index. Below it, an exact search is fast enough.
@@ -11,12 +11,9 @@ const INDEXED_FROM: usize = 80_000;
 /// `benches/rare_words.py` measures that.
 const RECALL: f32 = 0.989;
 
-/// The commonest words are searched exactly even so. Their lists are unlike the rest, and a miss costs most there.
-const EXACT_WORDS: usize = 5_000;
-
-pub(super) fn is_searched_exactly(row: usize) -> bool {
-    row < EXACT_WORDS
-}
+/// So many words are searched exactly even so, and are the most that a model's table holds. Their lists are unlike
+/// the rest, and a miss costs most there.
+pub(super) const COMMON_WORDS: usize = 5_000;
 
 /// The index through which `queries` find their candidates among `words`, if those are so many as to need one.
 pub(crate) fn index_candidates([queries, words]: [Operand; 2], context: &Context) -> Result<Option<Index>> {
@@ -118,33 +115,31 @@ impl<'a> Batch<'a> {
         Ok(Features { names: ranker.feature_names(), words, measurements })
     }
 
-    /// Each query's `k` nearest words, at least [`CANDIDATES`], as `then` rewrites them.
-    fn nearest(
-        &self,
-        k: usize,
-        context: &Context,
-        then: &(dyn Fn(usize, &mut [Match]) + Sync),
-    ) -> Result<Ranking> {
-        let (sides, precision) = ([self.queries, self.sides[1]], Precision::Exact);
-        let is_exact =
-            matches!(self.asked, Asked::Rows(rows) if rows.iter().copied().all(is_searched_exactly));
-        let Some(index) = self.alignment.half(self.from.other()).index.as_ref().filter(|_| !is_exact) else {
-            let mut ranking = similarity::nearest(sides[0], sides[1], k, precision, context)?;
-            return ranking.update(context, then).map(|()| ranking);
-        };
-        if k == CANDIDATES {
-            return index.search_then(sides, Wanted { k, precision, then }, RECALL, context);
+    /// Each query's `k` nearest words, at least [`CANDIDATES`], as `then` rewrites them. Whether a word goes through
+    /// the index does not depend on its company.
+    fn nearest(&self, k: usize, context: &Context, then: Then) -> Result<Ranking> {
+        let index = self.alignment.half(self.from.other()).index.as_ref();
+        let is_common =
+            |&query: &usize| matches!(self.asked, Asked::Rows(rows) if rows[query] < COMMON_WORDS);
+        let (common, rare): (Vec<usize>, Vec<usize>) = (0..self.queries.rows()).partition(is_common);
+        if index.is_none() || common.is_empty() || rare.is_empty() {
+            return search(
+                [self.queries, self.sides[1]],
+                index.filter(|_| !rare.is_empty()),
+                k,
+                context,
+                then,
+            );
         }
-        // A wider search may find others among the first, which must not depend on `k`.
-        let heads = index.search(sides, CANDIDATES, RECALL, precision, context)?;
-        let join = |query: usize, slots: &mut [Match]| {
-            let head = heads.of(query);
-            let tail = slots.iter().filter(|found| head.iter().all(|first| first.row != found.row));
-            let joined: Vec<Match> = head.iter().chain(tail).take(slots.len()).copied().collect();
-            slots.copy_from_slice(&joined);
-            then(query, slots);
-        };
-        index.search_then(sides, Wanted { k, precision, then: &join }, RECALL, context)
+        let mut ranking = Ranking::zeros(self.queries.rows(), k.min(self.sides[1].rows()))?;
+        let mut slots: Vec<&mut [Match]> = ranking.iter_mut().collect();
+        for (places, index) in [(common, None), (rare, index)] {
+            let queries = Searchable::new(self.queries.matrix().gather(places.iter().copied())?, context)?;
+            let sides = [queries.operand().unit(), self.sides[1]];
+            let found = search(sides, index, k, context, &|query, slots| then(places[query], slots))?;
+            places.iter().zip(found.iter()).for_each(|(&place, found)| slots[place].copy_from_slice(found));
+        }
+        Ok(ranking)
     }
 
     fn describe(&self, word: Option<&[u8]>, row: usize) -> Traits {
@@ -188,4 +183,28 @@ impl<'a> Batch<'a> {
         };
         work(&query, matches, &words)
     }
+}
+
+fn search(
+    sides: [Operand; 2],
+    index: Option<&Index>,
+    k: usize,
+    context: &Context,
+    then: Then,
+) -> Result<Ranking> {
+    let wanted = Wanted { k, precision: Precision::Exact, then };
+    let Some(index) = index else { return wanted.among_all(sides, context) };
+    if k == CANDIDATES {
+        return index.search_then(sides, wanted, RECALL, context);
+    }
+    // A wider search may find others among the first, which must not depend on `k`.
+    let heads = index.search(sides, CANDIDATES, RECALL, wanted.precision, context)?;
+    let join = |query: usize, slots: &mut [Match]| {
+        let head = heads.of(query);
+        let tail = slots.iter().filter(|found| head.iter().all(|first| first.row != found.row));
+        let joined: Vec<Match> = head.iter().chain(tail).take(slots.len()).copied().collect();
+        slots.copy_from_slice(&joined);
+        then(query, slots);
+    };
+    index.search_then(sides, Wanted { then: &join, ..wanted }, RECALL, context)
 }

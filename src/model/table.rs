@@ -1,13 +1,12 @@
 //! The stored translations of the most frequent words, which spare them a search.
 
+use super::candidates::COMMON_WORDS;
 use super::{Alignment, Side, Translator};
 use crate::rank::CANDIDATES;
 use crate::similarity::{Match, Ranking};
 use crate::store::{Buffer, Store, StoreWriter};
 use crate::{Context, Error, Result};
 
-/// Each word takes a search, so a table has at most this many.
-const MOST_WORDS: usize = 5_000;
 /// A fit to a dictionary alone takes a second, and is not kept waiting: its table has this share of the
 /// words, but no fewer than the least.
 const QUICK_SHARE: usize = 16;
@@ -25,7 +24,7 @@ impl Table {
     pub fn new(translator: &Translator, self_learning: bool, context: &Context) -> Result<Self> {
         let words = translator.from().len();
         let wanted =
-            if self_learning { MOST_WORDS } else { (words / QUICK_SHARE).clamp(LEAST_WORDS, MOST_WORDS) };
+            if self_learning { COMMON_WORDS } else { (words / QUICK_SHARE).clamp(LEAST_WORDS, COMMON_WORDS) };
         let rows: Vec<usize> = (0..wanted.min(words)).collect();
         let matches = translator.found(&rows, CANDIDATES, context)?.into_matches().into();
         Ok(Self { matches, candidates: translator.to().len() })

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use bstr::BStr;
 
-use super::candidates::{Asked, Batch, Features, is_searched_exactly};
+use super::candidates::{Asked, Batch, Features};
 use super::glossary::{Glossary, KNOWN, Ruling, obey};
 use super::{Alignment, Half, Side, inverted};
 use crate::algebra::MatrixView;
@@ -152,10 +152,13 @@ impl<'a> Translator<'a> {
     /// Every list has one length. So, by the default retrieval, a pair that must not be offered has a score
     /// of 0: one that the user rejected, or with a word whose vector is all zeros.
     pub fn rows(&self, rows: &[usize], k: usize, context: &Context) -> Result<Ranking> {
-        if k == 0 || self.glossaries().is_none() || rows.iter().all(|&row| self.obeyed_at(row).is_empty()) {
+        if k == 0 || self.glossaries().is_none() {
             return self.found(rows, k, context);
         }
         let rulings: Vec<_> = rows.iter().map(|&row| self.obeyed_at(row)).collect();
+        if rulings.iter().all(|rulings| rulings.is_empty()) {
+            return self.found(rows, k, context);
+        }
         let mut ranking = Ranking::zeros(rows.len(), k.min(self.to().len()))?;
         let mut slots: Vec<&mut [Match]> = ranking.iter_mut().collect();
         for (depth, places) in by_depth(&rulings, k) {
@@ -240,23 +243,9 @@ impl<'a> Translator<'a> {
         self.from().while_unchanged(|| table.complete(&searched, rows, k))
     }
 
-    /// Ranks some rows afresh. Those that bypass the index form a batch of their own, so that a word's answer does
-    /// not depend on its company.
+    /// Ranks some rows afresh.
     fn search(&self, rows: &[usize], k: usize, context: &Context) -> Result<Ranking> {
-        let rank =
-            |rows: &[usize]| self.rank(self.from().gather(rows)?.view(), Asked::Rows(rows), k, context);
-        let is_exact = |row: &usize| self.to.index.is_none() || is_searched_exactly(*row);
-        if rows.iter().all(is_exact) || !rows.iter().any(is_exact) {
-            return rank(rows);
-        }
-        let (exact, indexed): (Vec<usize>, Vec<usize>) = rows.iter().copied().partition(is_exact);
-        let batches = [rank(&indexed)?, rank(&exact)?];
-        let mut ranking = Ranking::zeros(rows.len(), batches[0].width())?;
-        let mut found = batches.each_ref().map(Ranking::iter);
-        for (row, slots) in rows.iter().zip(ranking.iter_mut()) {
-            slots.copy_from_slice(found[usize::from(is_exact(row))].next().unwrap_or_default());
-        }
-        Ok(ranking)
+        self.rank(self.from().gather(rows)?.view(), Asked::Rows(rows), k, context)
     }
 
     /// The `k` best translations of vectors in the query language's original, unmapped space.

@@ -21,7 +21,7 @@ mod tests;
 pub(crate) use clusters::cluster;
 pub(crate) use codes::{Codes, CodesSpool};
 pub(crate) use dense::map_similarities;
-pub(crate) use index::{EarlierIndex, Index, Wanted};
+pub(crate) use index::{EarlierIndex, Index, Then, Wanted};
 use kernels::Kernel;
 pub(crate) use operand::{Operand, Searchable};
 pub(crate) use ranking::Heaps;

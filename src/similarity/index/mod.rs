@@ -30,13 +30,23 @@ const GROUPS: usize = 256;
 const GROUP_SIZE: usize = 32;
 const WORTH_SORTING: usize = 16 * GROUP_SIZE;
 
+/// Rewrites a query's matches as soon as they are found, while their vectors are in the cache.
+pub(crate) type Then<'a> = &'a (dyn Fn(usize, &mut [Match]) + Sync);
+
 /// What a search gives each query.
 #[derive(Clone, Copy)]
 pub(crate) struct Wanted<'a> {
     pub k: usize,
     pub precision: Precision,
-    /// Rewrites a query's matches as soon as they are found, while their vectors are in the cache.
-    pub then: &'a (dyn Fn(usize, &mut [Match]) + Sync),
+    pub then: Then<'a>,
+}
+
+impl Wanted<'_> {
+    /// Searches without an index.
+    pub fn among_all(self, [queries, rows]: [Operand; 2], context: &Context) -> Result<Ranking> {
+        let mut ranking = super::nearest(queries, rows, self.k, self.precision, context)?;
+        ranking.update(context, self.then).map(|()| ranking)
+    }
 }
 
 #[derive(Clone)]
@@ -105,14 +115,13 @@ impl Index {
 /// Each query's best rows among those that `visit` has its shortlist meet.
 fn in_tasks(
     [queries, rows]: [Operand; 2],
-    Wanted { k, precision, then }: Wanted,
+    wanted @ Wanted { k, precision, then }: Wanted,
     context: &Context,
     visit: &(dyn Fn(&mut [Shortlist]) -> Result<()> + Sync),
 ) -> Result<Ranking> {
     let width = k.max(NEIGHBORS);
     if k == 0 || k > MOST_NEIGHBORS || 2 * width > rows.rows() {
-        let mut ranking = super::nearest(queries, rows, k, precision, context)?;
-        return ranking.update(context, then).map(|()| ranking);
+        return wanted.among_all([queries, rows], context);
     }
     context.device().check()?;
     let mut ranking = Ranking::zeros(queries.rows(), k)?;
