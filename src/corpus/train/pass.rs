@@ -72,12 +72,12 @@ impl<'a, S: Simd> Slot<'a, S> {
         assign(simd, self.before, 1.0, self.now);
     }
 
-    /// Adds the whole change to every term, as word2vec and fastText do.
+    /// Adds a `share` of the change to every term. word2vec and fastText add all of it.
     #[inline(always)]
-    fn distribute(&self, simd: S, terms: &[Term<S>]) {
+    fn distribute(&self, simd: S, terms: &[Term<S>], share: f32) {
         add(simd, self.now, -1.0, self.before);
         for &(row, _) in terms {
-            add(simd, row, 1.0, self.now);
+            add(simd, row, share, self.now);
         }
     }
 
@@ -86,14 +86,8 @@ impl<'a, S: Simd> Slot<'a, S> {
     #[inline(always)]
     fn renew(&self, simd: S, whole: Self, parts: &[Term<S>], damping: f32) {
         assign(simd, self.now, 1.0, whole.now);
-        add(simd, self.now, -1.0, whole.before);
-        // The first part is the word's own row, which makes up for what the shared ones do not get.
-        let mut withheld = 0.0;
-        for &(row, weight) in &parts[1..] {
-            add(simd, row, damping, self.now);
-            withheld += (1.0 - damping) * weight;
-        }
-        add(simd, parts[0].0, 1.0 + withheld / parts[0].1, self.now);
+        assign(simd, self.before, 1.0, whole.before);
+        self.distribute(simd, parts, damping);
         self.compose(simd, parts);
         assign(simd, whole.now, 1.0, self.now);
         assign(simd, whole.before, 1.0, self.now);
@@ -184,8 +178,10 @@ impl WithSimd for Pass<'_> {
             for newest in front..front + TWINS {
                 let (slot, oldest) = (&ring[newest % span], newest.wrapping_sub(span));
                 match origins.get(oldest) {
-                    Some(Origin { whole: Some(whole), .. }) => slot.distribute(simd, &[(whole.now, 1.0)]),
-                    Some(Origin { parts, .. }) => slot.distribute(simd, &terms[parts.clone()]),
+                    Some(Origin { whole: Some(whole), .. }) => {
+                        slot.distribute(simd, &[(whole.now, 1.0)], 1.0)
+                    }
+                    Some(Origin { parts, .. }) => slot.distribute(simd, &terms[parts.clone()], 1.0),
                     None => {}
                 }
                 if let Some(Origin { whole, parts, damping }) = origins.get(newest) {
@@ -244,7 +240,7 @@ impl WithSimd for Pass<'_> {
             }
             if options.cbow {
                 for twin in 0..twins.len() {
-                    means[twin].distribute(simd, &neighbors[twin]);
+                    means[twin].distribute(simd, &neighbors[twin], 1.0);
                 }
             }
         }
@@ -258,7 +254,7 @@ mod tests {
     use crate::{Context, Vocabulary};
 
     #[test]
-    fn a_frequent_word_keeps_its_whole_change_and_passes_less_to_its_relatives() {
+    fn a_frequent_word_passes_the_same_part_of_its_change_to_all_its_rows() {
         let options = TrainOptions { dimension: 16, ..TrainOptions::default() };
         let words = Vocabulary::new(["walking", "walkings"]).unwrap();
         let census = Census { words, counts: vec![1_000, 3], rows: vec![0, 1] };
@@ -270,8 +266,7 @@ mod tests {
         simd.vectorize(Renewal(&network));
 
         let rows: Vec<f32> = network.input.rows_mut().map(|row| row[0]).collect();
-        let sum: f32 = parts.of(0).iter().map(|part| part.weight * rows[part.row as usize]).sum();
-        assert!((sum / total_weight(parts.of(0)) - 1.0).abs() < 1e-5);
-        assert!((0.2..0.6).contains(&rows[parts.of(1)[1].row as usize]), "{rows:?}");
+        // With more in its own row, an unseen form of the word would no longer lie near it.
+        assert!(parts.of(0).iter().all(|part| rows[part.row as usize] == 0.5), "{rows:?}");
     }
 }

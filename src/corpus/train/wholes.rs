@@ -19,8 +19,8 @@ pub(super) struct Whole {
     row: u32,
     /// One less than the period, which is a power of two.
     mask: u32,
-    /// The share of its change that the n-grams which it has in common with other words get. Each of those words
-    /// makes the same corrections unaware of the others, and given whole, their sum would overshoot.
+    /// The share of its change that a renewal keeps. Words with n-grams in common make the same corrections unaware
+    /// of each other, and in full their sum would overshoot.
     pub damping: f32,
 }
 
@@ -46,7 +46,7 @@ impl Wholes {
             (period > 1 && parts.of(word).len() > 1).then(|| {
                 rows += 2;
                 let period = 1u32 << period.ilog2();
-                Whole { row: rows - 2, mask: period - 1, damping: (period as f32).cbrt().recip() }
+                Whole { row: rows - 2, mask: period - 1, damping: (period as f32).sqrt().sqrt().recip() }
             })
         };
         let of = (0..parts.words()).map(whole).collect();
