@@ -13,7 +13,8 @@ const VOTE_STEPS: f32 = 3.0;
 const LENGTH_STEPS: f32 = 16.0;
 
 /// The entries of a text's index that one sentence may read. Lists grow with the text, so a fixed number would leave
-/// only the rarest words to search by. It grows more slowly than they do, and not for ever, to keep the time linear.
+/// only the rarest words to search by. It grows more slowly than they do, and is capped where reading
+/// would take longer than scoring.
 fn allowance(tokens: usize) -> usize {
     (5 * tokens.isqrt() / 2).clamp(1_500, 16_000)
 }
@@ -157,7 +158,9 @@ mod tests {
         let filler = " la".repeat(300);
         let mut builders = [None; 2].map(DocumentsBuilder::new);
         for (builder, filler) in builders.iter_mut().zip(["", &filler]) {
-            (0..1_600).for_each(|line| drop(builder.push_sentence(format!("river {line}{filler}")).unwrap()));
+            for line in 0..1_600 {
+                builder.push_sentence(format!("river {line}{filler}")).unwrap();
+            }
         }
         let listed = DocumentsBuilder::finish_both(builders, &Context::new()).unwrap().map(|documents| {
             let index = Index::new(&Text::new(&documents));

@@ -135,5 +135,9 @@ fn the_processor_gets_its_own_kernels() {
     #[cfg(not(any(target_arch = "aarch64", target_arch = "x86_64")))]
     let is_vectorised = false;
     assert!(names.iter().all(|&name| (name != "portable") == is_vectorised));
-    assert_eq!(Solo::available().count() > 1, is_vectorised);
+    #[cfg(not(target_arch = "x86_64"))]
+    let is_wide = false;
+    #[cfg(target_arch = "x86_64")]
+    let is_wide = is_x86_feature_detected!("avx512vbmi") && is_x86_feature_detected!("avx512vnni");
+    assert_eq!(Solo::available().count(), 1 + usize::from(is_vectorised) + usize::from(is_wide));
 }
