@@ -4,15 +4,16 @@
     cargo build --release --bin palama --example features
     python benches/fit_documents.py DATA PAIRS OUT [--write] [--leave-out]
 
-The texts are news, Europarl and LibreOffice's help pages, translated in part or not at all. The runs of
-fit_ranker.py join them, since they show spelling and inflection in many more languages. Neither the Bible nor
-any test word is read. Delete OUT/documents after a change to `learn`.
+The texts are news, Europarl and LibreOffice's help pages, translated in part or not at all. Some are too
+short for good vectors. The runs of fit_ranker.py join them, since they show spelling and inflection in many
+more languages. Neither the Bible nor any test word is read. Delete OUT/documents after a change to `learn`.
 """
 
 import argparse
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import fit_ranker
@@ -28,6 +29,9 @@ MOST_WORDS = 2500
 VECTOR_STEP = 5
 # The share of a dictionary's words that a run with `--dictionary` is given.
 KNOWN_ONE_IN = 6
+# A short text lacks the translations of many words, and confidence must allow for that. So these runs also count
+# the words that cannot be right. Only the French dictionary lists enough inflected forms to tell which those are.
+EVERY_WORD = {"short-fr", "given-fr"}
 
 
 @dataclass
@@ -38,6 +42,7 @@ class Case:
     target: Path
     gold: Dictionary
     has_dictionary: bool = False
+    source_vectors: Path | None = None
 
 
 def third(name: str) -> int:
@@ -66,10 +71,12 @@ def cases(data: Path, pages: Path, folder: Path) -> Iterator[Case]:
                 dictionary.setdefault(word, []).append(translation)
         return {word: listed for word, listed in dictionary.items() if word not in listed}
 
-    def europarl(language: str, start: int, end: int) -> Path:
-        path = folder / f"europarl.{language}.{start}-{end}.txt"
-        path.write_text("\n".join(read_lines(data / f"corpora/europarl.{language}.txt.gz")[start:end]) + "\n")
+    def part(corpus: str, language: str, start: int, end: int) -> Path:
+        path = folder / f"{corpus}.{language}.{start}-{end}.txt"
+        path.write_text("\n".join(read_lines(data / f"corpora/{corpus}.{language}.txt.gz")[start:end]) + "\n")
         return path
+
+    europarl, flores = partial(part, "europarl"), partial(part, "flores")
 
     french, sinhala, german = (
         gold(read_pairs(data / f"dictionaries/full/en-{language}.tsv.gz"), language)
@@ -82,6 +89,13 @@ def cases(data: Path, pages: Path, folder: Path) -> Iterator[Case]:
     yield Case("halves", "fr", europarl("en", 0, 25000), europarl("fr", 25000, 50000), french)
     yield Case("overlap", "fr", europarl("en", 0, 12000), europarl("fr", 9000, 21000), french)
     yield Case("known", "fr", europarl("en", 22000, 34000), europarl("fr", 38000, 50000), french, True)
+    web = data / "vectors/web.en.vec.gz"
+    yield Case("short-fr", "fr", europarl("en", 30000, 33000), europarl("fr", 31500, 34500), french)
+    yield Case("short-si", "si", flores("en", 0, 5000), flores("si", 2500, 7500), sinhala)
+    yield Case(
+        "given-fr", "fr", europarl("en", 40000, 41500), europarl("fr", 40000, 41500), french, False, web
+    )
+    yield Case("given-si", "si", flores("en", 4500, 8500), flores("si", 4500, 8500), sinhala, False, web)
     english = help_pages(pages, "en-US", 0, folder / "help.en")
     yield Case("help-de", "de", english, help_pages(pages, "de", 1, folder / "help.de"), german)
 
@@ -90,6 +104,8 @@ def document_dumps(all_cases: Iterator[Case], folder: Path, tools: Path) -> Iter
     for case in all_cases:
         words, known = folder / f"{case.name}.tsv", folder / f"{case.name}.known.tsv"
         command, asked = ["learn", str(case.source), str(case.target)], case.gold
+        if case.source_vectors:
+            command = ["learn", str(case.source_vectors), str(case.target), "--source", str(case.source)]
         if case.has_dictionary:
             given = {word: case.gold[word] for word in list(case.gold)[:12000:KNOWN_ONE_IN]}
             write_dictionary(known, given)
@@ -100,7 +116,8 @@ def document_dumps(all_cases: Iterator[Case], folder: Path, tools: Path) -> Iter
         # A dictionary that is read backwards lacks many right answers, so it counts for less.
         for direction, most in (("forward", MOST_WORDS), ("reverse", MOST_WORDS // 3)):
             path = folder / f"{case.name}.{direction}"
-            if found := dump(run, command, words, path, tools, direction, str(most)):
+            choice = "every" if direction == "forward" and case.name in EVERY_WORD else direction
+            if found := dump(run, command, words, path, tools, choice, str(most)):
                 yield replace(found, name=f"{case.name} {direction}", language=f"{case.language} documents")
 
 
