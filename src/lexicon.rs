@@ -22,9 +22,11 @@ pub struct Entry {
     pub score: f32,
     /// The part of speech of both words, if the dictionary gives one.
     pub pos: Pos,
-    /// Whether the score is a 1 that an export gave to a known pair, and nobody has marked since.
-    /// [`revise`](crate::revise) takes that for no decision.
+    /// Whether the score is a 1 that nobody has marked: an export gave it to a known pair, or the row is blank in
+    /// a sheet for review. [`revise`](crate::revise) takes that for no decision.
     pub is_exported: bool,
+    /// Whether such a row has no confidence either, so that nothing shows if its translation was typed over.
+    pub(crate) is_blank: bool,
     pub(crate) file: FullerFile,
 }
 
@@ -32,7 +34,15 @@ impl Entry {
     /// A pair with no part of speech.
     pub fn new(source: impl Into<BString>, target: impl Into<BString>, score: f32) -> Self {
         let (source, target) = (source.into(), target.into());
-        Self { source, target, score, pos: Pos::Unknown, is_exported: false, file: FullerFile::default() }
+        Self {
+            source,
+            target,
+            score,
+            pos: Pos::Unknown,
+            is_exported: false,
+            is_blank: false,
+            file: FullerFile::default(),
+        }
     }
 
     /// The same pair with a part of speech.

@@ -37,9 +37,14 @@ type Typed<'r> = (&'r Entry, Option<Entry>);
 pub(super) fn decisions(alignment: &Alignment, sheet: &Lexicon, context: &Context) -> Result<Lexicon> {
     let (mut entries, mut open, mut rejected, mut standing) = (Vec::new(), Vec::new(), Vec::new(), 0);
     let translator = alignment.translator(Side::Source);
+    let mut blank = 0;
     for row in &sheet.entries {
         if row.score == 0.0 || row.score == 1.0 && !row.is_exported {
             entries.push(row.clone());
+            continue;
+        }
+        if row.is_blank {
+            blank += 1;
             continue;
         }
         let scored = |score: f32| Entry { score, ..row.clone() };
@@ -69,8 +74,15 @@ pub(super) fn decisions(alignment: &Alignment, sheet: &Lexicon, context: &Contex
     }
     ensure!(
         !entries.is_empty() || standing + rejected.len() > 0,
-        "none of the {untouched} rows has a decision; put 1 or yes beside a pair to accept it, and 0 or no to reject it"
+        "none of the {} rows has a decision; put 1 or yes beside a pair to accept it, and 0 or no to reject it",
+        untouched + blank
     );
+    if blank > 0 {
+        context.note(format!(
+            "rows that hold neither a decision nor a confidence change nothing, even if they were typed over: \
+             {blank}; put 1 or yes beside any that you accept"
+        ));
+    }
     if untouched > 0 {
         context
             .note(format!("rows that hold a confidence and no decision, and so change nothing: {untouched}"));

@@ -184,6 +184,29 @@ fn an_unmarked_known_row_of_a_workbook_is_no_yes() {
 }
 
 #[test]
+fn a_blank_row_under_a_column_for_decisions_is_no_yes() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let read = |text: String| {
+        std::fs::write(&file, text).unwrap();
+        Lexicon::open(&file).unwrap()
+    };
+    let [source, target] = [0, 1].map(|side| word(side, 310));
+    let fix = word(1, 5);
+    // The model's own guess, and a wrong translation of a known word.
+    let blanks = [format!("{},{},\n", word(0, 311), word(1, 311)), format!("{},{fix},\n", word(0, 290))];
+    for (label, mark) in [("decision", "no"), ("decision", "1"), ("correction", &*fix)] {
+        let marked = format!("source,target,{label}\n{source},{target},{mark}\n");
+        let expected = stored(&revised(&MODEL, &read(marked.clone())));
+        for blank in blanks.iter().chain([&format!("{source},{target},\n")]) {
+            assert!(stored(&revised(&MODEL, &read(marked.clone() + blank))) == expected, "{marked}{blank}");
+        }
+    }
+    let unmarked = read(format!("source,target,decision\n{}", blanks.concat()));
+    let refusal = revise(&MODEL, &unmarked, &Context::new()).unwrap_err().to_string();
+    assert!(refusal.contains("none of the 2 rows has a decision"), "{refusal}");
+}
+
+#[test]
 fn a_rejected_translation_can_be_typed_back() {
     let ([plain, corrected], [one, other]) =
         ([310, 311].map(|row| word(0, row)), [310, 311].map(|row| word(1, row)));

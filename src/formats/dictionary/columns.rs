@@ -48,6 +48,8 @@ pub(super) struct Columns {
     pub roles: Vec<Role>,
     /// How many rows are title and header.
     pub preamble: usize,
+    /// Whether the header has a column for a reviewer's decisions or corrections.
+    pub is_for_review: bool,
 }
 
 /// A line and what is wrong with it.
@@ -107,7 +109,8 @@ impl Columns {
                 None => column.role_of_text(&columns[target])?,
             });
         }
-        Ok(Self { source, target, roles, preamble })
+        let is_for_review = labelled(Label::Decision).or(labelled(Label::Correction)).is_some();
+        Ok(Self { source, target, roles, preamble, is_for_review })
     }
 }
 

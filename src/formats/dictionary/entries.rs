@@ -118,6 +118,7 @@ impl Table {
             decision.is_none() && score == Some(1.0) && self.columns.roles.contains(&Role::Corrections);
         self.has_scores |= score.is_some_and(|score| score > 0.0);
         self.first_unscored = self.first_unscored.or(score.is_none().then_some(row.line));
+        let score = score.or((!self.columns.is_for_review).then_some(1.0));
         let source = self.word(source)?;
         let offered = [target].into_iter().chain(cells.alternatives).map(|target| (target, false));
         for (target, is_correction) in offered.chain(cells.correction.map(|target| (target, true))) {
@@ -147,7 +148,7 @@ impl Table {
                     remark("left out glosses in brackets", row.text);
                 }
                 let words = [0, 1].map(|side| bare[side].as_deref().map_or(words[side], str::as_bytes));
-                let place = pairs.add(words, cells.pos, score.filter(|_| !is_correction).unwrap_or(1.0))?;
+                let place = pairs.add(words, cells.pos, if is_correction { Some(1.0) } else { score })?;
                 if is_exported {
                     pairs.mark_exported(place);
                 }
@@ -288,7 +289,8 @@ impl Table {
                 "other rows say yes, and this one neither yes nor no; fill it in or delete it".into(),
             )),
             Some(line) if self.has_scores => {
-                remarks.say(format!("rows without a score count as 1, as on line {line}"));
+                let exception = if self.columns.is_for_review { ", except in revising a model" } else { "" };
+                remarks.say(format!("rows without a score count as 1, as on line {line}{exception}"));
                 Ok(())
             }
             _ => Ok(()),

@@ -45,6 +45,8 @@ pub(crate) struct Pairs {
     details: HashMap<usize, Details>,
     /// The rows that are [exported](crate::Entry::is_exported).
     exported: HashSet<usize>,
+    /// The rows that are [blank](crate::Entry::is_blank).
+    blank: HashSet<usize>,
     /// The bytes of all the words and details that were given, repeats included.
     size: usize,
 }
@@ -54,13 +56,14 @@ impl Pairs {
         Self { purpose, ..Self::default() }
     }
 
-    /// Returns the pair's row.
+    /// Returns the pair's row. With no score it is blank, unless an earlier line has scored it.
     pub(super) fn add(
         &mut self,
         [source, target]: [&[u8]; 2],
         pos: Pos,
-        score: f32,
+        score: impl Into<Option<f32>>,
     ) -> Result<usize, String> {
+        let score = score.into();
         if source.len().max(target.len()) > MAX_WORD_LENGTH {
             return Err(format!("a word is longer than {MAX_WORD_LENGTH} bytes"));
         }
@@ -73,11 +76,17 @@ impl Pairs {
         self.spend(source.len() + target.len())?;
         if let Some(row) = self.rows.get_mut(place) {
             self.is_partial |= pos.or(row.1) != row.1.or(pos);
-            (row.1, row.2) = (pos.or(row.1), score);
-            self.exported.remove(&place);
+            row.1 = pos.or(row.1);
+            if let Some(score) = score {
+                row.2 = score;
+                self.exported.remove(&place);
+                self.blank.remove(&place);
+            }
             self.text.truncate(start);
         } else {
-            self.rows.push(([start, start + source.len(), self.text.len()].map(|at| at as u32), pos, score));
+            let bounds = [start, start + source.len(), self.text.len()].map(|at| at as u32);
+            self.rows.push((bounds, pos, score.unwrap_or(1.0)));
+            self.blank.extend(score.is_none().then_some(place));
         }
         Ok(place)
     }
@@ -96,7 +105,11 @@ impl Pairs {
     }
 
     pub(super) fn is_exported(&self, row: usize) -> bool {
-        self.exported.contains(&row)
+        self.exported.contains(&row) || self.is_blank(row)
+    }
+
+    pub(super) fn is_blank(&self, row: usize) -> bool {
+        self.blank.contains(&row)
     }
 
     fn spend(&mut self, size: usize) -> Result<(), String> {

@@ -45,6 +45,7 @@ impl Lexicon {
         let entries = pairs.iter().enumerate().map(|(row, ([source, target], pos, score))| Entry {
             pos,
             is_exported: pairs.is_exported(row),
+            is_blank: pairs.is_blank(row),
             file: pairs.file.clone(),
             ..Entry::new(source, target, score)
         });
