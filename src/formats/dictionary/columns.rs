@@ -109,7 +109,7 @@ impl Columns {
                 None => column.role_of_text(&columns[target])?,
             });
         }
-        let is_for_review = labelled(Label::Decision).or(labelled(Label::Correction)).is_some();
+        let is_for_review = labels.iter().any(|label| label.is_for_review());
         Ok(Self { source, target, roles, preamble, is_for_review })
     }
 }

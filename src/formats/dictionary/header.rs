@@ -29,6 +29,13 @@ pub(super) enum Label {
     Unknown,
 }
 
+impl Label {
+    /// Whether a reviewer fills in the column.
+    pub fn is_for_review(self) -> bool {
+        matches!(self, Self::Decision | Self::Correction)
+    }
+}
+
 /// Of several labels for a side, the earliest here wins: "source language" may head a column of codes.
 const SOURCES: &str = "source src sourceword srcword sourceterm sourcetext headword l1 word1 term1 \
     sourcelanguage lang1 language1";
@@ -98,11 +105,23 @@ fn labels(row: &Row, is_first: bool) -> Result<Option<Vec<Label>>, String> {
         None if is_first => sides_in_order(&keys)?,
         sides => sides,
     };
-    let Some((source, target)) = sides else { return Ok(None) };
+    let meaning = |key: &str| {
+        MEANINGS.iter().find(|(_, labels)| place(labels, stem(key)).is_some()).map(|&(label, _)| label)
+    };
+    let Some((source, target)) = sides else {
+        let is_for_review = keys.iter().any(|key| meaning(key).is_some_and(Label::is_for_review));
+        if is_first && is_for_review && named(SOURCES).is_some() {
+            return Err(
+                "the header has a column for decisions or corrections, but none for the translations \
+                that they judge; add that column, or label it target"
+                    .into(),
+            );
+        }
+        return Ok(None);
+    };
     let label = |(column, key): (usize, &String)| {
-        let meaning = MEANINGS.iter().find(|(_, labels)| place(labels, stem(key)).is_some());
         let detail = Detail::labelled(stem(key)).map_or(Label::Unknown, Label::Detail);
-        match meaning.map_or(detail, |&(label, _)| label) {
+        match meaning(key).unwrap_or(detail) {
             _ if column == source => Label::Source,
             _ if column == target => Label::Target,
             Label::Score | Label::Unknown if row.cells[column].contains(&b'%') => Label::Percentage,

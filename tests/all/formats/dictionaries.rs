@@ -88,6 +88,14 @@ fn words_that_look_like_labels_are_kept() {
 }
 
 #[test]
+fn a_header_with_decisions_needs_a_target() {
+    for text in ["source,decision\ncoin,no\nsnake,yes\n", "Source\tCorrection\ncoin\tsarafu\n"] {
+        assert_refused(lexicon(text).0, "line 1: the header has a column for decisions or corrections");
+    }
+    assert_eq!(lexicon("decision\tuamuzi\n").0.unwrap(), pairs(&[("decision", "uamuzi")]));
+}
+
+#[test]
 fn phrases_need_a_tab_and_other_lines_are_counted() {
     let (found, notes) = lexicon("ice cream\tglace\ncat chat\nhot dog hot-dog\nalone\ndog\tchien\tnoun\n");
     assert_eq!(found.unwrap(), pairs(&[("ice cream", "glace"), ("cat", "chat"), ("dog", "chien")]));
