@@ -159,7 +159,7 @@ impl<'a> Table<'a> {
     }
 
     fn tags(&self) -> [Option<&str>; 2] {
-        [0, 1].map(|side| self.header.as_ref().map(|header| &*header.tags[side]))
+        [0, 1].map(|side| self.header.as_ref()?.tags[side].as_deref())
     }
 
     /// A blank row, a title or the header is an empty pair, so that pair N is still row N.

@@ -1,4 +1,4 @@
-//! The header of a table of sentences, if it names their languages.
+//! The header of a table of sentences, if it names their languages or calls them source and target.
 
 use bstr::ByteSlice;
 use isolang::Language;
@@ -10,7 +10,7 @@ use crate::formats::names::tag_of_name;
 pub(super) struct Header {
     pub columns: [usize; 2],
     pub labels: [Vec<u8>; 2],
-    pub tags: [String; 2],
+    pub tags: [Option<String>; 2],
     /// The number of its cells.
     pub width: usize,
 }
@@ -22,31 +22,36 @@ impl Header {
             |row: &&Vec<&[u8]>| row.iter().filter(|cell| !cell.trim_ascii().is_empty()).count() < 2;
         let mut rows = rows.iter().filter(|row| !is_title(row));
         let (Some(first), Some(second)) = (rows.next(), rows.next()) else { return Ok(None) };
-        let named = languages(first, asked);
         // Some tables give the two languages on every row.
-        if named.len() < 2
-            || named.iter().all(|(_, tag)| *tag == named[0].1)
-            || languages(second, asked).len() >= 2
-        {
+        if languages(second, asked).len() >= 2 {
             return Ok(None);
+        }
+        let header = |columns: [usize; 2], tags| Self {
+            columns,
+            labels: columns.map(|column| first[column].to_vec()),
+            tags,
+            width: first.len(),
+        };
+        let named = languages(first, asked);
+        if named.iter().all(|(_, tag)| *tag == named[0].1) {
+            let [source, target] =
+                ["source", "target"].map(|side| first.iter().position(|cell| label(cell) == side));
+            return Ok(source.zip(target).map(|columns| header(columns.into(), [None, None])));
         }
         let tags: Vec<&str> = named.iter().map(|(_, tag)| &**tag).collect();
         let mut choice = Languages::new(asked);
         let places = choice.places(&tags)?.ok_or_else(|| choice.advice())?;
-        let columns = places.map(|place| named[place].0);
-        Ok(Some(Self {
-            columns,
-            labels: columns.map(|column| first[column].to_vec()),
-            tags: places.map(|place| tags[place].into()),
-            width: first.len(),
-        }))
+        Ok(Some(header(places.map(|place| named[place].0), places.map(|place| Some(tags[place].into())))))
     }
+}
+
+fn label(cell: &[u8]) -> String {
+    cell.trim_ascii().to_str_lossy().trim_matches('"').to_lowercase()
 }
 
 /// The columns of a row that hold a language's English name or its code, with their tags.
 fn languages(row: &[&[u8]], asked: [Option<&str>; 2]) -> Vec<(usize, String)> {
-    let labels: Vec<String> =
-        row.iter().map(|cell| cell.trim_ascii().to_str_lossy().trim_matches('"').to_lowercase()).collect();
+    let labels: Vec<String> = row.iter().map(|cell| label(cell)).collect();
     let is_code = |label: &str| label.split(['-', '_']).next().and_then(Language::from_639_1).is_some();
     let is_asked = |label: &str| asked.iter().flatten().any(|asked| is_named(asked, label));
     // Codes are words too, so they count only beside one that is expected.

@@ -88,6 +88,16 @@ fn a_header_chooses_the_columns_of_the_languages() {
 }
 
 #[test]
+fn the_header_of_a_mined_table_is_no_pair() {
+    for table in [
+        "\u{feff}score,source,target\r\n\"1.0000\",\"Robert Martina Oslo\",\"Oslo Robert Martina\"\r\n",
+        "Target,Source\nOslo Robert Martina,Robert Martina Oslo\n",
+    ] {
+        assert_eq!(links(&[("t.csv", table.as_bytes())], "t.csv").unwrap(), "\n0-1 1-2 2-0\n", "{table}");
+    }
+}
+
+#[test]
 fn a_file_that_cannot_be_paired_is_refused_with_its_line() {
     let cut = memory(&[unit(&[("en", "a"), ("de", "b")])]);
     let files: [(&str, &[u8]); 11] = [
