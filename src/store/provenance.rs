@@ -30,10 +30,13 @@ impl Provenance {
         Self { whole: None, ..self.clone() }
     }
 
+    fn is_at(&self, path: &Path) -> bool {
+        self.file.is_some() && self.file == Self::new(path.metadata().ok(), None).file
+    }
+
     /// Fails if writing `contents`, or else an export, to `output` would lose what the file holds.
     pub fn protect(&self, output: &Path, contents: Option<Contents>) -> Result<()> {
-        let is_same = self.file.is_some() && self.file == Self::new(output.metadata().ok(), None).file;
-        if is_same && (contents.is_none() || contents != self.whole) {
+        if self.is_at(output) && (contents.is_none() || contents != self.whole) {
             return Err(Error::Conflict(format!(
                 "{} is one of the inputs; choose another output",
                 output.display()
@@ -57,7 +60,13 @@ impl FullerFile {
     pub fn protect<'a>(files: impl IntoIterator<Item = &'a Self>, output: &Path) -> Result<()> {
         let mut seen = HashSet::default();
         let files = files.into_iter().filter_map(|file| file.0.as_deref());
-        files.filter(|file| seen.insert(file.file)).try_for_each(|file| file.protect(output, None))
+        if files.filter(|file| seen.insert(file.file)).any(|file| file.is_at(output)) {
+            return Err(Error::Conflict(format!(
+                "{} holds notes, columns or other details that would be lost; save under another name",
+                output.display()
+            )));
+        }
+        Ok(())
     }
 }
 

@@ -76,42 +76,47 @@ impl Table {
     }
 
     pub fn read(&mut self, row: &Row, pairs: &mut Pairs, remarks: &mut Remarks) -> Result<(), String> {
-        let mut remark = |kind, text: &[u8]| remarks.add(kind, || row.line, text);
+        let mut leave_out = |kind| {
+            pairs.is_partial = true;
+            remarks.add(kind, || row.line, row.text);
+        };
         if let Some((line, text)) = &self.heading
             && (row.line <= *line || super::rows::trim(row.text) == super::rows::trim(text))
         {
             // These two labels, which palama writes, cannot have been meant as a pair.
             let labels = [self.columns.source, self.columns.target].map(|column| row.cell(column));
             if labels != [Some(&b"source"[..]), Some(&b"target"[..])] {
-                remark("took lines as a heading", row.text);
+                leave_out("took lines as a heading");
             }
             return Ok(());
         }
         if row.text.starts_with(b"# ") && row.cell(0).is_some_and(|cell| cell.starts_with(b"# ")) {
-            remark("skipped comments", row.text);
+            leave_out("skipped comments");
             return Ok(());
         }
         let corrected = || row.cell(self.columns.roles.iter().position(|&role| role == Role::Corrections)?);
         let (Some(source), Some(target)) =
             (row.cell(self.columns.source), row.cell(self.columns.target).or_else(corrected))
         else {
-            remark("skipped lines that are not pairs", row.text);
+            leave_out("skipped lines that are not pairs");
             self.skipped += 1;
             self.first_skipped.get_or_insert_with(|| (row.line, excerpt(row.text)));
             return Ok(());
         };
         if [source, target].into_iter().any(is_error_value) {
-            remark("skipped rows in which a spreadsheet replaced a word with an error", row.text);
+            leave_out("skipped rows in which a spreadsheet replaced a word with an error");
             return Ok(());
         }
         self.paired += 1;
+        let mut remark = |kind, text: &[u8]| remarks.add(kind, || row.line, text);
         if row.lacks_tab {
             remark("split lines that have no tab at their space", row.text);
         }
         let cells = self.cells(row, pairs.purpose == Purpose::Graph, &mut remark)?;
         let decision = cells.decision.or(cells.correction.map(|_| 0.0));
         let score = decision.or(cells.score);
-        let kept = 2 + usize::from(score.is_some()) + usize::from(cells.pos != Pos::Unknown);
+        let optional = [row.cell(self.columns.target).is_some(), score.is_some(), cells.pos != Pos::Unknown];
+        let kept = 1 + cells.alternatives.len() + optional.into_iter().map(usize::from).sum::<usize>();
         pairs.is_partial |= row.cells.iter().filter(|cell| !cell.is_empty()).count() > kept;
         // An export gives a known pair a confidence of 1, which must not pass for a new yes.
         let is_exported =
@@ -145,6 +150,7 @@ impl Table {
             {
                 let bare = words.map(|word| drops_glosses.then(|| without_glosses(word)).flatten());
                 if bare != [None, None] {
+                    pairs.is_partial = true;
                     remark("left out glosses in brackets", row.text);
                 }
                 let words = [0, 1].map(|side| bare[side].as_deref().map_or(words[side], str::as_bytes));

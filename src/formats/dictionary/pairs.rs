@@ -152,10 +152,6 @@ impl Remarks {
         self.single.push(remark);
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.counted.is_empty() && self.single.is_empty()
-    }
-
     pub fn tell(self, path: &Path, context: &Context) {
         let counted =
             self.counted.iter().map(|(kind, count, first)| format!("{kind}: {count}, such as {first}"));

@@ -78,7 +78,7 @@ impl Pairs {
         if pairs.iter().len() == 0 {
             return Err(Error::format(path, None, "the dictionary has no entries"));
         }
-        if pairs.is_partial || !remarks.is_empty() {
+        if pairs.is_partial {
             pairs.file = FullerFile::at(path);
         }
         remarks.tell(path, context);

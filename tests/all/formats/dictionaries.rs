@@ -251,17 +251,36 @@ fn a_dictionary_is_saved_over_its_own_file_only_if_nothing_is_lost() {
     ] {
         let (folder, path) = file("words.csv", text);
         let read = Lexicon::open(&path).unwrap();
-        assert_refused(read.save(&path), "is one of the inputs");
-        assert_refused(open(&path).reversed().save(&path), "is one of the inputs");
+        assert_refused(read.save(&path), "would be lost; save under another name");
+        assert_refused(open(&path).reversed().save(&path), "would be lost; save under another name");
         assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
         read.save(folder.path().join("copy.csv")).unwrap();
     }
     let (_folder, path) = file("words.tsv", "run\tmarche\tnoun\nrun\tmarche\tverb\n");
-    assert_refused(Lexicon::open(&path).unwrap().save(&path), "is one of the inputs");
+    assert_refused(Lexicon::open(&path).unwrap().save(&path), "would be lost; save under another name");
     for text in [CLEAN, "source,target,score,pos\ncat,chat,0.5,noun\n"] {
         let (_folder, path) = file("words.csv", text);
         let reversed = Lexicon::open(&path).unwrap().reversed();
         reversed.save(&path).unwrap();
         assert_eq!(Lexicon::open(&path).unwrap(), reversed);
     }
+}
+
+#[test]
+fn a_remark_that_drops_no_text_does_not_stop_saving() {
+    for text in [
+        "km/h\tkm/h\t1.0\ncat\tchat\t1.0\n",
+        "cat\tchat\t0.5\ndog\tchien\n",
+        "cat\tchat\nsummer\tété\ndog chien\n",
+        "casa\thouse, home\nagua\twater\n",
+        "casa\thouse\thome\nagua\twater\n",
+    ] {
+        let (_folder, path) = file("words.tsv", text);
+        let read = Lexicon::open(&path).unwrap();
+        read.save(&path).expect(text);
+        assert_eq!(Lexicon::open(&path).unwrap(), read, "{text:?}");
+    }
+    let (_folder, path) = file("words.tsv", "bank (river)\trive\n");
+    let glossless = palama::infer::Dictionary::open(&path, &Context::new()).unwrap();
+    assert_refused(glossless.save(&path), "would be lost");
 }
