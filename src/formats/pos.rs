@@ -23,27 +23,32 @@ pub enum Pos {
     Unknown,
 }
 
-/// Each class, in the order of [`Pos`], with its LexInfo name and its other tags.
-const CLASSES: [(Pos, &str, &[&str]); 13] = [
-    (Pos::Noun, "noun", &["n", "nm", "nf"]),
-    (Pos::ProperNoun, "properNoun", &["np", "propn", "pn", "proper noun", "proper_noun", "name"]),
-    (Pos::Adjective, "adjective", &["adj"]),
-    (Pos::Verb, "verb", &["v", "vt", "vi", "vaux", "aux", "modal"]),
-    (Pos::Adverb, "adverb", &["adv", "preadv"]),
-    (Pos::Preposition, "preposition", &["pr", "prep", "adp", "adposition", "post", "postposition"]),
-    (Pos::Numeral, "numeral", &["num"]),
-    (Pos::Pronoun, "pronoun", &["prn", "pron", "rel"]),
-    (Pos::Conjunction, "conjunction", &["cnjcoo", "cnjsub", "cnjadv", "conj", "cconj", "sconj"]),
-    (Pos::Determiner, "determiner", &["det", "predet", "detnt", "article"]),
-    (Pos::Interjection, "interjection", &["ij", "intj", "interj"]),
-    (Pos::Punctuation, "punctuation", &["punct", "sent", "cm", "lpar", "rpar", "lquest", "guio", "apos"]),
-    (Pos::Unknown, "", &[]),
+/// Each class, in the order of [`Pos`], with its LexInfo name, its other names, and the tags that say more.
+const CLASSES: [(Pos, &str, &[&str], &[&str]); 13] = [
+    (Pos::Noun, "noun", &["n"], &["nm", "nf"]),
+    (Pos::ProperNoun, "properNoun", &["np", "propn", "pn", "proper noun", "proper_noun", "name"], &[]),
+    (Pos::Adjective, "adjective", &["adj"], &[]),
+    (Pos::Verb, "verb", &["v"], &["vt", "vi", "vaux", "aux", "modal"]),
+    (Pos::Adverb, "adverb", &["adv"], &["preadv"]),
+    (Pos::Preposition, "preposition", &["pr", "prep", "adp", "adposition"], &["post", "postposition"]),
+    (Pos::Numeral, "numeral", &["num"], &[]),
+    (Pos::Pronoun, "pronoun", &["prn", "pron"], &["rel"]),
+    (Pos::Conjunction, "conjunction", &["conj"], &["cnjcoo", "cnjsub", "cnjadv", "cconj", "sconj"]),
+    (Pos::Determiner, "determiner", &["det"], &["predet", "detnt", "article"]),
+    (Pos::Interjection, "interjection", &["ij", "intj", "interj"], &[]),
+    (Pos::Punctuation, "punctuation", &["punct"], &["sent", "cm", "lpar", "rpar", "lquest", "guio", "apos"]),
+    (Pos::Unknown, "", &[], &[]),
 ];
+
+/// A tag without the start of its URI or the full stop of its abbreviation.
+fn bare(tag: &str) -> &str {
+    tag.rsplit('#').next().unwrap_or(tag).trim_end_matches('.')
+}
 
 impl Pos {
     /// The class of a LexInfo name or URI, an Apertium tag or a Universal Dependencies tag, in any case.
     pub fn from_tag(tag: &str) -> Self {
-        let tag = tag.rsplit('#').next().unwrap_or(tag).trim_end_matches('.');
+        let tag = bare(tag);
         let is = |name: &&str| name.eq_ignore_ascii_case(tag);
         // LexInfo's finer classes end in the name of their parent, as `commonNoun` does.
         let refines = |name: &str| {
@@ -52,12 +57,19 @@ impl Pos {
                 ending.starts_with(char::is_uppercase) && ending.eq_ignore_ascii_case(name)
             })
         };
-        (CLASSES.iter().find(|(_, name, _)| is(name)))
-            .or_else(|| CLASSES.iter().find(|(_, _, tags)| tags.iter().any(is)))
+        (CLASSES.iter().find(|(_, name, ..)| is(name)))
+            .or_else(|| CLASSES.iter().find(|(_, _, others, finer)| others.iter().chain(*finer).any(is)))
             .or_else(|| {
-                CLASSES.iter().filter(|(_, name, _)| refines(name)).max_by_key(|(_, name, _)| name.len())
+                CLASSES.iter().filter(|(_, name, ..)| refines(name)).max_by_key(|(_, name, ..)| name.len())
             })
             .map_or(if tag.starts_with("vb") { Self::Verb } else { Self::Unknown }, |class| class.0)
+    }
+
+    /// Whether a tag of this class says more than the class does, as `nf` does of a noun.
+    pub(crate) fn is_refined_by(self, tag: &str) -> bool {
+        let (_, name, others, _) = CLASSES[self as usize];
+        self != Self::Unknown
+            && !others.iter().chain([&name]).any(|name| name.eq_ignore_ascii_case(bare(tag)))
     }
 
     /// The LexInfo name, such as `properNoun`; empty for [`Pos::Unknown`].
@@ -124,6 +136,6 @@ mod tests {
         ] {
             assert_eq!(Pos::from_tag(tag), pos, "{tag}");
         }
-        assert!(CLASSES.iter().all(|&(pos, name, _)| pos.name() == name && Pos::each(pos.bit()).eq([pos])));
+        assert!(CLASSES.iter().all(|&(pos, name, ..)| pos.name() == name && Pos::each(pos.bit()).eq([pos])));
     }
 }

@@ -42,6 +42,7 @@ pub(super) struct Table {
     first_unscored: Option<u64>,
     has_scores: bool,
     has_yes: bool,
+    has_finer_tags: bool,
 }
 
 /// What a row says besides its first two words.
@@ -72,6 +73,7 @@ impl Table {
             first_unscored: None,
             has_scores: false,
             has_yes: false,
+            has_finer_tags: false,
         })
     }
 
@@ -121,9 +123,12 @@ impl Table {
         // An export gives a known pair a confidence of 1, which must not pass for a new yes.
         let is_exported =
             decision.is_none() && score == Some(1.0) && self.columns.roles.contains(&Role::Corrections);
+        let is_blank = score.is_none() && self.columns.is_for_review;
+        // Saving gives a tag only its class, and makes an unmarked row a yes.
+        pairs.is_partial |= self.has_finer_tags || is_exported || is_blank;
         self.has_scores |= score.is_some_and(|score| score > 0.0);
         self.first_unscored = self.first_unscored.or(score.is_none().then_some(row.line));
-        let score = score.or((!self.columns.is_for_review).then_some(1.0));
+        let score = score.or((!is_blank).then_some(1.0));
         let source = self.word(source)?;
         let offered = [target].into_iter().chain(cells.alternatives).map(|target| (target, false));
         for (target, is_correction) in offered.chain(cells.correction.map(|target| (target, true))) {
@@ -269,6 +274,7 @@ impl Table {
         if self.last_tag.0 != cell {
             cell.clone_into(&mut self.last_tag.0);
             self.last_tag.1 = columns::pos(cell);
+            self.has_finer_tags |= self.last_tag.1.is_refined_by(&cell.to_str_lossy());
         }
         self.last_tag.1
     }

@@ -284,3 +284,19 @@ fn a_remark_that_drops_no_text_does_not_stop_saving() {
     let glossless = palama::infer::Dictionary::open(&path, &Context::new()).unwrap();
     assert_refused(glossless.save(&path), "would be lost");
 }
+
+#[test]
+fn saving_over_a_file_loses_no_finer_tag_and_makes_no_yes() {
+    for text in [
+        "cat,chat,nm\nhouse,maison,nf\n",
+        "source,target,pos\ncat,chat,noun\nsleep,dormir,vi\n",
+        "source,target,pos\nshe,elle,personalPronoun\n",
+        "source,target,decision,correction,confidence\ncat,chat,,,1\n",
+        "source,target,decision\ncat,chien,no\ndog,chien,\n",
+    ] {
+        let (_folder, path) = file("words.csv", text);
+        assert_refused(Lexicon::open(&path).unwrap().save(&path), "would be lost");
+    }
+    let (_folder, path) = file("words.csv", "source,target,pos\ncat,chat,n\nred,rouge,Adj.\n");
+    Lexicon::open(&path).unwrap().save(&path).unwrap();
+}
