@@ -111,6 +111,15 @@ impl Lexicon {
     /// The source and target row of each entry. Fails if no entry has both, or if the columns are the
     /// wrong way round.
     pub(crate) fn locate(&self, words: [&Vocabulary; 2]) -> Result<Vec<[Option<usize>; 2]>> {
+        self.locate_advising(words, "swap its columns or the two languages")
+    }
+
+    /// [`locate`](Self::locate), with the caller's remedy for swapped columns.
+    pub(crate) fn locate_advising(
+        &self,
+        words: [&Vocabulary; 2],
+        remedy: &str,
+    ) -> Result<Vec<[Option<usize>; 2]>> {
         ensure!(!self.entries.is_empty(), "the dictionary is empty");
         let look_up = |[first, second]: [&Vocabulary; 2]| -> Vec<_> {
             self.entries.iter().map(|entry| [entry.row(0, first), entry.row(1, second)]).collect()
@@ -131,7 +140,7 @@ impl Lexicon {
             ensure!(
                 other <= 2 * given || !fits(&swapped, other),
                 "the dictionary's columns look swapped: {usable} of its {total} entries have vectors as given, \
-                 and {} the other way round; swap its columns or the two languages",
+                 and {} the other way round; {remedy}",
                 complete(&swapped).count()
             );
             let is_misplaced =

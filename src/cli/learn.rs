@@ -7,7 +7,7 @@ use palama::{EncoderLoader, LearnOptions, Side, Texts};
 use serde_json::json;
 
 use super::console::Console;
-use super::failure::Outcome;
+use super::failure::{Failure, Outcome};
 use super::making::Making;
 
 /// Learn to translate from documents in two languages, or from translated sentences
@@ -25,7 +25,7 @@ use super::making::Making;
 pub struct Arguments {
     /// For each language, a file or a folder of documents (text, HTML, Markdown, DOCX, ODT, subtitles), or its
     /// word vectors (.vec, .bin, .npy, .plm)
-    #[arg(value_names = ["SRC", "TRG"], num_args = 2)]
+    #[arg(value_names = ["SRC", "TRG"], num_args = 1..=2)]
     inputs: Vec<PathBuf>,
     /// More of the source language, like SRC; may be repeated
     #[arg(long, value_name = "PATH")]
@@ -71,6 +71,15 @@ impl clap::FromArgMatches for Parallel {
 
 impl Arguments {
     pub fn run(self, console: &Console, loader: Option<EncoderLoader>) -> Outcome {
+        // Clap's own count would not say that `--parallel` has taken SRC for its second file.
+        if !matches!(self.inputs.len(), 0 | 2) {
+            let advice = if self.parallel.0.is_empty() {
+                ""
+            } else {
+                "; put them before --parallel, which takes up to two files"
+            };
+            return Err(Failure::Usage(format!("give SRC and TRG, one path for each language{advice}")));
+        }
         let (making, context) = (&self.making, console.writing_context());
         let mut texts = Texts::new(making.languages());
         for (place, (more, side)) in

@@ -26,15 +26,21 @@ enum Kind {
     /// The rarest words that a dictionary covers
     Rare(Selection),
     /// Words that co-occur in line-aligned parallel text
-    Parallel(Common),
+    Parallel(Texts),
+}
+
+#[derive(clap::Args)]
+struct Texts {
+    /// The source language's text, a sentence on each line
+    source: PathBuf,
+    /// Its translation, line for line
+    target: PathBuf,
+    #[command(flatten)]
+    common: Common,
 }
 
 #[derive(clap::Args)]
 struct Common {
-    /// The source language's vectors, or its text
-    source: PathBuf,
-    /// The target language's
-    target: PathBuf,
     /// The dictionary to write
     #[arg(short, long, value_name = "OUT.tsv")]
     output: PathBuf,
@@ -45,6 +51,10 @@ struct Common {
 
 #[derive(clap::Args)]
 struct Selection {
+    /// The source language's vectors
+    source: PathBuf,
+    /// The target language's
+    target: PathBuf,
     #[command(flatten)]
     common: Common,
     /// The dictionary to choose from
@@ -59,9 +69,11 @@ struct Selection {
 impl Arguments {
     pub fn run(self, console: &Console) -> Outcome {
         let context = console.writing_context();
-        let (Common { source, target, output, words }, selection) = match &self.kind {
-            Kind::Frequent(selection) | Kind::Rare(selection) => (&selection.common, Some(selection)),
-            Kind::Parallel(common) => (common, None),
+        let (source, target, Common { output, words }, selection) = match &self.kind {
+            Kind::Frequent(selection) | Kind::Rare(selection) => {
+                (&selection.source, &selection.target, &selection.common, Some(selection))
+            }
+            Kind::Parallel(Texts { source, target, common }) => (source, target, common, None),
         };
         let dictionaries = selection.iter().flat_map(|given| given.exclude.iter().chain([&given.dictionary]));
         Files::new().reads([source, target]).reads(dictionaries).writes([output]).check()?;

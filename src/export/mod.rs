@@ -21,7 +21,7 @@ use crate::error::ensure;
 use crate::formats::languages::language_tag;
 use crate::formats::{Sheet, has_extension, without_gz, write_pieces};
 use crate::names::{Reserved, named};
-use crate::{Alignment, Context, Files, GlossaryOrder, Result, Side, WriteOptions, write_atomically};
+use crate::{Alignment, Context, Error, Files, GlossaryOrder, Result, Side, WriteOptions, write_atomically};
 
 const WORDS_PER_PIECE: usize = 512;
 
@@ -94,7 +94,8 @@ impl ExportFormat {
         let format = match self {
             Self::Auto if is("tbx") => Self::Tbx,
             Self::Auto if is("tmx") => Self::Tmx,
-            Self::Auto if is("xlsx") => Self::Xlsx,
+            // The other workbooks are refused below, with the advice that fits them.
+            Self::Auto if is("xlsx") || is("xls") || is("ods") => Self::Xlsx,
             Self::Auto if is("lift") => Self::Lift,
             Self::Auto => Self::Lexicon,
             given => given,
@@ -191,20 +192,40 @@ impl ExportOptions {
             !matches!(self.format, SourceVectors | TargetVectors) || self.selection == Selection::default(),
             "vectors are written whole; a direction and filters apply only to translations"
         );
-        ensure!(
-            self.format.is_dictionary() || !self.shapes_entries(),
-            "a second model, an order, the best entries and kinds of words apply only to the formats lexicon, \
-             xlsx, tbx, tmx and lift"
-        );
+        if let Some(setting) = self.shaping_setting() {
+            ensure!(
+                self.format.is_dictionary(),
+                "{setting} applies only to the formats lexicon, xlsx, tbx, tmx and lift"
+            );
+        }
         ensure!(self.best != Some(0), "keep at least one entry");
         self.selection.check()
     }
 
-    fn shapes_entries(&self) -> bool {
-        [self.forms, self.names, self.function_words] != [None; 3]
-            || self.through.is_some()
-            || self.best.is_some()
-            || self.sort.is_some()
+    /// The first given setting that shapes the entries of a dictionary, in words.
+    fn shaping_setting(&self) -> Option<&'static str> {
+        self.setting_for_model_entries().or(first_given([
+            (self.best.is_some(), "keeping the best entries"),
+            (self.sort.is_some(), "sorting the entries"),
+            (self.names.is_some(), "keeping or leaving out names"),
+            (self.function_words.is_some(), "keeping or leaving out function words"),
+        ]))
+    }
+
+    /// The first given setting that a dictionary file cannot serve.
+    fn setting_for_models(&self) -> Option<&'static str> {
+        self.setting_for_model_entries().or(first_given([
+            (self.selection.mutual, "keeping only mutual translations"),
+            (self.selection.top.is_some(), "keeping only the most frequent words"),
+        ]))
+    }
+
+    /// The first given setting that needs both a model and a dictionary's format.
+    fn setting_for_model_entries(&self) -> Option<&'static str> {
+        first_given([
+            (self.through.is_some(), "translating through a second model"),
+            (self.forms.is_some(), "choosing forms or headwords"),
+        ])
     }
 
     /// Checks all that can be checked before the work, and returns the format that `path` gets.
@@ -213,6 +234,10 @@ impl ExportOptions {
         let format = self.format.for_name(path)?;
         inputs.exports(path, self)?.check().map(|()| format)
     }
+}
+
+fn first_given<const N: usize>(settings: [(bool, &'static str); N]) -> Option<&'static str> {
+    settings.into_iter().find_map(|(is_given, name)| is_given.then_some(name))
 }
 
 /// Writes a dictionary file in another format, without its rejected pairs, and returns the number of pairs.
@@ -230,14 +255,10 @@ pub fn export_dictionary(
         format.is_dictionary(),
         "the format {format} needs a model; a dictionary can become lexicon, xlsx, tbx, tmx or lift"
     );
-    ensure!(
-        options.through.is_none()
-            && options.forms.is_none()
-            && !options.selection.mutual
-            && options.selection.top.is_none(),
-        "a second model, headwords, and mutual or frequent words need a model, and {} is a dictionary",
-        dictionary.display()
-    );
+    if let Some(setting) = options.setting_for_models() {
+        let path = dictionary.display();
+        return Err(Error::Invalid(format!("{setting} needs a model, and {path} is a dictionary")));
+    }
     Glossary::of_dictionary(dictionary, options, context)?.save(path, format, options, context)
 }
 
@@ -267,7 +288,7 @@ pub fn export(
     match format {
         ExportFormat::SourceVectors => save_vectors(Side::Source),
         ExportFormat::TargetVectors => save_vectors(Side::Target),
-        ExportFormat::Lexicon if !options.shapes_entries() => {
+        ExportFormat::Lexicon if options.shaping_setting().is_none() => {
             let lexicon = alignment.lexicon(&selection, context)?;
             lexicon.write(path, true, context).map(|()| lexicon.entries.len())
         }

@@ -10,7 +10,8 @@ use crate::model::translations::Lists;
 use crate::names::Reserved;
 use crate::text::quoted;
 use crate::{
-    Alignment, Answer, Context, Entry, Lexicon, Match, Result, ScoredWord, Side, Translator, Vocabulary,
+    Alignment, Answer, Context, Entry, Lexicon, Match, Origin, Result, ScoredWord, Side, Translator,
+    Vocabulary,
 };
 
 /// No decoder or glossary has a use for more, and memory grows with it.
@@ -206,15 +207,20 @@ impl Selection {
                 translator.further_words().filter(|_| self.top.is_none()).collect(),
             ));
         };
-        let (mut further, mut unknown) = (Vec::new(), Vec::new());
+        let (mut further, mut unknown, mut vectorless) = (Vec::new(), Vec::new(), Vec::new());
         for (&word, answer) in absent.iter().zip(translator.words(&absent, 1, context)?) {
             if answer.results.is_empty() { &mut unknown } else { &mut further }.push(word);
+            // A term needs no vector, so it is no cause for a note.
+            if !answer.results.is_empty() && answer.origin != Origin::Term {
+                vectorless.push(word);
+            }
         }
         ensure!(
             rows.len() + further.len() > 0,
             "none of the listed words is in the vocabulary; check the direction"
         );
-        for (words, fate) in [(&unknown, "have no translation"), (&further, "have no vector of their own")] {
+        for (words, fate) in [(&unknown, "have no translation"), (&vectorless, "have no vector of their own")]
+        {
             if let Some(example) = words.first().map(|word| quoted(word)) {
                 context.note(format!("listed words that {fate}: {}, such as {example}", words.len()));
             }

@@ -49,7 +49,8 @@ fn check(alignment: &Alignment, decisions: &Lexicon) -> Result<()> {
         complete(&rows).next().is_some()
     };
     if has_rows([target, source]) {
-        decisions.locate([source, target])?;
+        let remedy = "use the option `reverse` if the target words come first, and only then";
+        decisions.locate_advising([source, target], remedy)?;
     }
     // People reject what a model has offered, and that is in its vocabulary.
     for (side, words) in [source, target].into_iter().enumerate() {

@@ -153,6 +153,7 @@ fn a_refused_export_writes_nothing() {
         ("a.bin", options(ExportFormat::Vmap), "binary"),
         ("a.json", ExportOptions::default(), "not that of the format lexicon"),
         ("a.tmx", options(ExportFormat::Tbx), "end the name in .tbx"),
+        ("a.xls", ExportOptions::default(), "end the name in .xlsx"),
         ("a.csv", options(ExportFormat::Tmx), "end the name in .tmx"),
         ("a.tbx", tagged("a b"), "not a language tag"),
         ("a.tbx", tagged("en"), "wrong way round"),

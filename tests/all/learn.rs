@@ -160,6 +160,8 @@ fn the_command_takes_folders_vectors_and_parallel_text_and_spares_its_inputs() {
 
     let (status, said) = run("learn source.txt pages --parallel b a -o model.plm");
     assert!(status == Some(1) && said.contains("other way round"), "{said}");
+    let (status, said) = run("learn --parallel a source.txt pages -o model.plm");
+    assert!(status == Some(2) && said.contains("before --parallel"), "{said}");
     let (status, said) = run("learn source.txt pages -o pages/one.html");
     assert!(status != Some(0) && said.contains("one of the inputs"), "{said}");
 }

@@ -276,7 +276,8 @@ fn the_guesses_of_another_model_or_direction_are_not_taken_for_corrections() {
 #[test]
 fn decisions_for_another_direction_or_model_are_refused() {
     let refusal = |decisions: Lexicon| revise(&MODEL, &decisions, &Context::new()).unwrap_err().to_string();
-    assert!(refusal(dictionary(300..340).reversed()).contains("swapped"));
+    let swapped = refusal(dictionary(300..340).reversed());
+    assert!(swapped.contains("swapped") && swapped.contains("`reverse`"), "{swapped}");
     assert!(refusal(judged(100..200)).contains("another model"));
     assert!(refusal(pairs([("a", "b", f32::NAN)])).contains("between 0 and 1"));
 }
