@@ -22,9 +22,11 @@ pub struct Entry {
     pub score: f32,
     /// The part of speech of both words, if the dictionary gives one.
     pub pos: Pos,
-    /// Whether the score is a 1 that an export gave to a known pair, and nobody has marked since.
-    /// [`revise`](crate::revise) takes that for no decision.
+    /// Whether the score is a 1 that nobody has marked: an export gave it to a known pair, or the row is blank in
+    /// a sheet for review. [`revise`](crate::revise) takes that for no decision.
     pub is_exported: bool,
+    /// Whether such a row has no confidence either, so that nothing shows if its translation was typed over.
+    pub(crate) is_blank: bool,
     pub(crate) file: FullerFile,
 }
 
@@ -32,7 +34,15 @@ impl Entry {
     /// A pair with no part of speech.
     pub fn new(source: impl Into<BString>, target: impl Into<BString>, score: f32) -> Self {
         let (source, target) = (source.into(), target.into());
-        Self { source, target, score, pos: Pos::Unknown, is_exported: false, file: FullerFile::default() }
+        Self {
+            source,
+            target,
+            score,
+            pos: Pos::Unknown,
+            is_exported: false,
+            is_blank: false,
+            file: FullerFile::default(),
+        }
     }
 
     /// The same pair with a part of speech.
@@ -101,6 +111,15 @@ impl Lexicon {
     /// The source and target row of each entry. Fails if no entry has both, or if the columns are the
     /// wrong way round.
     pub(crate) fn locate(&self, words: [&Vocabulary; 2]) -> Result<Vec<[Option<usize>; 2]>> {
+        self.locate_advising(words, "swap its columns or the two languages")
+    }
+
+    /// [`locate`](Self::locate), with the caller's remedy for swapped columns.
+    pub(crate) fn locate_advising(
+        &self,
+        words: [&Vocabulary; 2],
+        remedy: &str,
+    ) -> Result<Vec<[Option<usize>; 2]>> {
         ensure!(!self.entries.is_empty(), "the dictionary is empty");
         let look_up = |[first, second]: [&Vocabulary; 2]| -> Vec<_> {
             self.entries.iter().map(|entry| [entry.row(0, first), entry.row(1, second)]).collect()
@@ -121,7 +140,7 @@ impl Lexicon {
             ensure!(
                 other <= 2 * given || !fits(&swapped, other),
                 "the dictionary's columns look swapped: {usable} of its {total} entries have vectors as given, \
-                 and {} the other way round; swap its columns or the two languages",
+                 and {} the other way round; {remedy}",
                 complete(&swapped).count()
             );
             let is_misplaced =

@@ -42,6 +42,7 @@ pub(super) struct Table {
     first_unscored: Option<u64>,
     has_scores: bool,
     has_yes: bool,
+    has_finer_tags: bool,
 }
 
 /// What a row says besides its first two words.
@@ -72,52 +73,62 @@ impl Table {
             first_unscored: None,
             has_scores: false,
             has_yes: false,
+            has_finer_tags: false,
         })
     }
 
     pub fn read(&mut self, row: &Row, pairs: &mut Pairs, remarks: &mut Remarks) -> Result<(), String> {
-        let mut remark = |kind, text: &[u8]| remarks.add(kind, || row.line, text);
+        let mut leave_out = |kind| {
+            pairs.is_partial = true;
+            remarks.add(kind, || row.line, row.text);
+        };
         if let Some((line, text)) = &self.heading
             && (row.line <= *line || super::rows::trim(row.text) == super::rows::trim(text))
         {
             // These two labels, which palama writes, cannot have been meant as a pair.
             let labels = [self.columns.source, self.columns.target].map(|column| row.cell(column));
             if labels != [Some(&b"source"[..]), Some(&b"target"[..])] {
-                remark("took lines as a heading", row.text);
+                leave_out("took lines as a heading");
             }
             return Ok(());
         }
         if row.text.starts_with(b"# ") && row.cell(0).is_some_and(|cell| cell.starts_with(b"# ")) {
-            remark("skipped comments", row.text);
+            leave_out("skipped comments");
             return Ok(());
         }
         let corrected = || row.cell(self.columns.roles.iter().position(|&role| role == Role::Corrections)?);
         let (Some(source), Some(target)) =
             (row.cell(self.columns.source), row.cell(self.columns.target).or_else(corrected))
         else {
-            remark("skipped lines that are not pairs", row.text);
+            leave_out("skipped lines that are not pairs");
             self.skipped += 1;
             self.first_skipped.get_or_insert_with(|| (row.line, excerpt(row.text)));
             return Ok(());
         };
         if [source, target].into_iter().any(is_error_value) {
-            remark("skipped rows in which a spreadsheet replaced a word with an error", row.text);
+            leave_out("skipped rows in which a spreadsheet replaced a word with an error");
             return Ok(());
         }
         self.paired += 1;
+        let mut remark = |kind, text: &[u8]| remarks.add(kind, || row.line, text);
         if row.lacks_tab {
             remark("split lines that have no tab at their space", row.text);
         }
         let cells = self.cells(row, pairs.purpose == Purpose::Graph, &mut remark)?;
         let decision = cells.decision.or(cells.correction.map(|_| 0.0));
         let score = decision.or(cells.score);
-        let kept = 2 + usize::from(score.is_some()) + usize::from(cells.pos != Pos::Unknown);
+        let optional = [row.cell(self.columns.target).is_some(), score.is_some(), cells.pos != Pos::Unknown];
+        let kept = 1 + cells.alternatives.len() + optional.into_iter().map(usize::from).sum::<usize>();
         pairs.is_partial |= row.cells.iter().filter(|cell| !cell.is_empty()).count() > kept;
         // An export gives a known pair a confidence of 1, which must not pass for a new yes.
         let is_exported =
             decision.is_none() && score == Some(1.0) && self.columns.roles.contains(&Role::Corrections);
+        let is_blank = score.is_none() && self.columns.is_for_review;
+        // Saving gives a tag only its class, and makes an unmarked row a yes.
+        pairs.is_partial |= self.has_finer_tags || is_exported || is_blank;
         self.has_scores |= score.is_some_and(|score| score > 0.0);
         self.first_unscored = self.first_unscored.or(score.is_none().then_some(row.line));
+        let score = score.or((!is_blank).then_some(1.0));
         let source = self.word(source)?;
         let offered = [target].into_iter().chain(cells.alternatives).map(|target| (target, false));
         for (target, is_correction) in offered.chain(cells.correction.map(|target| (target, true))) {
@@ -144,10 +155,11 @@ impl Table {
             {
                 let bare = words.map(|word| drops_glosses.then(|| without_glosses(word)).flatten());
                 if bare != [None, None] {
+                    pairs.is_partial = true;
                     remark("left out glosses in brackets", row.text);
                 }
                 let words = [0, 1].map(|side| bare[side].as_deref().map_or(words[side], str::as_bytes));
-                let place = pairs.add(words, cells.pos, score.filter(|_| !is_correction).unwrap_or(1.0))?;
+                let place = pairs.add(words, cells.pos, if is_correction { Some(1.0) } else { score })?;
                 if is_exported {
                     pairs.mark_exported(place);
                 }
@@ -262,6 +274,7 @@ impl Table {
         if self.last_tag.0 != cell {
             cell.clone_into(&mut self.last_tag.0);
             self.last_tag.1 = columns::pos(cell);
+            self.has_finer_tags |= self.last_tag.1.is_refined_by(&cell.to_str_lossy());
         }
         self.last_tag.1
     }
@@ -288,7 +301,8 @@ impl Table {
                 "other rows say yes, and this one neither yes nor no; fill it in or delete it".into(),
             )),
             Some(line) if self.has_scores => {
-                remarks.say(format!("rows without a score count as 1, as on line {line}"));
+                let exception = if self.columns.is_for_review { ", except in revising a model" } else { "" };
+                remarks.say(format!("rows without a score count as 1, as on line {line}{exception}"));
                 Ok(())
             }
             _ => Ok(()),

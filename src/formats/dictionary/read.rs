@@ -45,6 +45,7 @@ impl Lexicon {
         let entries = pairs.iter().enumerate().map(|(row, ([source, target], pos, score))| Entry {
             pos,
             is_exported: pairs.is_exported(row),
+            is_blank: pairs.is_blank(row),
             file: pairs.file.clone(),
             ..Entry::new(source, target, score)
         });
@@ -77,7 +78,7 @@ impl Pairs {
         if pairs.iter().len() == 0 {
             return Err(Error::format(path, None, "the dictionary has no entries"));
         }
-        if pairs.is_partial || !remarks.is_empty() {
+        if pairs.is_partial {
             pairs.file = FullerFile::at(path);
         }
         remarks.tell(path, context);
