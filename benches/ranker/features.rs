@@ -15,7 +15,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         [model, dictionary] | [model, dictionary, _] => (model, dictionary, "forward", usize::MAX),
         [model, dictionary, direction, most] => (model, dictionary, direction.as_str(), most.parse()?),
         _ => {
-            return Err("usage: features MODEL DICTIONARY [forward|every|reverse MOST_WORDS | VECTORS]".into());
+            return Err(
+                "usage: features MODEL DICTIONARY [forward|every|reverse MOST_WORDS | VECTORS]".into()
+            );
         }
     };
     let (mut model, context) = (Alignment::open(model)?, Context::new());

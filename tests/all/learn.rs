@@ -149,6 +149,8 @@ fn the_command_takes_folders_vectors_and_parallel_text_and_spares_its_inputs() {
     }
     let run = |arguments: &str| {
         let mut command = Command::new(env!("CARGO_BIN_EXE_palama"));
+        // Training repeats exactly only on one thread.
+        command.args(["--threads", "1"]);
         let output = command.current_dir(&folder).args(arguments.split(' ')).output().unwrap();
         (output.status.code(), String::from_utf8(output.stderr).unwrap())
     };
