@@ -8,7 +8,6 @@ import argparse
 import gzip
 import json
 import os
-import shutil
 import statistics
 import subprocess
 import sys
@@ -69,14 +68,13 @@ def pairs(data: Path, wanted: list[str] | None, scratch: Path) -> Iterator[Pair]
         if wanted and name not in wanted:
             continue
         prefix, *languages = name.rsplit("-", 2)
+        names = [f"{stem}.{language}.vec.gz" for language in languages for stem in (name, prefix)]
+        given = [path for file in names if (path := data / "vectors" / file).exists()]
+        if not given:  # The dictionary is for a text.
+            continue
         vectors = [scratch / f"{language}.vec" for language in languages]
-        for language, plain in zip(languages, vectors):
-            names = [data / "vectors" / f"{stem}.{language}.vec.gz" for stem in (name, prefix)]
-            with (
-                gzip.open(next(filter(Path.exists, names))) as packed,
-                plain.open("wb") as file,
-            ):
-                shutil.copyfileobj(packed, file)
+        for packed, plain in zip(given, vectors, strict=True):
+            plain.write_bytes(gzip.decompress(packed.read_bytes()))
         yield Pair(name, vectors, test.with_name(f"{name}.train.tsv"), test)
 
 
