@@ -127,11 +127,6 @@ impl<'a> Table<'a> {
             2 * sample.iter().filter(|row| holds(row)).count() > sample.len()
         };
         let width = (2..).find(|&width| !most(&|row| row.len() > width)).unwrap_or(2);
-        let header =
-            Header::find(&sample, languages).map_err(|message| Error::format(path, None, message))?;
-        if let Some(Header { columns, width: labels, .. }) = header {
-            return Ok(Self { path, columns, header, width: width.max(labels), row: 0, has_pairs: false });
-        }
         let is_text = |cell: &&[u8]| cell.chars().any(char::is_alphabetic);
         let texts: Vec<usize> = (0..width)
             .filter(|&column| width == 2 || most(&|row| row.get(column).is_some_and(is_text)))
@@ -143,6 +138,11 @@ impl<'a> Table<'a> {
             is_varied && !most(&|row| row.get(column).is_some_and(|cell| is_label(cell)))
         };
         let sentences: Vec<usize> = texts.iter().copied().filter(has_sentences).collect();
+        let header = Header::find(&sample, languages, &sentences)
+            .map_err(|message| Error::format(path, None, message))?;
+        if let Some(Header { columns, width: labels, .. }) = header {
+            return Ok(Self { path, columns, header, width: width.max(labels), row: 0, has_pairs: false });
+        }
         let chosen = if sentences.len() >= 2 { &sentences } else { &texts };
         let [source, target, ..] = chosen[..] else {
             return Err(Error::format(path, None, NO_COLUMNS));

@@ -16,8 +16,13 @@ pub(super) struct Header {
 }
 
 impl Header {
-    /// Fails if the header lacks a language that is `asked` for, or leaves a choice.
-    pub fn find(rows: &[Vec<&[u8]>], asked: [Option<&str>; 2]) -> Result<Option<Self>, String> {
+    /// Fails if the header lacks a language that is `asked` for, or leaves a choice. `sentences` are the columns
+    /// that seem to hold such.
+    pub fn find(
+        rows: &[Vec<&[u8]>],
+        asked: [Option<&str>; 2],
+        sentences: &[usize],
+    ) -> Result<Option<Self>, String> {
         let is_title =
             |row: &&Vec<&[u8]>| row.iter().filter(|cell| !cell.trim_ascii().is_empty()).count() < 2;
         let mut rows = rows.iter().filter(|row| !is_title(row));
@@ -36,7 +41,18 @@ impl Header {
         if named.iter().all(|(_, tag)| *tag == named[0].1) {
             let [source, target] =
                 ["source", "target"].map(|side| first.iter().position(|cell| label(cell) == side));
-            return Ok(source.zip(target).map(|columns| header(columns.into(), [None, None])));
+            let columns = source.zip(target).map(|(source, target)| match *sentences {
+                // These two may head the codes of the languages.
+                [one, other, ..]
+                    if other < first.len()
+                        && !sentences.contains(&source)
+                        && !sentences.contains(&target) =>
+                {
+                    [one, other]
+                }
+                _ => [source, target],
+            });
+            return Ok(columns.map(|columns| header(columns, [None, None])));
         }
         let tags: Vec<&str> = named.iter().map(|(_, tag)| &**tag).collect();
         let mut choice = Languages::new(asked);

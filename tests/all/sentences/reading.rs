@@ -155,6 +155,9 @@ fn columns_of_labels_are_skipped() {
             labels.iter().zip(pairs).map(|(label, pair)| format!("{label}\t{pair}\n")).collect();
         assert_eq!(links(&[("t", table.as_bytes())], "t").as_deref(), Ok(LINKS), "{table}");
     }
+    let rows = pairs.map(|pair| format!("eng_Latn\tdeu_Latn\t{pair}\n")).concat();
+    let table = format!("source\ttarget\tsource_text\ttarget_text\n{rows}");
+    assert_eq!(links(&[("t", table.as_bytes())], "t"), Ok(format!("\n{LINKS}")));
 }
 
 #[test]
