@@ -9,6 +9,8 @@ use crate::{Context, Pos, Result, Vocabulary};
 
 /// Vectors of one language hold fewer than one in this many words of another.
 const CHANCE_ONE_IN: usize = 4;
+/// The highest confidence that an export gives a pair that is not known.
+pub(crate) const HIGHEST_EXPORTED: f32 = 0.9999;
 
 /// One translation.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,7 +28,7 @@ pub struct Entry {
     /// a sheet for review. [`revise`](crate::revise) takes that for no decision.
     pub is_exported: bool,
     /// Whether such a row has no confidence either, so that nothing shows if its translation was typed over.
-    pub(crate) is_blank: bool,
+    pub is_blank: bool,
     pub(crate) file: FullerFile,
 }
 

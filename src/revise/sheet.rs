@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use bstr::BString;
 
 use crate::error::ensure;
+use crate::lexicon::HIGHEST_EXPORTED;
 use crate::rank::CANDIDATES;
 use crate::text::quoted;
 use crate::{Alignment, Answer, Article, Context, Entry, Lexicon, Pos, Result, Side, Translator};
@@ -13,8 +14,6 @@ use crate::{Alignment, Answer, Article, Context, Entry, Lexicon, Pos, Result, Si
 const BATCH: usize = 1 << 12;
 /// The rows that show which state of the model a sheet was exported from.
 const SAMPLE: usize = 200;
-/// The highest confidence that an export gives a pair that is not known.
-const HIGHEST: f32 = 0.9999;
 /// An export may hold forms (`None`) or headwords, whose confidence depends a little on how many are listed.
 const LISTINGS: [Option<usize>; 4] = [Some(1), None, Some(CANDIDATES), Some(2)];
 
@@ -49,8 +48,8 @@ pub(super) fn decisions(alignment: &Alignment, sheet: &Lexicon, context: &Contex
         }
         let scored = |score: f32| Entry { score, ..row.clone() };
         match translator.ruling(&row.source, &row.target) {
-            None => open.push(scored(row.score.min(HIGHEST))),
-            Some(0.0) => rejected.push(scored(row.score.min(HIGHEST))),
+            None => open.push(scored(row.score.min(HIGHEST_EXPORTED))),
+            Some(0.0) => rejected.push(scored(row.score.min(HIGHEST_EXPORTED))),
             Some(_) if [Pos::Unknown, translator.pos(&row.source, &row.target)].contains(&row.pos) => {
                 standing += 1
             }

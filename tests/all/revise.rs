@@ -194,7 +194,7 @@ fn a_blank_row_under_a_column_for_decisions_is_no_yes() {
     let fix = word(1, 5);
     // The model's own guess, and a wrong translation of a known word.
     let blanks = [format!("{},{},\n", word(0, 311), word(1, 311)), format!("{},{fix},\n", word(0, 290))];
-    for (label, mark) in [("decision", "no"), ("decision", "1"), ("correction", &*fix)] {
+    for (label, mark) in [("decision", "no"), ("decision", "1"), ("decision", "yes"), ("correction", &*fix)] {
         let marked = format!("source,target,{label}\n{source},{target},{mark}\n");
         let expected = stored(&revised(&MODEL, &read(marked.clone())));
         for blank in blanks.iter().chain([&format!("{source},{target},\n")]) {

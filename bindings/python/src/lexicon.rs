@@ -20,6 +20,8 @@ pub struct Lexicon(pub palama::Lexicon);
 
 type Row<'py> = (Bound<'py, PyString>, Bound<'py, PyString>, f32);
 type TaggedRow<'py> = (Bound<'py, PyString>, Bound<'py, PyString>, f32, Option<&'static str>);
+/// What a copy needs besides, to tell a 1 from a yes: whether the row is exported, and whether it is blank.
+type Unmarked = (bool, bool);
 
 fn row<'py>(py: Python<'py>, entry: &Entry) -> PyResult<Row<'py>> {
     Ok((values::string(py, &entry.source)?, values::string(py, &entry.target)?, entry.score))
@@ -60,18 +62,19 @@ pub fn collect(rows: &Bound<PyAny>) -> PyResult<palama::Lexicon> {
 #[pymethods]
 impl Lexicon {
     #[new]
-    #[pyo3(signature = (rows, _exported=None))]
-    fn new(rows: &Bound<PyAny>, _exported: Option<Vec<bool>>) -> PyResult<Self> {
+    #[pyo3(signature = (rows, _unmarked=None))]
+    fn new(rows: &Bound<PyAny>, _unmarked: Option<Vec<Unmarked>>) -> PyResult<Self> {
         let mut lexicon = collect(rows)?;
-        let flags = lexicon.entries.iter_mut().zip(_exported.unwrap_or_default());
-        flags.for_each(|(entry, is_exported)| entry.is_exported = is_exported);
+        for (entry, flags) in lexicon.entries.iter_mut().zip(_unmarked.unwrap_or_default()) {
+            (entry.is_exported, entry.is_blank) = flags;
+        }
         Ok(Self(lexicon))
     }
 
-    fn __getnewargs__<'py>(&self, py: Python<'py>) -> PyResult<(Vec<TaggedRow<'py>>, Vec<bool>)> {
+    fn __getnewargs__<'py>(&self, py: Python<'py>) -> PyResult<(Vec<TaggedRow<'py>>, Vec<Unmarked>)> {
         let tagged = |entry: &Entry| {
             row(py, entry).map(|(source, target, score)| {
-                ((source, target, score, entry.pos.known_name()), entry.is_exported)
+                ((source, target, score, entry.pos.known_name()), (entry.is_exported, entry.is_blank))
             })
         };
         self.0.entries.iter().map(tagged).collect()

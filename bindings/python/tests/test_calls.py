@@ -87,6 +87,9 @@ def test_parts_of_speech_reach_entries_and_survive_pickling(model: palama.Alignm
     sheet = pickle.loads(pickle.dumps(palama.Lexicon.open("sheet.xlsx")))
     assert sheet.pos == ["verb"]
     assert revised.revise([("word99", "𠮷7", 0)]).revise(sheet).translate("word99")[0].origin == "found"
+    Path("blank.csv").write_text("source,target,decision\nword99,𠮷7,\n", encoding="utf-8")
+    blank = palama.Lexicon.open("blank.csv")
+    assert pickle.loads(pickle.dumps(blank)) == blank
 
 
 def test_what_is_no_text_is_not_taken_for_text(model: palama.Alignment) -> None:

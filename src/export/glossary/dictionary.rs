@@ -9,6 +9,7 @@ use super::{Entry, Glossary, Translation};
 use crate::error::ensure;
 use crate::formats::pos::Pos;
 use crate::formats::{Detail, Pairs, Purpose};
+use crate::lexicon::HIGHEST_EXPORTED;
 use crate::{Context, ExportOptions, GlossaryOrder, Result, Side, Vocabulary};
 
 /// The parts of speech of function words.
@@ -46,6 +47,8 @@ impl Glossary {
                 ));
             }
             let word = words[1 - from].to_str_lossy().into();
+            // A 1 would read back as a yes.
+            let confidence = if pairs.is_blank(row) { HIGHEST_EXPORTED } else { confidence };
             entries[place].1.translations.push(Translation { word, confidence, details });
         }
         ensure!(!entries.is_empty(), "{}: every pair is rejected", path.display());

@@ -12,6 +12,7 @@ use super::{ExportFormat, ExportOptions};
 use crate::error::ensure;
 use crate::formats::languages::{is_named, written_tags};
 use crate::formats::{Detail, Details, save_text, xml::is_writable};
+use crate::lexicon::HIGHEST_EXPORTED;
 use crate::model::articles::collation_key;
 use crate::text::quoted;
 use crate::{Context, GlossaryOrder, Result, WordKind};
@@ -49,8 +50,8 @@ impl Translation {
 
     /// To four decimals, but never rounded to 0 or 1, which would read back as a decision.
     fn rounded_confidence(&self) -> f64 {
-        let rounded = (f64::from(self.confidence) * 1e4).round() / 1e4;
-        if self.is_known() { 1.0 } else { rounded.clamp(0.0001, 0.9999) }
+        let rounded = (f64::from(self.confidence.min(HIGHEST_EXPORTED)) * 1e4).round() / 1e4;
+        if self.is_known() { 1.0 } else { rounded.max(0.0001) }
     }
 }
 

@@ -127,7 +127,8 @@ impl Table {
         // Saving gives a tag only its class, and makes an unmarked row a yes.
         pairs.is_partial |= self.has_finer_tags || is_exported || is_blank;
         self.has_scores |= score.is_some_and(|score| score > 0.0);
-        self.first_unscored = self.first_unscored.or(score.is_none().then_some(row.line));
+        pairs.has_accepted |= self.columns.is_for_review && decision == Some(1.0);
+        self.first_unscored = self.first_unscored.or((score.is_none() && !is_blank).then_some(row.line));
         let score = score.or((!is_blank).then_some(1.0));
         let source = self.word(source)?;
         let offered = [target].into_iter().chain(cells.alternatives).map(|target| (target, false));
@@ -301,8 +302,7 @@ impl Table {
                 "other rows say yes, and this one neither yes nor no; fill it in or delete it".into(),
             )),
             Some(line) if self.has_scores => {
-                let exception = if self.columns.is_for_review { ", except in revising a model" } else { "" };
-                remarks.say(format!("rows without a score count as 1, as on line {line}{exception}"));
+                remarks.say(format!("rows without a score count as 1, as on line {line}"));
                 Ok(())
             }
             _ => Ok(()),

@@ -110,7 +110,9 @@ fn labels(row: &Row, is_first: bool) -> Result<Option<Vec<Label>>, String> {
     };
     let Some((source, target)) = sides else {
         let is_for_review = keys.iter().any(|key| meaning(key).is_some_and(Label::is_for_review));
-        if is_first && is_for_review && named(SOURCES).is_some() {
+        let has_words =
+            named(SOURCES).or(named(WORDS)).is_some() || keys.iter().any(|key| tag_of_name(key).is_some());
+        if is_first && is_for_review && has_words {
             return Err(
                 "the header has a column for decisions or corrections, but none for the translations \
                 that they judge; add that column, or label it target"

@@ -36,6 +36,8 @@ pub(crate) struct Pairs {
     pub file: FullerFile,
     /// Whether the file says more than the words, scores and parts of speech that are kept.
     pub(super) is_partial: bool,
+    /// Whether a reviewer has accepted any row, and so meant something else by leaving one blank.
+    pub(super) has_accepted: bool,
     text: Vec<u8>,
     /// Where the source starts in the text, where the target starts, and where it ends.
     rows: Vec<([u32; 3], Pos, f32)>,
@@ -108,8 +110,26 @@ impl Pairs {
         self.exported.contains(&row) || self.is_blank(row)
     }
 
-    pub(super) fn is_blank(&self, row: usize) -> bool {
+    pub fn is_blank(&self, row: usize) -> bool {
         self.blank.contains(&row)
+    }
+
+    /// Leaves out the blank rows if others were accepted. No row can be added afterwards.
+    pub(super) fn drop_unaccepted(&mut self, remarks: &mut Remarks) {
+        if !self.has_accepted || self.blank.is_empty() {
+            return;
+        }
+        let blank = std::mem::take(&mut self.blank);
+        let kept: Vec<usize> = (0..self.rows.len()).filter(|row| !blank.contains(row)).collect();
+        let moved = |row: usize| kept.binary_search(&row).ok();
+        self.rows = kept.iter().map(|&row| self.rows[row]).collect();
+        self.details =
+            self.details.drain().filter_map(|(row, details)| Some((moved(row)?, details))).collect();
+        self.exported = self.exported.drain().filter_map(moved).collect();
+        remarks.say(format!(
+            "left out rows with neither a decision nor a confidence: {}; put yes beside any that you accept",
+            blank.len()
+        ));
     }
 
     fn spend(&mut self, size: usize) -> Result<(), String> {

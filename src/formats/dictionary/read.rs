@@ -75,6 +75,7 @@ impl Pairs {
         } else {
             read_table(path, input, &mut pairs, &mut remarks, context)?;
         }
+        pairs.drop_unaccepted(&mut remarks);
         if pairs.iter().len() == 0 {
             return Err(Error::format(path, None, "the dictionary has no entries"));
         }

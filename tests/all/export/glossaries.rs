@@ -72,6 +72,23 @@ fn entries_are_chosen_and_sorted() {
 }
 
 #[test]
+fn a_blank_row_is_not_converted_into_an_accepted_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let scored = |mark: &str| {
+        let sheet = format!("source,target,decision,note\ncat,chien,,odd\ndog,chien,{mark},sure\n");
+        std::fs::write(folder.path().join("in.csv"), sheet).unwrap();
+        let path = converted(&folder, ["in.csv", "out.csv"], &ExportOptions::default());
+        let entries = Lexicon::open(&path).unwrap().entries;
+        let rows: Vec<_> = entries.iter().map(|entry| format!("{} {}", entry.source, entry.score)).collect();
+        (rows.join(", "), std::fs::read_to_string(path).unwrap().contains("sure"))
+    };
+    assert_eq!(scored("no"), ("cat 0.9999".into(), false));
+    for mark in ["yes", "1"] {
+        assert_eq!(scored(mark), ("dog 1".into(), true));
+    }
+}
+
+#[test]
 fn a_model_gives_its_surest_headwords() {
     let folder = tempfile::tempdir().unwrap();
     let wanted = palama::GlossaryOptions { size: Some(400), ..Default::default() };

@@ -89,7 +89,12 @@ fn words_that_look_like_labels_are_kept() {
 
 #[test]
 fn a_header_with_decisions_needs_a_target() {
-    for text in ["source,decision\ncoin,no\nsnake,yes\n", "Source\tCorrection\ncoin\tsarafu\n"] {
+    for text in [
+        "source,decision\ncoin,no\nsnake,yes\n",
+        "word,decision\ncoin,no\nsnake,yes\n",
+        "English,decision\ncoin,no\nsnake,yes\n",
+        "Source\tCorrection\ncoin\tsarafu\n",
+    ] {
         assert_refused(lexicon(text).0, "line 1: the header has a column for decisions or corrections");
     }
     assert_eq!(lexicon("decision\tuamuzi\n").0.unwrap(), pairs(&[("decision", "uamuzi")]));
