@@ -395,6 +395,12 @@ fn the_plain_lexicon_lists_each_term_once_as_translate_answers_it() {
         assert_eq!(listed(Selection::default()), [first(model, Side::Source, &term(0))]);
         assert!(listed(Selection { top: Some(50), ..Default::default() }).is_empty());
     }
+    let silent = Context::new().with_observer(|event| {
+        assert!(!matches!(event, palama::Event::Note(_)), "a listed term is no cause for a note");
+        std::ops::ControlFlow::Continue(())
+    });
+    let selection = Selection { words: Some(vec![term(0).into()]), ..Default::default() };
+    assert_eq!(WORLD.model.lexicon(&selection, &silent).unwrap().entries.len(), 1);
 }
 
 #[test]

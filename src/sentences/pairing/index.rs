@@ -162,10 +162,11 @@ mod tests {
                 builder.push_sentence(format!("river {line}{filler}")).unwrap();
             }
         }
-        let listed = DocumentsBuilder::finish_both(builders, &Context::new()).unwrap().map(|documents| {
+        let found = DocumentsBuilder::finish_both(builders, &Context::new()).unwrap().map(|documents| {
             let index = Index::new(&Text::new(&documents));
-            index.list(index.listed_as[documents.tokens(0)[0] as usize]).len()
+            let river = [(documents.tokens(0)[0], 10.0)];
+            Searcher::new(&index).search(river.into_iter(), 1.0, 5).len()
         });
-        assert_eq!(listed, [0, 1_600]);
+        assert_eq!(found, [0, 5]);
     }
 }
