@@ -8,6 +8,7 @@ import argparse
 import gzip
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -74,7 +75,9 @@ def pairs(data: Path, wanted: list[str] | None, scratch: Path) -> Iterator[Pair]
             continue
         vectors = [scratch / f"{language}.vec" for language in languages]
         for packed, plain in zip(given, vectors, strict=True):
-            plain.write_bytes(gzip.decompress(packed.read_bytes()))
+            # Streamed, since a child's peak memory starts from this process's.
+            with gzip.open(packed) as source, plain.open("wb") as target:
+                shutil.copyfileobj(source, target)
         yield Pair(name, vectors, test.with_name(f"{name}.train.tsv"), test)
 
 
