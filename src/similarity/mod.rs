@@ -23,6 +23,7 @@ pub(crate) use codes::{Codes, CodesSpool};
 pub(crate) use dense::map_similarities;
 pub(crate) use index::{EarlierIndex, Index, Then, Wanted};
 use kernels::Kernel;
+pub(crate) use kernels::prefetch;
 pub(crate) use operand::{Operand, Searchable};
 pub(crate) use ranking::Heaps;
 pub use ranking::{Match, Ranking};

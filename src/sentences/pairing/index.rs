@@ -1,6 +1,7 @@
 //! The sentences that hold each rare word or stem, from which candidates are drawn at a bounded cost.
 
 use super::text::Text;
+use crate::similarity::prefetch;
 
 /// The keys that one sentence may look up.
 const MOST_KEYS: usize = 64;
@@ -8,6 +9,8 @@ const MOST_KEYS: usize = 64;
 const MOST_ENTRIES: usize = 1 << 25;
 /// A key must be made this many times likelier to be looked up.
 const LEAST_ODDS: f32 = 1.0;
+/// The entries of a list that are loaded ahead. The processor sees for itself that the rest will follow.
+const EARLY_ENTRIES: usize = 128;
 /// Votes and lengths are logarithms, kept in a byte each so that they stay in the cache: the steps to one unit.
 const VOTE_STEPS: f32 = 3.0;
 const LENGTH_STEPS: f32 = 16.0;
@@ -82,7 +85,8 @@ impl Index {
 pub(super) struct Searcher<'a> {
     index: &'a Index,
     votes: Vec<u8>,
-    voted: Vec<u32>,
+    /// The lists that are read, and the vote that each gives.
+    ballots: Vec<(&'a [u32], u8)>,
     keys: Vec<(u32, f32)>,
     /// For each key, one more than its place in `keys`.
     places: Vec<u32>,
@@ -91,7 +95,7 @@ pub(super) struct Searcher<'a> {
 impl<'a> Searcher<'a> {
     pub fn new(index: &'a Index) -> Self {
         let (votes, places) = (vec![0; index.lengths.len()], vec![0; index.listed_as.len()]);
-        Self { index, votes, voted: vec![0; index.allowance + 1], keys: Vec::new(), places }
+        Self { index, votes, ballots: Vec::new(), keys: Vec::new(), places }
     }
 
     /// The `count` sentences of about this length that hold most of the expected keys.
@@ -115,32 +119,43 @@ impl<'a> Searcher<'a> {
         self.keys.iter().for_each(|&(key, _)| self.places[key as usize] = 0);
         // The likeliest keys are also those that find most for each entry read.
         self.keys.sort_unstable_by_key(|&(key, odds)| u64::from(!odds.to_bits()) << 32 | u64::from(key));
-        let (all_votes, voted, mut voters) = (&mut self.votes[..], &mut self.voted[..], 0);
+        self.ballots.clear();
         let mut left = self.index.allowance;
         for &(key, odds) in self.keys.iter().take(MOST_KEYS) {
             let list = self.index.list(key);
             let Some(rest) = left.checked_sub(list.len()) else { continue };
             left = rest;
-            let vote = (VOTE_STEPS * odds.min(200.0).ln_1p()) as u8;
+            prefetch(&list[..list.len().min(EARLY_ENTRIES)]);
+            self.ballots.push((list, (VOTE_STEPS * odds.min(200.0).ln_1p()) as u8));
+        }
+        let all_votes = &mut self.votes[..];
+        for &(list, vote) in &self.ballots {
             for &sentence in list {
-                let votes = &mut all_votes[sentence as usize];
-                voted[voters] = sentence;
-                voters += usize::from(*votes == 0);
-                *votes = votes.saturating_add(vote);
+                all_votes[sentence as usize] = all_votes[sentence as usize].saturating_add(vote);
             }
         }
+        self.take_best(length, count)
+    }
+
+    /// Reading the lists again clears the votes, and is faster than noting who got any.
+    fn take_best(&mut self, length: f32, count: usize) -> Vec<usize> {
         let (mut best, mut least) = (Vec::<(f32, usize)>::with_capacity(count + 1), 0.0);
-        for sentence in voted[..voters].iter().map(|&sentence| sentence as usize) {
-            let votes = f32::from(std::mem::take(&mut all_votes[sentence]));
-            if votes <= least {
-                continue;
-            }
-            let score =
-                votes / (1.0 + (f32::from(self.index.lengths[sentence]) / LENGTH_STEPS - length).powi(2));
-            if score > least {
-                best.insert(best.partition_point(|other| other.0 >= score), (score, sentence));
-                best.truncate(count);
-                least = if best.len() == count { best[count - 1].0 } else { 0.0 };
+        let (all_votes, mut too_few) = (&mut self.votes[..], 0);
+        for &(list, _) in &self.ballots {
+            for &sentence in list {
+                let sentence = sentence as usize;
+                let votes = std::mem::take(&mut all_votes[sentence]);
+                if votes <= too_few {
+                    continue;
+                }
+                let misfit = (f32::from(self.index.lengths[sentence]) / LENGTH_STEPS - length).powi(2);
+                let score = f32::from(votes) / (1.0 + misfit);
+                if score > least {
+                    best.insert(best.partition_point(|other| other.0 >= score), (score, sentence));
+                    best.truncate(count);
+                    least = if best.len() == count { best[count - 1].0 } else { 0.0 };
+                    too_few = least as u8;
+                }
             }
         }
         best.into_iter().map(|found| found.1).collect()

@@ -14,6 +14,7 @@ use super::shape::{Outline, Shape};
 use super::table::Table;
 use super::text::{Span, Text};
 use crate::runtime::lock;
+use crate::similarity::prefetch;
 use crate::{Context, Result};
 
 /// The sentences that the index proposes for each, and how many of them may start a chain.
@@ -96,6 +97,7 @@ impl<'a> Round<'a> {
         let length =
             self.texts[*side].length(span) + if *side == 0 { self.shape.ratio } else { -self.shape.ratio };
         let found = searcher.search(scorer.expected(), length, PROPOSALS);
+        found.iter().for_each(|&other| prefetch(self.texts[1 - *side].documents.tokens(other)));
         let score = |other: usize| {
             let mut spans = [span.clone(), other..other + 1];
             let words = weigh(scorer.compare(&spans[1]));

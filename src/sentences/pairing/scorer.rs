@@ -1,8 +1,11 @@
 //! How well the words of one span account for those of others: IBM Model 1 both ways, against word frequencies.
 
+use std::hint::select_unpredictable;
+
 use super::lessons::{DISTANCES, place};
 use super::table::Table;
 use super::text::{Span, Text};
+use crate::similarity::prefetch;
 
 /// A word that any span of this length holds this often says nothing, and would make long lines slow.
 const COMMON: f32 = 2.0;
@@ -33,6 +36,8 @@ pub(super) struct Scorer<'a> {
     /// For each foreign key, one more than the index of its last entry.
     heads: Vec<u32>,
     expected: Vec<Expected>,
+    /// The heads of each foreign token's word and stem.
+    token_heads: Vec<[u32; 2]>,
     /// The terms of the own span and of the last foreign one.
     pub terms: [Vec<u32>; 2],
     /// How many times likelier each of those is with the other span than alone.
@@ -48,6 +53,7 @@ impl<'a> Scorer<'a> {
             loaded: 0..0,
             heads: vec![0; view.texts[1].shares.len()],
             expected: Vec::new(),
+            token_heads: Vec::new(),
             terms: Default::default(),
             odds: Default::default(),
             sources: Vec::new(),
@@ -62,6 +68,8 @@ impl<'a> Scorer<'a> {
         self.expected.drain(..).for_each(|entry| self.heads[entry.key as usize] = 0);
         let own = self.view.texts[0];
         own.read(span, &mut self.terms[0]);
+        let keys = self.terms[0].iter().flat_map(|&term| [term, own.stems[term as usize]]);
+        keys.for_each(|key| prefetch(self.view.tables[0].lifts(key)));
         let length = self.terms[0].len();
         for (position, &term) in self.terms[0].iter().enumerate() {
             if own.shares[term as usize] * length as f32 > COMMON {
@@ -87,16 +95,21 @@ impl<'a> Scorer<'a> {
     /// The logarithms of how much likelier the loaded span is, and the foreign one, if they are translations.
     pub fn compare(&mut self, span: &Span) -> [f32; 2] {
         let View { texts, tables, order } = self.view;
-        let Self { terms, odds: [rows, columns], sources, .. } = self;
+        let Self { terms, odds: [rows, columns], sources, heads, token_heads, .. } = self;
         texts[1].read(span, &mut terms[1]);
         let lengths = terms.each_ref().map(Vec::len);
         rows.clear();
         rows.resize(lengths[0], 0.0);
         columns.clear();
         sources.clear();
-        for (position, &term) in terms[1].iter().enumerate() {
+        // In a loop of their own, these look-ups wait for memory side by side.
+        token_heads.clear();
+        token_heads.extend(
+            terms[1].iter().map(|&term| [term, texts[1].stems[term as usize]].map(|key| heads[key as usize])),
+        );
+        for (position, &heads) in token_heads.iter().enumerate() {
             let (here, mut sum, mut best) = (place(position, lengths[1]), 0.0, (0, 0.0));
-            for mut next in [term, texts[1].stems[term as usize]].map(|key| self.heads[key as usize]) {
+            for mut next in heads {
                 while let Some(entry) = self.expected.get((next as usize).wrapping_sub(1)) {
                     let lift = entry.lift * order[(entry.place - here).abs() as usize % DISTANCES];
                     rows[entry.position as usize] += lift;
@@ -113,7 +126,7 @@ impl<'a> Scorer<'a> {
             let share = 1.0 / lengths[1 - side].max(1) as f32;
             for (odds, &term) in self.odds[side].iter_mut().zip(&self.terms[side]) {
                 let explained = (tables[side].unexplained[term as usize] + *odds * share).min(MOST_ODDS);
-                *odds = if texts[side].shares[term as usize] > common { 1.0 } else { explained };
+                *odds = select_unpredictable(texts[side].shares[term as usize] > common, 1.0, explained);
             }
             log_product(&self.odds[side])
         })

@@ -170,7 +170,7 @@ fn report(
 
 /// Starts loading values that will soon be read: a cache line for each line's length of them.
 #[inline(always)]
-pub(super) fn prefetch<T>(values: &[T]) {
+pub(crate) fn prefetch<T>(values: &[T]) {
     for offset in (0..size_of_val(values)).step_by(size_of::<CacheLine>()) {
         let line = values.as_ptr().cast::<i8>().wrapping_add(offset);
         #[cfg(target_arch = "x86_64")]
