@@ -154,6 +154,7 @@ impl<'a> Searcher<'a> {
                     best.insert(best.partition_point(|other| other.0 >= score), (score, sentence));
                     best.truncate(count);
                     least = if best.len() == count { best[count - 1].0 } else { 0.0 };
+                    // No score is higher than its votes.
                     too_few = least as u8;
                 }
             }
@@ -183,5 +184,25 @@ mod tests {
             Searcher::new(&index).search(river.into_iter(), 1.0, 5).len()
         });
         assert_eq!(found, [0, 5]);
+    }
+
+    #[test]
+    fn a_search_names_each_sentence_once_and_leaves_no_votes() {
+        let mut builders = [None; 2].map(DocumentsBuilder::new);
+        for builder in &mut builders {
+            for sentence in ["river bank", "river mill", "bank loan", "stone wall"] {
+                builder.push_sentence(sentence).unwrap();
+            }
+        }
+        let [documents, _] = DocumentsBuilder::finish_both(builders, &Context::new()).unwrap();
+        let text = Text::new(&documents);
+        let index = Index::new(&text);
+        let mut searcher = Searcher::new(&index);
+        for (count, wanted) in [(1, 1), (5, 3)] {
+            let keys = documents.tokens(0).iter().map(|&term| (term, 10.0));
+            let found = searcher.search(keys, text.length(&(0..1)), count);
+            assert_eq!((found[0], found.len()), (0, wanted));
+            assert!(searcher.votes.iter().all(|&votes| votes == 0));
+        }
     }
 }

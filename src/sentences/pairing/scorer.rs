@@ -107,9 +107,9 @@ impl<'a> Scorer<'a> {
         token_heads.extend(
             terms[1].iter().map(|&term| [term, texts[1].stems[term as usize]].map(|key| heads[key as usize])),
         );
-        for (position, &heads) in token_heads.iter().enumerate() {
+        for (position, &word_and_stem) in token_heads.iter().enumerate() {
             let (here, mut sum, mut best) = (place(position, lengths[1]), 0.0, (0, 0.0));
-            for mut next in heads {
+            for mut next in word_and_stem {
                 while let Some(entry) = self.expected.get((next as usize).wrapping_sub(1)) {
                     let lift = entry.lift * order[(entry.place - here).abs() as usize % DISTANCES];
                     rows[entry.position as usize] += lift;
