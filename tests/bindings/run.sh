@@ -140,6 +140,8 @@ step 'Python'
 align_and_translate examples/python/{align,translate}.py "${python[@]}"
 
 step 'CMake from the source'
+# PyO3 is built again whenever PATH changes.
+PATH=${PATH#"$prefix/bin:"}
 quietly cmake -S . -B source -DPALAMA_SOURCE="$root" -DPALAMA_CARGO_TARGET_DIR="$out" \
     -DPALAMA_CARGO_FLAGS="$(IFS=';' && echo "${cargo_flags[*]}")"
 quietly cmake --build source
