@@ -64,9 +64,14 @@ impl Sheet {
 }
 
 /// What a spreadsheet takes for the start of a formula.
-pub(super) fn starts_formula(cell: &[u8]) -> bool {
+fn starts_formula(cell: &[u8]) -> bool {
     let unguarded = cell.iter().find(|&&byte| byte != b'\'');
     unguarded.is_some_and(|first| b"=+-@".contains(first))
+}
+
+/// A CSV cell without the apostrophe that kept it from being taken for a formula.
+pub(super) fn unguarded(cell: &[u8]) -> &[u8] {
+    cell.strip_prefix(b"'").filter(|_| starts_formula(cell)).unwrap_or(cell)
 }
 
 /// What a spreadsheet saves in place of a word that it took for a formula: `#NAME?` in any language.

@@ -11,7 +11,7 @@ use super::rows::Row;
 use super::{alternatives, score};
 use crate::formats::Pos;
 use crate::formats::detect::excerpt;
-use crate::formats::sheet::{is_error_value, starts_formula};
+use crate::formats::sheet::{is_error_value, unguarded};
 use crate::text::without_glosses;
 
 /// Any large dictionary has a few phrases with punctuation. More than one row in this many may be lists.
@@ -191,7 +191,7 @@ impl Table {
     }
 
     fn unguarded<'c>(&self, cell: &'c [u8]) -> &'c [u8] {
-        cell.strip_prefix(b"'").filter(|_| self.typing == Typing::Csv && starts_formula(cell)).unwrap_or(cell)
+        if self.typing == Typing::Csv { unguarded(cell) } else { cell }
     }
 
     fn word<'c>(&self, cell: &'c [u8]) -> Result<Cow<'c, [u8]>, String> {

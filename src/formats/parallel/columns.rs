@@ -9,6 +9,7 @@ use bstr::ByteSlice;
 use super::VisitNamed;
 use super::header::Header;
 use crate::formats::lines::Lines;
+use crate::formats::sheet::unguarded;
 use crate::formats::{Input, NOT_UTF8};
 use crate::{Context, Error, Result};
 
@@ -81,7 +82,7 @@ fn read_csv(
         if !row.as_slice().is_utf8() {
             return Err(Error::format(path, Some(table.row), NOT_UTF8));
         }
-        visit(pair, table.tags())?;
+        visit(pair.map(unguarded), table.tags())?;
         meter.report("reading", context)?;
     }
     Ok(())
@@ -183,5 +184,29 @@ impl<'a> Table<'a> {
             _ => NO_COLUMNS,
         };
         Err(Error::format(self.path, Some(self.row), problem))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::read_bilingual;
+    use super::*;
+    use crate::formats::Sheet;
+
+    #[test]
+    fn sentences_come_back_from_a_spreadsheet_as_they_were() {
+        let pairs = [["- Who is there?", "- Qui est là ?"], ["'Tis I.", "'- C'est moi.'"]];
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("pairs.csv");
+        let mut sheet = Sheet::new(Some(&path), &[]);
+        pairs.iter().for_each(|pair| sheet.push(pair));
+        std::fs::write(&path, sheet.into_bytes()).unwrap();
+        let mut read = Vec::new();
+        let visit: VisitNamed = &mut |pair, _| {
+            read.push(pair.map(|cell| cell.to_str_lossy().into_owned()));
+            Ok(())
+        };
+        read_bilingual(&path, [None; 2], visit, &Context::new()).unwrap();
+        assert_eq!(read, pairs);
     }
 }
