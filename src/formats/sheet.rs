@@ -65,8 +65,8 @@ impl Sheet {
 
 /// What a spreadsheet takes for the start of a formula.
 fn starts_formula(cell: &[u8]) -> bool {
-    let unguarded = cell.iter().find(|&&byte| byte != b'\'');
-    unguarded.is_some_and(|first| b"=+-@".contains(first))
+    let first = cell.iter().find(|&&byte| byte != b'\'' && !byte.is_ascii_whitespace());
+    first.is_some_and(|first| b"=+-@".contains(first))
 }
 
 /// A CSV cell without the apostrophe that kept it from being taken for a formula.
@@ -84,7 +84,7 @@ pub(crate) fn append_cell(cell: &[u8], is_csv: bool, out: &mut Vec<u8>) {
     if !is_csv {
         return out.extend_from_slice(cell);
     }
-    out.extend_from_slice(if starts_formula(cell.trim_ascii()) { b"\"'" } else { b"\"" });
+    out.extend_from_slice(if starts_formula(cell) { b"\"'" } else { b"\"" });
     out.extend(cell.replace("\"", "\"\""));
     out.push(b'"');
 }

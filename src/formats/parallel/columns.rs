@@ -195,7 +195,8 @@ mod tests {
 
     #[test]
     fn sentences_come_back_from_a_spreadsheet_as_they_were() {
-        let pairs = [["- Who is there?", "- Qui est là ?"], ["'Tis I.", "'- C'est moi.'"]];
+        let pairs =
+            [["- Who is there?", "- Qui est là ?"], ["'Tis I.", "'- C'est moi.'"], [" - Who?", "' - Qui ?'"]];
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("pairs.csv");
         let mut sheet = Sheet::new(Some(&path), &[]);
